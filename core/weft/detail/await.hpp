@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstring>
+
+#include <weft/macros.hpp>
+#include <weft/space/space.hpp>
+
+namespace weft::detail {
+
+/// Room for a `T` that is written later. `T` needs no default constructor.
+template <class T>
+union Slot {
+  WEFT_HOST_DEVICE Slot() {}  // NOLINT(modernize-use-equals-default): that would be deleted
+  WEFT_HOST_DEVICE Slot(const T& initial) : value(initial) {}
+  T value;
+};
+
+/// Calls `queue(T*)`, whose work on `space` writes one `T` there, and waits for that value.
+template <class T, ExecutionSpace Space, class Queue>
+[[nodiscard]] T await([[maybe_unused]] Space space, Queue queue) {
+  Slot<T> result;
+  if constexpr (HostSpace<Space>) {
+    queue(&result.value);
+  } else {
+    using Mailbox = typename Memory<Space>::Mailbox;
+    static_assert(sizeof(T) <= Mailbox::bytes, "weft: a reduction's value has 4096 bytes at most");
+    const Mailbox mailbox(space);
+    queue(static_cast<T*>(mailbox.data()));
+    space.fence();
+    std::memcpy(static_cast<void*>(&result.value), mailbox.data(), sizeof(T));
+  }
+  return result.value;
+}
+
+}  // namespace weft::detail

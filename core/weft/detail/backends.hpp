@@ -1,0 +1,28 @@
+// The back ends that this compiler can instantiate on a user's functor.
+#pragma once
+
+#include <weft/config.hpp>
+#include <weft/impl/generic/backend.hpp>
+#include <weft/impl/serial/backend.hpp>
+#include <weft/macros.hpp>
+#if WEFT_HAS_OPENMP
+#include <weft/impl/openmp/backend.hpp>
+#endif
+#if WEFT_HAS_CUDA && defined(__CUDACC__)
+#include <weft/impl/cuda/backend.cuh>
+#endif
+
+namespace weft::detail {
+inline namespace WEFT_DETAIL_COMPILER {
+
+template <class Space>
+constexpr void assert_functors_compile() {
+#ifndef __CUDACC__
+  static_assert(HostSpace<Space>,
+                "weft: running your own functor on Cuda needs nvcc. Move this call to a .cu file; "
+                "the built-in operations work from any compiler");
+#endif
+}
+
+}  // namespace WEFT_DETAIL_COMPILER
+}  // namespace weft::detail

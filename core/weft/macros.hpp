@@ -1,0 +1,32 @@
+// The few things that must be spelt differently for each compiler.
+#pragma once
+
+#include <weft/config.hpp>
+
+/// Marks a function or lambda that may run on any space.
+#ifdef __CUDACC__
+#define WEFT_HOST_DEVICE __host__ __device__
+#else
+#define WEFT_HOST_DEVICE
+#endif
+
+// Templates on a user's functor can do more under nvcc. A namespace for each compiler keeps the two
+// definitions apart in a program that mixes them.
+#ifdef __CUDACC__
+#define WEFT_DETAIL_COMPILER for_nvcc
+#else
+#define WEFT_DETAIL_COMPILER for_host_compiler
+#endif
+
+#ifdef __CUDA_ARCH__
+#define WEFT_UNROLL _Pragma("unroll")
+#else
+#define WEFT_UNROLL
+#endif
+
+// Lets the next loop be vectorised although its output may be one of its inputs.
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDACC__)
+#define WEFT_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
+#else
+#define WEFT_INDEPENDENT_ITERATIONS
+#endif

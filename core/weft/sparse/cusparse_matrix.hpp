@@ -1,0 +1,85 @@
+#pragma once
+
+#include <weft/config.hpp>
+
+#if WEFT_HAS_CUDA
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include <weft/space/cuda.hpp>
+#include <weft/sparse/csr_view.hpp>
+#include <weft/sparse/spmv.hpp>
+
+namespace weft {
+
+/// `CUSPARSE_SPMV_CSR_ALG1`, which is usually faster, and `ALG2`, which repeats its bits.
+enum class CusparseAlgorithm : std::uint8_t { alg1, alg2 };
+
+namespace detail {
+
+/// A CSR matrix with its index types erased.
+struct CusparseSource {
+  Cuda space;
+  std::int64_t rows, cols, entries;
+  Footprint offsets, columns, values;
+};
+
+template <class T>
+class CusparsePlan;
+
+}  // namespace detail
+
+/// A view of a CSR matrix whose products run through cuSPARSE, with its descriptors and buffers
+/// kept. It serves wherever a matrix does, outside the same-bits promise. The source must outlive
+/// it, and may change its values but not its pattern. One product may run at a time. cuSPARSE is
+/// loaded on first use, so a program that never makes one doesn't need it.
+template <Value T>
+class CusparseMatrix {
+ public:
+  using value_type = T;
+  using space_type = Cuda;
+
+  /// Runs cuSPARSE's preprocessing, which allocates and may wait. Throws CudaError if cuSPARSE is
+  /// missing or refuses the matrix, as version 12 does 64-bit offsets with 32-bit columns.
+  template <CsrLike Matrix>
+  explicit CusparseMatrix(const Matrix& A, CusparseAlgorithm algorithm = CusparseAlgorithm::alg1)
+      : CusparseMatrix({A.space(), A.rows(), A.cols(), A.entries(), detail::footprint(A.offsets()),
+                        detail::footprint(A.columns()), detail::footprint(A.values())},
+                       algorithm) {
+    detail::assert_same_type<T, detail::ValueOf<Matrix>>();
+  }
+  /// A temporary owner would dangle.
+  template <CsrLike Matrix>
+    requires(!detail::is_csr_view<Matrix>)
+  explicit CusparseMatrix(const Matrix&&, CusparseAlgorithm = CusparseAlgorithm::alg1) = delete;
+
+  CusparseMatrix(CusparseMatrix&&) noexcept;
+  CusparseMatrix& operator=(CusparseMatrix&&) noexcept;
+  ~CusparseMatrix();
+
+  [[nodiscard]] Cuda space() const noexcept { return source_.space; }
+  [[nodiscard]] std::int64_t rows() const noexcept { return source_.rows; }
+  [[nodiscard]] std::int64_t cols() const noexcept { return source_.cols; }
+  [[nodiscard]] std::int64_t entries() const noexcept { return source_.entries; }
+
+ private:
+  CusparseMatrix(const detail::CusparseSource& source, CusparseAlgorithm algorithm);
+  void multiply(const detail::Spmv<T, Cuda>& product) const;
+
+  friend void multiply_into(const CusparseMatrix& A, const detail::Spmv<T, Cuda>& product) {
+    A.multiply(product);
+  }
+
+  detail::CusparseSource source_;
+  std::unique_ptr<detail::CusparsePlan<T>> plan_;
+};
+
+template <CsrLike Matrix>
+CusparseMatrix(const Matrix&, CusparseAlgorithm = CusparseAlgorithm::alg1)
+    -> CusparseMatrix<typename Matrix::value_type>;
+
+}  // namespace weft
+
+#endif

@@ -1,0 +1,35 @@
+// All of weft. Under a host compiler it includes no CUDA header.
+#pragma once
+
+#include <weft/complex.hpp>
+#include <weft/config.hpp>
+#include <weft/dense/copy.hpp>
+#include <weft/dense/elementwise.hpp>
+#include <weft/dense/reducers.hpp>
+#include <weft/dense/reductions.hpp>
+#include <weft/dense/scalar.hpp>
+#include <weft/dense/vector.hpp>
+#include <weft/dense/vector_view.hpp>
+#include <weft/error.hpp>
+#include <weft/macros.hpp>
+#include <weft/solvers/cg.hpp>
+#include <weft/solvers/jacobi.hpp>
+#include <weft/solvers/solve.hpp>
+#include <weft/space/check.hpp>
+#include <weft/space/cuda.hpp>
+#include <weft/space/device.hpp>
+#include <weft/space/for_each.hpp>
+#include <weft/space/launch_size.hpp>
+#include <weft/space/openmp.hpp>
+#include <weft/space/serial.hpp>
+#include <weft/space/space.hpp>
+#include <weft/sparse/csr_matrix.hpp>
+#include <weft/sparse/csr_view.hpp>
+#include <weft/sparse/cusparse_matrix.hpp>
+#include <weft/sparse/spmv.hpp>
+#include <weft/sparse/triplets.hpp>
+#include <weft/value.hpp>
+
+#if WEFT_HAS_CUDA && defined(__CUDACC__)
+#include <weft/space/occupancy.cuh>
+#endif

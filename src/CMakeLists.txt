@@ -1,0 +1,67 @@
+add_library(weft)
+add_library(weft::weft ALIAS weft)
+weft_own_target(weft)
+
+# Headers under impl/ are spelt <weft/impl/...>, here as in an installed tree.
+set(generated "${PROJECT_BINARY_DIR}/include")
+configure_file(../cmake/config.hpp.in "${generated}/weft/config.hpp")
+file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/impl" "${generated}/weft/impl" SYMBOLIC)
+target_include_directories(weft PUBLIC
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/core>"
+  "$<BUILD_INTERFACE:${generated}>"
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+
+target_sources(weft PRIVATE
+  impl/serial/index_primitives.cpp
+  runtime/checks.cpp
+  runtime/host_memory.cpp
+  runtime/region.cpp
+  runtime/solve.cpp)
+
+set(units csr elementwise reductions region solvers triplets)
+foreach(space IN LISTS WEFT_SPACES)
+  string(TOUPPER ${space} language)
+  foreach(unit IN LISTS units)
+    weft_source_for_space(source units/${unit}.cpp WEFT_UNIT_SPACE ${space} ${language})
+    target_sources(weft PRIVATE "${source}")
+  endforeach()
+endforeach()
+
+target_compile_features(weft PUBLIC cxx_std_20)
+target_link_libraries(weft PRIVATE ZLIB::ZLIB Threads::Threads)
+set_target_properties(weft PROPERTIES
+  POSITION_INDEPENDENT_CODE ON
+  INTERPROCEDURAL_OPTIMIZATION OFF  # inlined into a caller, our loops would take on its flags
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+# These come after the user's flags, and so keep the same bits under any of them.
+target_compile_definitions(weft PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:WEFT_DETAIL_CONTRACTION_OFF>")
+target_compile_options(weft PRIVATE
+  "$<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math;-ffp-contract=off;-fno-math-errno>"
+  "$<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition;-Wconversion>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:--ftz=false>")
+
+if(WEFT_ENABLE_OPENMP)
+  target_sources(weft PRIVATE impl/openmp/team.cpp)
+  target_link_libraries(weft PRIVATE OpenMP::OpenMP_CXX)
+endif()
+
+if(WEFT_ENABLE_CUDA)
+  target_sources(weft PRIVATE
+    impl/cuda/check.cpp
+    impl/cuda/cusparse_matrix.cu
+    impl/cuda/device.cpp
+    impl/cuda/index_primitives.cu
+    impl/cuda/mailbox.cpp
+    impl/cuda/occupancy.cpp
+    impl/cuda/pool.cpp
+    impl/cuda/runtime.cpp
+    impl/cuda/scratch.cpp
+    impl/cuda/shared_library.cpp
+    impl/cuda/stream.cpp)
+  target_compile_options(weft PUBLIC "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>")
+  target_link_libraries(weft PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+  set_source_files_properties(impl/cuda/shared_library.cpp PROPERTIES
+    COMPILE_DEFINITIONS "WEFT_CUDA_LIBRARY_DIR=\"${CUDAToolkit_LIBRARY_DIR}\"")
+endif()

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include <weft/impl/cuda/for_each.cuh>
+#include <weft/impl/cuda/reduce.cuh>
+#include <weft/impl/cuda/reduce_segments.cuh>
+#include <weft/impl/cuda/runtime.hpp>
+#include <weft/impl/generic/backend.hpp>
+#include <weft/space/cuda.hpp>
+
+namespace weft::detail {
+
+template <>
+struct Backend<Cuda> {
+  static void copy_bytes(Cuda space, const void* from, void* to, std::size_t bytes) {
+    Memory<Cuda>::copy(space, from, to, bytes);
+  }
+
+  template <class Body>
+  static void for_each(const char* name, Cuda space, std::int64_t n, Body body) {
+    if (n > 0) gpu::for_each({name, space}, n, body);
+  }
+
+  template <class Term, class Store>
+  static void map(const char* name, Cuda space, std::int64_t n, Term term, Store store) {
+    using V = std::invoke_result_t<Term, std::int64_t>;
+    if (n > 0) gpu::map<V>({name, space}, n, term, store);
+  }
+
+  template <Reducer R, class Term, class Finish>
+  static void reduce(const char* name, Cuda space, std::int64_t n, R reducer, Term term,
+                     Finish finish) {
+    gpu::reduce({name, space}, n, reducer, term, finish);
+  }
+
+  template <Segments S, Reducer R, class Term, class Store>
+  static void reduce_segments(const char* name, Cuda space, S segments, R reducer, Term term,
+                              Store store) {
+    using Shape = gpu::TileShapeFor<typename R::value_type>;
+    if (segments.count == 0) return;
+    gpu::reduce_segments<Shape>({name, space}, segments, reducer, term, store);
+  }
+};
+
+static_assert(HasBackend<Cuda>);
+
+}  // namespace weft::detail

@@ -1,0 +1,171 @@
+#include <weft/sparse/cusparse_matrix.hpp>
+
+#include <cusparse.h>
+
+#include <cstdint>
+#include <memory>
+#include <type_traits>
+
+#include <weft/dense/copy.hpp>
+#include <weft/dense/elementwise.hpp>
+#include <weft/dense/vector.hpp>
+#include <weft/impl/cuda/backend.cuh>
+#include <weft/impl/cuda/runtime.hpp>
+#include <weft/impl/cuda/shared_library.hpp>
+#include <weft/impl/generic/csr.hpp>
+#include <weft/space/check.hpp>
+
+namespace weft {
+namespace detail {
+namespace {
+
+struct Cusparse {
+  gpu::SharedLibrary library{"cusparse", CUSPARSE_VER_MAJOR};
+  WEFT_LOADED_FUNCTION(cusparseCreate);
+  WEFT_LOADED_FUNCTION(cusparseDestroy);
+  WEFT_LOADED_FUNCTION(cusparseSetStream);
+  WEFT_LOADED_FUNCTION(cusparseCreateConstCsr);
+  WEFT_LOADED_FUNCTION(cusparseDestroySpMat);
+  WEFT_LOADED_FUNCTION(cusparseCreateDnVec);
+  WEFT_LOADED_FUNCTION(cusparseDestroyDnVec);
+  WEFT_LOADED_FUNCTION(cusparseDnVecSetValues);
+  WEFT_LOADED_FUNCTION(cusparseSpMV_bufferSize);
+  WEFT_LOADED_FUNCTION(cusparseSpMV_preprocess);
+  WEFT_LOADED_FUNCTION(cusparseSpMV);
+};
+
+const Cusparse& api() {
+  static const auto& loaded = gpu::immortal<Cusparse>();
+  return loaded;
+}
+
+struct Destroy {
+  void operator()(cusparseHandle_t handle) const { api().cusparseDestroy(handle); }
+  void operator()(cusparseConstSpMatDescr_t matrix) const { api().cusparseDestroySpMat(matrix); }
+  void operator()(cusparseDnVecDescr_t vector) const { api().cusparseDestroyDnVec(vector); }
+};
+
+template <class Handle>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroy>;
+
+template <class Handle, class... Params, class... Args>
+Owned<Handle> create(cusparseStatus_t (*make)(Handle*, Params...), Args... arguments) {
+  Handle handle = nullptr;
+  check_cusparse(make(&handle, arguments...), "CusparseMatrix");
+  return Owned<Handle>(handle);
+}
+
+template <Value T>
+constexpr cudaDataType data_type = sizeof(RealOf<T>) == 4 ? (Real<T> ? CUDA_R_32F : CUDA_C_32F)
+                                                          : (Real<T> ? CUDA_R_64F : CUDA_C_64F);
+
+cusparseIndexType_t index_type(const Footprint& indices) {
+  return indices.element_bytes == 4 ? CUSPARSE_INDEX_32I : CUSPARSE_INDEX_64I;
+}
+
+/// Whether cuSPARSE can take a vector as it is.
+template <class T>
+bool is_plain(VectorView<T, Cuda> x) {
+  return x.stride() == 1 && reinterpret_cast<std::uintptr_t>(x.data()) % 16 == 0;
+}
+
+}  // namespace
+
+template <class T>
+class CusparsePlan {
+ public:
+  CusparsePlan(const CusparseSource& A, CusparseAlgorithm algorithm)
+      : algorithm_(algorithm == CusparseAlgorithm::alg1 ? CUSPARSE_SPMV_CSR_ALG1
+                                                        : CUSPARSE_SPMV_CSR_ALG2),
+        packed_x_(A.space, A.cols),
+        packed_y_(A.space, A.rows),
+        buffer_(A.space),
+        handle_(create(api().cusparseCreate)),
+        matrix_(create(api().cusparseCreateConstCsr, A.rows, A.cols, A.entries, A.offsets.data,
+                       A.columns.data, A.values.data, index_type(A.offsets), index_type(A.columns),
+                       CUSPARSE_INDEX_BASE_ZERO, data_type<T>)),
+        x_(create(api().cusparseCreateDnVec, A.cols, packed_x_.data(), data_type<T>)),
+        y_(create(api().cusparseCreateDnVec, A.rows, packed_y_.data(), data_type<T>)) {
+    const char* op = "CusparseMatrix";
+    check_cusparse(api().cusparseSetStream(handle_.get(), gpu::stream_of(A.space)), op);
+    std::size_t bytes = 0;
+    check_cusparse(call(api().cusparseSpMV_bufferSize, T{1}, T{}, &bytes), op);
+    buffer_ = Vector<std::byte, Cuda>(A.space, static_cast<std::int64_t>(bytes), uninitialized);
+    check_cusparse(call(api().cusparseSpMV_preprocess, T{1}, T{}, buffer_.data()), op);
+    A.space.fence();
+  }
+
+  /// cuSPARSE takes no strides, no 8-byte alignment, and no mix of host and device factors. Those
+  /// cases go through the packed vectors.
+  void multiply(const Spmv<T, Cuda>& product) {
+    const gpu::Operation op("cusparseSpMV", product.y.space());
+    const bool direct =
+        is_plain(product.y) && product.alpha.real == nullptr && product.beta.real == nullptr;
+    const T* x = product.x.data();
+    if (!is_plain(product.x)) {
+      copy(product.x, packed_x_.view().on(op.space()));
+      x = packed_x_.data();
+    }
+    T* y = direct ? product.y.data() : packed_y_.data();
+    check_cusparse(api().cusparseSetStream(handle_.get(), op.stream()), op.name());
+    check_cusparse(api().cusparseDnVecSetValues(x_.get(), const_cast<T*>(x)), op.name());
+    check_cusparse(api().cusparseDnVecSetValues(y_.get(), y), op.name());
+    check_cusparse(call(api().cusparseSpMV, direct ? product.alpha.value : T{1},
+                        direct ? product.beta.value : T{}, buffer_.data()),
+                   op.name());
+    op.queued(cudaSuccess);
+    if (!direct) {
+      ElementwiseOps<T, Cuda>::waxpby("spmv", product.alpha, packed_y_.view(), product.beta,
+                                      product.y, product.y);
+    }
+  }
+
+ private:
+  template <class Function, class Last>
+  cusparseStatus_t call(Function function, T alpha, T beta, Last last) const {
+    alignas(16) const T factors[] = {alpha, beta};
+    return function(handle_.get(), CUSPARSE_OPERATION_NON_TRANSPOSE, &factors[0], matrix_.get(),
+                    x_.get(), &factors[1], y_.get(), data_type<T>, algorithm_, last);
+  }
+
+  cusparseSpMVAlg_t algorithm_;
+  Vector<T, Cuda> packed_x_;
+  Vector<T, Cuda> packed_y_;
+  Vector<std::byte, Cuda> buffer_;
+  Owned<cusparseHandle_t> handle_;
+  Owned<cusparseConstSpMatDescr_t> matrix_;
+  Owned<cusparseDnVecDescr_t> x_;
+  Owned<cusparseDnVecDescr_t> y_;
+};
+
+}  // namespace detail
+
+template <Value T>
+CusparseMatrix<T>::CusparseMatrix(const detail::CusparseSource& source, CusparseAlgorithm algorithm)
+    : source_(source) {
+  if (source.entries == 0) return;
+  const detail::gpu::Operation op("CusparseMatrix", source.space);
+  plan_ = std::make_unique<detail::CusparsePlan<T>>(source, algorithm);
+}
+
+template <Value T>
+CusparseMatrix<T>::CusparseMatrix(CusparseMatrix&&) noexcept = default;
+template <Value T>
+CusparseMatrix<T>& CusparseMatrix<T>::operator=(CusparseMatrix&&) noexcept = default;
+template <Value T>
+CusparseMatrix<T>::~CusparseMatrix() = default;
+
+template <Value T>
+void CusparseMatrix<T>::multiply(const detail::Spmv<T, Cuda>& product) const {
+  for (const detail::Footprint& array : {source_.offsets, source_.columns, source_.values}) {
+    detail::check_disjoint("spmv", "A", array, "y", detail::footprint(product.y));
+  }
+  plan_ ? plan_->multiply(product) : detail::multiply_by_nothing(product);
+}
+
+template class CusparseMatrix<float>;
+template class CusparseMatrix<double>;
+template class CusparseMatrix<Complex<float>>;
+template class CusparseMatrix<Complex<double>>;
+
+}  // namespace weft

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+
+#include <weft/detail/await.hpp>
+#include <weft/impl/cuda/launch.cuh>
+
+namespace weft::detail::gpu {
+
+// Short-lived blocks let the hardware even out the multiprocessors' speeds; the cap only keeps the
+// grid in range.
+inline constexpr int many_waves = 1 << 12;
+
+template <class Body>
+__global__ void for_each_kernel(std::int64_t n, Body body) {
+  const std::int64_t stride = std::int64_t{gridDim.x} * blockDim.x;
+  for (std::int64_t i = std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x; i < n; i += stride) {
+    body(i);
+  }
+}
+
+template <class Body>
+void for_each(const Operation& op, std::int64_t n, const Body& body) {
+  const auto kernel = for_each_kernel<Body>;
+  const int threads = block_size_for(op.space().device(), describe(kernel), 256);
+  launch(op, kernel, grid_for(op, kernel, threads, div_up(n, threads), many_waves), n, body);
+}
+
+inline constexpr int map_threads = 256;
+
+// 32 bytes in flight per thread and input keep HBM busy; more only costs registers.
+template <class V>
+inline constexpr int map_items = greater(1, lesser(8, 32 / static_cast<int>(sizeof(V))));
+
+template <int Items, class Term, class Store>
+__global__ void __launch_bounds__(map_threads) map_kernel(std::int64_t n, Term term, Store store) {
+  constexpr std::int64_t tile = std::int64_t{map_threads} * Items;
+  for (std::int64_t base = blockIdx.x * tile; base < n; base += gridDim.x * tile) {
+    const std::int64_t first = base + thread_rank();
+    if (base + tile <= n) {
+      Slot<decltype(term(first))> values[Items];
+#pragma unroll
+      for (int i = 0; i < Items; ++i) values[i].value = term(first + i * map_threads);
+#pragma unroll
+      for (int i = 0; i < Items; ++i) store(first + i * map_threads, values[i].value);
+    } else {
+#pragma unroll 1
+      for (std::int64_t i = first; i < n; i += map_threads) store(i, term(i));
+    }
+  }
+}
+
+template <class V, class Term, class Store>
+void map(const Operation& op, std::int64_t n, const Term& term, const Store& store) {
+  const auto kernel = map_kernel<map_items<V>, Term, Store>;
+  const std::int64_t tiles = div_up(n, map_threads * map_items<V>);
+  launch(op, kernel, grid_for(op, kernel, map_threads, tiles, many_waves), n, term, store);
+}
+
+}  // namespace weft::detail::gpu

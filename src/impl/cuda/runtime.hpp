@@ -1,0 +1,73 @@
+// What every call into CUDA needs around it.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <weft/space/cuda.hpp>
+
+namespace weft::detail::gpu {
+
+/// A new `T` that is never destroyed. Our state must outlive static owners, and can't call CUDA
+/// from a destructor that may run after CUDA has shut down.
+template <class T>
+T& immortal() {
+  return *new T;
+}
+
+/// The space's stream, spelt so that it means the same under `--default-stream per-thread`.
+inline cudaStream_t stream_of(Cuda space) {
+  return space.stream() == nullptr ? cudaStreamLegacy : space.stream();
+}
+
+[[nodiscard]] bool is_capturing(Cuda space);
+
+/// Makes a device current, and restores the caller's.
+class DeviceScope {
+ public:
+  explicit DeviceScope(Device device);
+  DeviceScope(const DeviceScope&) = delete;
+  DeviceScope& operator=(const DeviceScope&) = delete;
+  ~DeviceScope();
+
+ private:
+  int restore_ = -1;
+};
+
+/// Lets this thread make set-up calls on weft's own streams while a graph is being captured.
+class OutsideCapture {
+ public:
+  OutsideCapture();
+  OutsideCapture(const OutsideCapture&) = delete;
+  OutsideCapture& operator=(const OutsideCapture&) = delete;
+  ~OutsideCapture();
+
+ private:
+  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
+};
+
+/// One named piece of work on a space. While it lives, the device is current and an NVTX range is
+/// open.
+class Operation {
+ public:
+  Operation(const char* name, Cuda space);
+  Operation(const Operation&) = delete;
+  Operation& operator=(const Operation&) = delete;
+  ~Operation();
+
+  [[nodiscard]] const char* name() const { return name_; }
+  [[nodiscard]] Cuda space() const { return space_; }
+  [[nodiscard]] cudaStream_t stream() const { return stream_of(space_); }
+
+  /// Checks the status of queueing work. With `WEFT_DEBUG_SYNC=1` it also waits for that work.
+  void queued(cudaError_t status) const;
+
+ private:
+  const char* name_;
+  Cuda space_;
+  DeviceScope device_;
+};
+
+/// The value of an environment variable that is 0 or 1.
+[[nodiscard]] bool environment_flag(const char* name, bool fallback);
+
+}  // namespace weft::detail::gpu

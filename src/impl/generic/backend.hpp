@@ -1,0 +1,83 @@
+// What a back end supplies. Every operation is written once, over these primitives.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <weft/dense/reducers.hpp>
+#include <weft/impl/generic/segments.hpp>
+#include <weft/macros.hpp>
+#include <weft/space/space.hpp>
+
+namespace weft::detail {
+
+template <class Space>
+struct Backend;
+
+/// `name` labels the work in errors and profiles. Functors are copied, and run on the space.
+template <class Space>
+concept HasBackend =
+    ExecutionSpace<Space> &&
+    requires(const char* name, Space space, std::int64_t n, std::size_t bytes, void* memory,
+             void (*body)(std::int64_t), int (*term)(std::int64_t), void (*finish)(int),
+             void (*store)(std::int64_t, int), Sum<int> reducer, EqualSegments segments) {
+      Memory<Space>::deallocate(space, Memory<Space>::allocate(space, bytes));
+      Backend<Space>::copy_bytes(space, memory, memory, bytes);
+
+      // body(i) for each i below n.
+      Backend<Space>::for_each(name, space, n, body);
+      // store(i, term(i)) for each i. The work for one i is light, and touches nothing that another
+      // writes, so a back end may take several terms before it stores any.
+      Backend<Space>::map(name, space, n, term, store);
+      // finish(join of all terms), in the order of order.hpp. Each term is taken exactly once, and
+      // all of them before finish runs.
+      Backend<Space>::reduce(name, space, n, reducer, term, finish);
+      // store(s, join of the terms in segment s), each in that same order. A term may be taken more
+      // than once.
+      Backend<Space>::reduce_segments(name, space, segments, reducer, term, store);
+    };
+
+/// Reads data that won't be needed again, and leaves the cache to data that will.
+template <class T>
+WEFT_HOST_DEVICE T read_once(const T* data) {
+#ifdef __CUDA_ARCH__
+  if constexpr (ComplexValue<T>) {
+    const auto* parts = reinterpret_cast<const RealOf<T>*>(data);
+    return {__ldcs(parts), __ldcs(parts + 1)};
+  } else {
+    return __ldcs(data);
+  }
+#else
+  return *data;
+#endif
+}
+
+/// The `finish` that writes a reduction's result to memory.
+template <class T>
+struct StoreTo {
+  T* result;
+  WEFT_HOST_DEVICE void operator()(const T& value) const { *result = value; }
+};
+
+/// The `term` that reads a view or a pointer.
+template <class View>
+struct ReadFrom {
+  View view;
+  WEFT_HOST_DEVICE auto operator()(std::int64_t i) const { return view[i]; }
+};
+template <class View>
+ReadFrom(View) -> ReadFrom<View>;
+
+/// The `store` that writes a view or a pointer.
+template <class View>
+struct WriteTo {
+  View view;
+  template <class T>
+  WEFT_HOST_DEVICE void operator()(std::int64_t i, const T& value) const {
+    view[i] = value;
+  }
+};
+template <class View>
+WriteTo(View) -> WriteTo<View>;
+
+}  // namespace weft::detail

@@ -1,0 +1,37 @@
+// Looks for faults in data that may be on a device, so that an error can name the first one.
+#pragma once
+
+#include <cstdint>
+
+#include <weft/dense/scalar.hpp>
+#include <weft/detail/await.hpp>
+#include <weft/impl/generic/backend.hpp>
+#include <weft/space/launch_size.hpp>
+
+namespace weft::detail {
+
+template <class Test>
+struct IndexIf {
+  Test test;
+  WEFT_HOST_DEVICE std::int64_t operator()(std::int64_t i) const {
+    return test(i) ? i : highest<std::int64_t>;
+  }
+};
+
+/// The first `i` below `n` that passes `test`, or `n`. Waits.
+template <class Space, class Test>
+std::int64_t find_first(const char* name, Space space, std::int64_t n, Test test) {
+  const auto first = await<std::int64_t>(space, [&](std::int64_t* result) {
+    Backend<Space>::reduce(name, space, n, Min<std::int64_t>{}, IndexIf<Test>{test},
+                           StoreTo<std::int64_t>{result});
+  });
+  return lesser(first, n);
+}
+
+/// x[i], on the host. Waits.
+template <class T, class Space>
+std::remove_const_t<T> fetch(VectorView<T, Space> x, std::int64_t i) {
+  return ScalarView<T, Space>(x.space(), x.data() + i * x.stride()).get();
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,100 @@
+// The primitives over one range, as plain loops. This is order.hpp in its simplest form.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+#include <weft/dense/reducers.hpp>
+#include <weft/detail/await.hpp>
+#include <weft/impl/generic/order.hpp>
+#include <weft/impl/generic/segments.hpp>
+#include <weft/macros.hpp>
+
+namespace weft::detail::serial {
+
+// Functors are taken by value, so that the compiler knows that no store changes them.
+template <class Term, class Store>
+void map(std::int64_t begin, std::int64_t end, Term term, Store store) {
+  WEFT_INDEPENDENT_ITERATIONS
+  for (std::int64_t i = begin; i < end; ++i) store(i, term(i));
+}
+
+template <Reducer R, class Term>
+typename R::value_type left_to_right(std::int64_t begin, std::int64_t end, const R& reducer,
+                                     const Term& term) {
+  typename R::value_type total = reducer.identity();
+  for (std::int64_t i = begin; i < end; ++i) total = reducer(total, term(i));
+  return total;
+}
+
+/// Joins `part(begin)` up to `part(end)` as a binary tree, neighbours first.
+template <Reducer R, class Part>
+typename R::value_type tree(std::int64_t begin, std::int64_t end, const R& reducer,
+                            const Part& part) {
+  if (end - begin == 1) return part(begin);
+  const auto half = std::bit_floor(static_cast<std::uint64_t>(end - begin - 1));
+  const std::int64_t middle = begin + static_cast<std::int64_t>(half);
+  const typename R::value_type left = tree(begin, middle, reducer, part);
+  return reducer(left, tree(middle, end, reducer, part));
+}
+
+/// `tree` over the first `used` of `Count` values, unrolled.
+template <int Count, Reducer R, class V>
+[[gnu::always_inline]] inline V small_tree(const Slot<V>* values, int used, const R& reducer) {
+  if constexpr (Count == 1) {
+    return values->value;
+  } else {
+    const V left = small_tree<Count / 2>(values, used, reducer);
+    if (used <= Count / 2) return left;
+    return reducer(left, small_tree<Count / 2>(values + Count / 2, used - Count / 2, reducer));
+  }
+}
+
+template <bool Full, Reducer R, class Term>
+[[gnu::flatten]] typename R::value_type leaf(std::int64_t begin, int count, R reducer, Term term) {
+  std::array<Slot<typename R::value_type>, lanes> storage;
+  auto* sums = storage.data();
+  for (int lane = 0; lane < lanes; ++lane) sums[lane].value = reducer.identity();
+  for (int step = 0; step < lane_steps; ++step) {
+    WEFT_INDEPENDENT_ITERATIONS
+    for (int lane = 0; lane < lanes; ++lane) {
+      const int position = leaf_position<R>(lane, step);
+      if (Full || position < count) {
+        sums[lane].value = reducer(sums[lane].value, term(begin + position));
+      }
+    }
+  }
+  return small_tree<lanes>(sums, Full ? lanes : lanes_used<R>(count), reducer);
+}
+
+/// The tree over the leaves of a range that isn't empty.
+template <Reducer R, class Term>
+typename R::value_type leaves(std::int64_t begin, std::int64_t end, const R& reducer,
+                              const Term& term) {
+  return tree(0, div_up(end - begin, leaf_size), reducer, [&](std::int64_t index) {
+    const std::int64_t first = begin + index * leaf_size;
+    const int count = leaf_length(end - first);
+    return count == leaf_size ? leaf<true>(first, count, reducer, term)
+                              : leaf<false>(first, count, reducer, term);
+  });
+}
+
+template <Reducer R, class Term>
+typename R::value_type reduce(std::int64_t begin, std::int64_t end, const R& reducer,
+                              const Term& term) {
+  if (end - begin <= short_length) return left_to_right(begin, end, reducer, term);
+  // The copies keep the caller's functors from escaping, and so in its registers.
+  return leaves(begin, end, R(reducer), Term(term));
+}
+
+template <Segments S, Reducer R, class Term, class Store>
+void reduce_segments(std::int64_t begin, std::int64_t end, S segments, R reducer, Term term,
+                     Store store) {
+  for (std::int64_t s = begin; s < end; ++s) {
+    store(s, reduce(segments.start(s), segments.start(s + 1), reducer, term));
+  }
+}
+
+}  // namespace weft::detail::serial

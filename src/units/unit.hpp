@@ -1,0 +1,35 @@
+// Each file in this folder instantiates some generic operations, and is compiled once for every
+// space, which the build names in WEFT_UNIT_SPACE. These are the type lists of the whole library.
+#pragma once
+
+#include <cstdint>
+
+#include <weft/detail/backends.hpp>
+#include <weft/value.hpp>
+
+namespace weft::detail {
+namespace {
+using UnitSpace = WEFT_UNIT_SPACE;
+}
+}  // namespace weft::detail
+
+// `Ops<T, UnitSpace, ...>` for each type of a list.
+#define WEFT_FOR_REALS(Ops, ...)                                    \
+  template struct Ops<float, UnitSpace __VA_OPT__(, ) __VA_ARGS__>; \
+  template struct Ops<double, UnitSpace __VA_OPT__(, ) __VA_ARGS__>
+
+#define WEFT_FOR_COMPLEXES(Ops, ...)                                         \
+  template struct Ops<Complex<float>, UnitSpace __VA_OPT__(, ) __VA_ARGS__>; \
+  template struct Ops<Complex<double>, UnitSpace __VA_OPT__(, ) __VA_ARGS__>
+
+#define WEFT_FOR_VALUES(...)   \
+  WEFT_FOR_REALS(__VA_ARGS__); \
+  WEFT_FOR_COMPLEXES(__VA_ARGS__)
+
+// `each(..., Index, Offset)` for each pair of index types.
+#define WEFT_FOR_INDEX_PAIRS(each, ...)          \
+  each(__VA_ARGS__, std::int32_t, std::int32_t); \
+  each(__VA_ARGS__, std::int32_t, std::int64_t); \
+  each(__VA_ARGS__, std::int64_t, std::int64_t)
+
+#define WEFT_FOR_SPACE(Ops, ...) template struct Ops<UnitSpace __VA_OPT__(, ) __VA_ARGS__>

@@ -1,0 +1,42 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# Tests are many and short, so they compile unoptimised. The library under them is as built.
+function(weft_test_target target label)
+  weft_own_target(${target})
+  target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+  target_link_libraries(${target} PRIVATE weft::weft GTest::gmock Threads::Threads)
+  target_compile_options(${target} PRIVATE -O0)
+  gtest_discover_tests(${target} TEST_PREFIX ${label}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       PROPERTIES LABELS ${label} TIMEOUT 600
+                                  ENVIRONMENT "WEFT_MATRIX_DIR=${WEFT_MATRIX_DIR}")
+endfunction()
+
+# One suite, built for each space. Files in kernels/ hold lambdas, and for Cuda go through nvcc.
+file(GLOB suite CONFIGURE_DEPENDS suite/*.cpp)
+file(GLOB kernels CONFIGURE_DEPENDS suite/kernels/*.cpp)
+foreach(space IN LISTS WEFT_SPACES)
+  string(TOLOWER ${space} label)
+  string(TOUPPER ${space} language)
+  add_executable(weft_test_${label} support/main.cpp ${suite})
+  target_compile_definitions(weft_test_${label} PRIVATE WEFT_TEST_SPACE=weft::${space})
+  foreach(file IN LISTS kernels)
+    weft_source_for_space(source "${file}" WEFT_TEST_SPACE ${space} ${language})
+    target_sources(weft_test_${label} PRIVATE "${source}")
+  endforeach()
+  weft_test_target(weft_test_${label} ${label})
+endforeach()
+
+# What only a GPU has: streams, graphs, the pool.
+if(WEFT_ENABLE_CUDA)
+  file(GLOB cuda_only CONFIGURE_DEPENDS cuda/*.cpp cuda/*.cu)
+  target_sources(weft_test_cuda PRIVATE ${cuda_only})
+  target_link_libraries(weft_test_cuda PRIVATE CUDA::cudart_static)
+endif()
+
+# What belongs to no space: files, arithmetic, argument checks.
+file(GLOB host_only CONFIGURE_DEPENDS host/*.cpp)
+add_executable(weft_test_host support/main.cpp ${host_only})
+target_compile_definitions(weft_test_host PRIVATE WEFT_TEST_SPACE=weft::Serial)
+target_link_libraries(weft_test_host PRIVATE ZLIB::ZLIB)
+weft_test_target(weft_test_host host)

@@ -1,0 +1,24 @@
+// The space that this build of the suite runs on.
+#pragma once
+
+#include <type_traits>
+
+#include <weft/space/cuda.hpp>
+#include <weft/space/openmp.hpp>
+#include <weft/space/serial.hpp>
+
+namespace test {
+
+using Space = WEFT_TEST_SPACE;
+
+/// OpenMP gets an odd number of threads whatever the machine, so that work never splits evenly.
+template <class S = Space>
+S space() {
+  if constexpr (weft::HostSpace<S> && std::is_constructible_v<S, int>) {
+    return S{3};
+  } else {
+    return S{};
+  }
+}
+
+}  // namespace test
