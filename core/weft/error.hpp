@@ -47,7 +47,7 @@ class OutOfMemoryError : public Error {
 class FileError : public Error {
  public:
   FileError(const std::string& name, std::int64_t line, const std::string& cause)
-      : Error(name + (line > 0 ? ":" + std::to_string(line) : "") + ": " + cause), line_(line) {}
+      : Error((line > 0 ? name + ":" + std::to_string(line) : name) + ": " + cause), line_(line) {}
 
   /// Counted from 1, or 0 if the fault lies in no single line.
   [[nodiscard]] std::int64_t line() const noexcept { return line_; }
