@@ -65,3 +65,5 @@ if(WEFT_ENABLE_CUDA)
   set_source_files_properties(impl/cuda/shared_library.cpp PROPERTIES
     COMPILE_DEFINITIONS "WEFT_CUDA_LIBRARY_DIR=\"${CUDAToolkit_LIBRARY_DIR}\"")
 endif()
+
+add_subdirectory(io)

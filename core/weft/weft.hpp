@@ -11,6 +11,7 @@
 #include <weft/dense/vector.hpp>
 #include <weft/dense/vector_view.hpp>
 #include <weft/error.hpp>
+#include <weft/io/matrix_market.hpp>
 #include <weft/macros.hpp>
 #include <weft/solvers/cg.hpp>
 #include <weft/solvers/jacobi.hpp>

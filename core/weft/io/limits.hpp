@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+
+namespace weft {
+
+/// The most host memory that this process could hold: the machine's, or less where a control group
+/// or `ulimit` says so.
+[[nodiscard]] std::int64_t host_memory_limit();
+
+/// What a reader refuses with a LimitError, so that no file takes all the time or memory there is.
+struct ReadOptions {
+  /// The memory that the result and its assembly may take, judged before any is allocated.
+  std::int64_t max_memory_bytes = host_memory_limit();
+  std::int64_t max_line_bytes = std::int64_t{1} << 20;
+  /// The text that holds no entries: comments, blank space, and an archive's other members. The
+  /// allowance grows with the data that is read, so a large file needs no larger figure.
+  std::int64_t max_filler_bytes = std::int64_t{1} << 28;
+};
+
+}  // namespace weft

@@ -1,0 +1,30 @@
+// The body of a file. It is parsed into the widest types, so that one parser serves all the others.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include <weft/detail/function_ref.hpp>
+
+#include "header.hpp"
+
+namespace weft::detail::io {
+
+struct Entry {
+  std::int64_t row;  ///< from 0, and inside the matrix
+  std::int64_t column;
+  double real;
+  double imag;
+  std::int64_t line;  ///< within its slice of the file
+};
+
+/// Values are rounded once, straight from their digits to the precision that will hold them.
+enum class Precision : std::uint8_t { single, full };
+
+/// Parses the rest of the file in parallel, and gives `take` the entries in their order, on the
+/// calling thread. It never gives more than the header promises, and throws if there are fewer. Of
+/// several faults it reports the first, at any number of threads.
+void read_entries(Input& input, Precision precision,
+                  FunctionRef<void(std::span<const Entry>)> take);
+
+}  // namespace weft::detail::io

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <weft/io/matrix_market.hpp>
+
+#include "lines.hpp"
+
+namespace weft::detail::io {
+
+using Header = MatrixMarketHeader;
+
+/// A header, and what else the parser needs to know of it.
+struct Layout : Header {
+  int indices = 0;  ///< before the value on each line: 2, or 1 for a `vector`, or 0 in an array
+};
+
+/// Reads up to the first entry. `lines.line()` is then the size line.
+[[nodiscard]] Layout read_header(Lines& lines);
+
+/// A file whose header has been read.
+struct Input {
+  Lines lines;
+  Layout layout;
+
+  Input(const std::string& path, const ReadOptions& options)
+      : lines(path, options), layout(read_header(lines)) {}
+};
+
+}  // namespace weft::detail::io
