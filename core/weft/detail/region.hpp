@@ -64,11 +64,11 @@ void transfer(Carrier carrier, From from_space, const Region& from, To to_space,
 
   if (pack) RegionOps<From>::copy(from_space, from, to.packed_at(sent.data()));
   constexpr bool between_devices = !HostSpace<From> && !HostSpace<To>;
-  if constexpr (between_devices) order_after(from_space, to_space);
+  if constexpr (between_devices) to_space.order_after(from_space);
   Memory<Carrier>::copy(carrier, pack ? sent.data() : from.data, unpack ? received.data() : to.data,
                         static_cast<std::size_t>(bytes));
   if constexpr (between_devices) {
-    order_after(to_space, from_space);
+    from_space.order_after(to_space);
   } else {
     carrier.fence();
   }

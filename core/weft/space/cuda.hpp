@@ -52,6 +52,8 @@ class Cuda {
   [[nodiscard]] CUstream_st* stream() const noexcept { return stream_; }
   /// Waits for this stream alone. Throws CudaError if work on it failed.
   void fence() const;
+  /// Makes later work here follow the work queued so far on `first`, by an event. Doesn't wait.
+  void order_after(Cuda first) const;
   friend bool operator==(Cuda, Cuda) = default;
 
  private:
@@ -85,9 +87,6 @@ struct Memory<Cuda> {
     void* data_;
   };
 };
-
-/// Makes later work on `waiter` follow the work queued so far on `first`. The host doesn't wait.
-void order_after(Cuda first, Cuda waiter);
 
 }  // namespace detail
 

@@ -39,9 +39,7 @@ struct Backend<Cuda> {
   template <Segments S, Reducer R, class Term, class Store>
   static void reduce_segments(const char* name, Cuda space, S segments, R reducer, Term term,
                               Store store) {
-    using Shape = gpu::TileShapeFor<typename R::value_type>;
-    if (segments.count == 0) return;
-    gpu::reduce_segments<Shape>({name, space}, segments, reducer, term, store);
+    if (segments.count > 0) gpu::reduce_segments({name, space}, segments, reducer, term, store);
   }
 };
 

@@ -7,10 +7,6 @@
 
 namespace weft::detail::gpu {
 
-// Short-lived blocks let the hardware even out the multiprocessors' speeds; the cap only keeps the
-// grid in range.
-inline constexpr int many_waves = 1 << 12;
-
 template <class Body>
 __global__ void for_each_kernel(std::int64_t n, Body body) {
   const std::int64_t stride = std::int64_t{gridDim.x} * blockDim.x;
@@ -23,7 +19,7 @@ template <class Body>
 void for_each(const Operation& op, std::int64_t n, const Body& body) {
   const auto kernel = for_each_kernel<Body>;
   const int threads = block_size_for(op.space().device(), describe(kernel), 256);
-  launch(op, kernel, grid_for(op, kernel, threads, div_up(n, threads), many_waves), n, body);
+  launch(op, kernel, striding_grid(op, kernel, div_up(n, threads), threads), n, body);
 }
 
 inline constexpr int map_threads = 256;
@@ -54,7 +50,7 @@ template <class V, class Term, class Store>
 void map(const Operation& op, std::int64_t n, const Term& term, const Store& store) {
   const auto kernel = map_kernel<map_items<V>, Term, Store>;
   const std::int64_t tiles = div_up(n, map_threads * map_items<V>);
-  launch(op, kernel, grid_for(op, kernel, map_threads, tiles, many_waves), n, term, store);
+  launch(op, kernel, striding_grid(op, kernel, tiles, map_threads), n, term, store);
 }
 
 }  // namespace weft::detail::gpu

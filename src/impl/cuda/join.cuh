@@ -42,6 +42,11 @@ struct alignas(greater(alignof(V), sizeof(unsigned))) Packed {
   }
 };
 
+template <class V>
+__device__ V from_lane(const V& value, int lane) {
+  return cub::ShuffleIndex<warp_size>(Packed<V>::of(value), lane, whole_warp).get();
+}
+
 /// The tree over the first `used` lanes' values, in lane 0. CUB's is that tree: neighbours first.
 template <Reducer R, class V>
 __device__ V join_lanes(const V& value, int used, const R& reducer) {
@@ -53,21 +58,54 @@ __device__ V join_lanes(const V& value, int used, const R& reducer) {
   return WarpReduce(unused).Reduce(Packed<V>::of(value), join, used).get();
 }
 
-/// The leaf of `term(0)` to `term(count - 1)`, in lane 0.
-template <Reducer R, class Term>
-__device__ typename R::value_type join_leaf(int count, const R& reducer, const Term& term) {
+/// `Count` values in registers, joined as a tree. Those from `used` on take no part.
+template <int Count, Reducer R, class V>
+__device__ V join_registers(Slot<V> (&values)[Count], int used, const R& reducer) {
+#pragma unroll
+  for (int gap = 1; gap < Count; gap *= 2) {
+#pragma unroll
+    for (int i = 0; i < Count; i += 2 * gap) {
+      if (i + gap < used) values[i].value = reducer(values[i].value, values[i + gap].value);
+    }
+  }
+  return values[0].value;
+}
+
+/// The tree over `Leaves` full leaves from `term(first)` on, in lane 0. It takes all the terms
+/// before it joins any, so that their loads overlap.
+template <int Leaves, class Index, Reducer R, class Term>
+__device__ typename R::value_type join_full_leaves(Index first, const R& reducer,
+                                                   const Term& term) {
+  const Index own = first + leaf_position<R>(lane_rank(), 0);
+  Slot<std::remove_cvref_t<decltype(term(own))>> terms[Leaves][lane_steps];
+#pragma unroll
+  for (int leaf = 0; leaf < Leaves; ++leaf) {
+#pragma unroll
+    for (int step = 0; step < lane_steps; ++step) {
+      terms[leaf][step].value = term(own + (leaf * leaf_size + leaf_position<R>(0, step)));
+    }
+  }
+  Slot<typename R::value_type> sums[Leaves];
+#pragma unroll
+  for (int leaf = 0; leaf < Leaves; ++leaf) {
+    typename R::value_type sum = reducer.identity();
+#pragma unroll
+    for (int step = 0; step < lane_steps; ++step) sum = reducer(sum, terms[leaf][step].value);
+    sums[leaf].value = join_lanes(sum, lanes, reducer);
+  }
+  return join_registers(sums, Leaves, reducer);
+}
+
+/// The leaf of `count` terms from `term(first)` on, in lane 0.
+template <class Index, Reducer R, class Term>
+__device__ typename R::value_type join_leaf(Index first, int count, const R& reducer,
+                                            const Term& term) {
+  if (count == leaf_size) return join_full_leaves<1>(first, reducer, term);
   typename R::value_type sum = reducer.identity();
-  const int lane = lane_rank();
-  if (count == leaf_size) {
 #pragma unroll
-    for (int step = 0; step < lane_steps; ++step) {
-      sum = reducer(sum, term(leaf_position<R>(lane, step)));
-    }
-  } else {
-#pragma unroll
-    for (int step = 0; step < lane_steps; ++step) {
-      if (const int i = leaf_position<R>(lane, step); i < count) sum = reducer(sum, term(i));
-    }
+  for (int step = 0; step < lane_steps; ++step) {
+    const int i = leaf_position<R>(lane_rank(), step);
+    if (i < count) sum = reducer(sum, term(first + i));
   }
   return join_lanes(sum, lanes_used<R>(count), reducer);
 }
@@ -85,14 +123,8 @@ __device__ typename R::value_type join_parts(int count, const R& reducer, const 
   Slot<typename R::value_type> own[parts_per_lane];
 #pragma unroll
   for (int i = 0; i < parts_per_lane; ++i) own[i].value = part(lesser(first + i, count - 1));
-#pragma unroll
-  for (int gap = 1; gap < parts_per_lane; gap *= 2) {
-#pragma unroll
-    for (int i = 0; i < parts_per_lane; i += 2 * gap) {
-      if (first + i + gap < count) own[i].value = reducer(own[i].value, own[i + gap].value);
-    }
-  }
-  return join_lanes(own[0].value, div_up(count, parts_per_lane), reducer);
+  return join_lanes(join_registers(own, count - first, reducer), div_up(count, parts_per_lane),
+                    reducer);
 }
 
 /// The tree over `count` parts that other blocks wrote, in thread 0. It overwrites them, and uses
@@ -128,9 +160,7 @@ __device__ inline bool arrives_last(unsigned* ticket, unsigned arrivals, unsigne
                : "memory");
   if (before + arrivals != expected) return false;
   *ticket = 0;
-#ifndef PROBE_NO_ACQUIRE
   asm volatile("fence.acq_rel.gpu;" ::: "memory");
-#endif
   return true;
 }
 

@@ -25,16 +25,26 @@ struct Grid {
   std::size_t shared_bytes = 0;
 };
 
-/// A grid for a kernel whose blocks stride over `tiles` pieces of work. It has a block for each, up
-/// to `waves` times as many as run at once.
+/// How many blocks of `kernel` run at once.
 template <class... Params>
-Grid grid_for(const Operation& op, void (*kernel)(Params...), int threads, std::int64_t tiles,
-              int waves, std::size_t shared_bytes = 0) {
-  const std::int64_t resident =
-      max_active_blocks(op.space().device(), describe(kernel), threads, shared_bytes);
-  Grid grid{0, 0, shared_bytes};
-  getNumBlocksAndThreads(tiles * 2 * threads, resident * waves, threads, grid.blocks, grid.threads);
+int resident_blocks(const Operation& op, void (*kernel)(Params...), int threads) {
+  return max_active_blocks(op.space().device(), describe(kernel), threads);
+}
+
+/// A block of `threads` for each of `tiles` pieces of work, up to `max_blocks`.
+inline Grid grid_for(std::int64_t tiles, int threads, std::int64_t max_blocks = max_grid_blocks) {
+  Grid grid{};
+  getNumBlocksAndThreads(tiles * 2 * threads, max_blocks, threads, grid.blocks, grid.threads);
   return grid;
+}
+
+/// A grid for a kernel whose blocks stride over `tiles`. Many short-lived blocks let the hardware
+/// even out the multiprocessors' speeds, so it is far larger than what runs at once.
+template <class... Params>
+Grid striding_grid(const Operation& op, void (*kernel)(Params...), std::int64_t tiles,
+                   int threads) {
+  constexpr std::int64_t waves = 256;
+  return grid_for(tiles, threads, waves * resident_blocks(op, kernel, threads));
 }
 
 template <class... Params>

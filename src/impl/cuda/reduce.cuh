@@ -1,9 +1,10 @@
-// A reduction in one launch. A warp takes a leaf and a block a power-of-two span of leaves, and the
-// last block to finish joins the spans.
+// A reduction in one launch. A warp takes a batch of leaves at a time and a block a span of
+// batches, both powers of two. The last block to finish joins the spans.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include <weft/impl/cuda/join.cuh>
 #include <weft/impl/cuda/launch.cuh>
@@ -12,94 +13,117 @@
 
 namespace weft::detail::gpu {
 
-inline constexpr int reduce_threads = 256;
-inline constexpr int reduce_warps = reduce_threads / warp_size;
+/// For terms of type `W` that join to a `V`.
+template <class V, class W>
+struct ReduceShape {
+  static constexpr int threads = 256;
+  static constexpr int warps = threads / warp_size;
+  // Half the occupancy, with twice the registers for loads in flight, beats the reverse.
+  static constexpr int min_blocks = sizeof(V) <= 32 ? 4 : 1;
+  // 128 bytes of terms to a thread keep HBM busy.
+  static constexpr int batch_leaves = sizeof(V) > 32 || sizeof(W) > 8 ? 1 : sizeof(W) > 4 ? 2 : 4;
+  static constexpr int batch = batch_leaves * leaf_size;
+  // The batches' results wait in shared memory.
+  static constexpr int max_span =
+      greater(warps, lesser(parts_per_warp, 8192 / static_cast<int>(ceil_power_of_two(sizeof(V)))));
+};
 
-/// The most leaves in a span. Their results wait in shared memory.
-template <class V>
-inline constexpr int max_span = static_cast<int>(greater<std::int64_t>(
-    reduce_warps, lesser<std::int64_t>(parts_per_warp, 8192 / ceil_power_of_two(sizeof(V)))));
-
-/// Up to `short_length` values. One warp takes the terms at once, and every lane joins them.
-template <Reducer R, class Term>
+/// Up to `short_length` terms. The warp takes 32 at once, and every lane joins them.
+template <class W, Reducer R, class Term>
 __device__ typename R::value_type join_short(int count, const R& reducer, const Term& term) {
-  using V = typename R::value_type;
-  V sum = reducer.identity();
+  typename R::value_type sum = reducer.identity();
   for (int first = 0; first < count; first += warp_size) {
-    const int i = first + lane_rank();
-    const auto own = Packed<V>::of(i < count ? term(i) : sum);
+    Packed<W> own{};
+    if (first + lane_rank() < count) own = Packed<W>::of(term(std::int64_t{first + lane_rank()}));
     for (int lane = 0; lane < lesser(count - first, warp_size); ++lane) {
-      sum = reducer(sum, cub::ShuffleIndex<warp_size>(own, lane, whole_warp).get());
+      sum = reducer(sum, from_lane(own, lane).get());
     }
   }
   return sum;
 }
 
-template <Reducer R, class Term, class Finish, class V = typename R::value_type>
-__global__ void __launch_bounds__(reduce_threads)
-    reduce_kernel(std::int64_t n, int span, std::int64_t spans, R reducer, Term term, Finish finish,
+/// The last batch, of `count` terms, in lane 0.
+template <Reducer R, class Term>
+__device__ typename R::value_type join_last_batch(std::int64_t first, int count, const R& reducer,
+                                                  const Term& term) {
+  const int leaves = div_up(count, leaf_size);
+  typename R::value_type own = reducer.identity();
+#pragma unroll 1
+  for (int leaf = 0; leaf < leaves; ++leaf) {
+    const int done = leaf * leaf_size;
+    const auto sum =
+        from_lane(join_leaf(first + done, leaf_length(count - done), reducer, term), 0);
+    if (lane_rank() == leaf) own = sum;
+  }
+  return join_lanes(own, leaves, reducer);
+}
+
+template <class V, class W, Reducer R, class Term, class Finish>
+__global__ void __launch_bounds__(ReduceShape<V, W>::threads, ReduceShape<V, W>::min_blocks)
+    reduce_kernel(std::int64_t n, int span, R reducer, Term term, Finish finish,
                   Packed<V>* span_sums, unsigned* ticket) {
-  __shared__ Packed<V> leaf_sums[max_span<V>];
+  using Shape = ReduceShape<V, W>;
+  __shared__ Packed<V> batch_sums[Shape::max_span];
 
   if (n <= short_length) {
     if (warp_rank() > 0) return;
-    const V sum = join_short(static_cast<int>(n), reducer, [&](int i) -> V { return term(i); });
+    const V sum = join_short<W>(static_cast<int>(n), reducer, term);
     __syncwarp();
     if (thread_rank() == 0) finish(sum);
     return;
   }
 
-  for (std::int64_t s = blockIdx.x; s < spans; s += gridDim.x) {
-    const std::int64_t begin = s * span * leaf_size;
-    const int size = static_cast<int>(lesser<std::int64_t>(n - begin, span * leaf_size));
-    for (int first = warp_rank() * leaf_size; first < size; first += reduce_warps * leaf_size) {
-      const V sum = join_leaf(leaf_length(size - first), reducer,
-                              [&](int i) -> V { return term(begin + first + i); });
-      if (lane_rank() == 0) leaf_sums[first / leaf_size] = Packed<V>::of(sum);
-    }
-    __syncthreads();
-    if (warp_rank() == 0) {
-      const V sum =
-          join_parts(div_up(size, leaf_size), reducer, [&](int i) { return leaf_sums[i].get(); });
-      if (thread_rank() == 0 && spans == 1) finish(sum);
-      if (thread_rank() == 0 && spans > 1) span_sums[s] = Packed<V>::of(sum);
-    }
-    if (spans == 1) return;
-    if (s + gridDim.x < spans) __syncthreads();
+  const std::int64_t begin = std::int64_t{blockIdx.x} * span * Shape::batch;
+  const int size = static_cast<int>(lesser(n - begin, span * Shape::batch));
+  int first = warp_rank() * Shape::batch;
+#pragma unroll 1
+  for (; first + Shape::batch <= size; first += Shape::warps * Shape::batch) {
+    const V sum = join_full_leaves<Shape::batch_leaves>(begin + first, reducer, term);
+    if (lane_rank() == 0) batch_sums[first / Shape::batch] = Packed<V>::of(sum);
   }
+  if (first < size) {
+    const V sum = join_last_batch(begin + first, size - first, reducer, term);
+    if (lane_rank() == 0) batch_sums[first / Shape::batch] = Packed<V>::of(sum);
+  }
+  __syncthreads();
 
-  if (__syncthreads_or(thread_rank() == 0 && arrives_last(ticket, 1, gridDim.x))) {
-    const V sum = join_published(span_sums, spans, reducer, leaf_sums, max_span<V>);
+  const bool alone = gridDim.x == 1;
+  if (warp_rank() == 0) {
+    const V sum =
+        join_parts(div_up(size, Shape::batch), reducer, [&](int i) { return batch_sums[i].get(); });
+    if (thread_rank() == 0 && alone) finish(sum);
+    if (thread_rank() == 0 && !alone) span_sums[blockIdx.x] = Packed<V>::of(sum);
+  }
+  if (!alone && __syncthreads_or(thread_rank() == 0 && arrives_last(ticket, 1, gridDim.x))) {
+    const V sum = join_published(span_sums, gridDim.x, reducer, batch_sums, Shape::max_span);
     if (thread_rank() == 0) finish(sum);
   }
 }
-
-#ifndef PROBE
-inline constexpr int reduce_spans = 4096;
-inline constexpr int reduce_waves = 16;
-inline constexpr int reduce_single = 16;
-#endif
 
 template <Reducer R, class Term, class Finish>
 void reduce(const Operation& op, std::int64_t n, const R& reducer, const Term& term,
             const Finish& finish) {
   using V = typename R::value_type;
+  using W = std::remove_cvref_t<std::invoke_result_t<const Term&, std::int64_t>>;
+  using Shape = ReduceShape<V, W>;
   static_assert(sizeof(V) <= 4096, "weft: a reduction's value has 4096 bytes at most");
-  const auto kernel = reduce_kernel<R, Term, Finish>;
-  const std::int64_t leaves = div_up(n, leaf_size);
-  if (leaves <= lesser(reduce_single, max_span<V>)) {
-    launch(op, kernel, Grid{1, reduce_threads}, n, max_span<V>, 1, reducer, term, finish, nullptr,
+  const auto kernel = reduce_kernel<V, W, R, Term, Finish>;
+  const std::int64_t batches = div_up(n, Shape::batch);
+
+  // Two rounds in one block take less time than a ticket.
+  if (constexpr int span = lesser(2 * Shape::warps, Shape::max_span); batches <= span) {
+    launch(op, kernel, grid_for(1, Shape::threads), n, span, reducer, term, finish, nullptr,
            nullptr);
     return;
   }
 
-  const std::int64_t wanted = ceil_power_of_two(div_up(leaves, reduce_spans));
-  const int span =
-      static_cast<int>(lesser<std::int64_t>(greater(wanted, reduce_warps), max_span<V>));
-  const std::int64_t spans = div_up(leaves, span);
-  const Grid grid = grid_for(op, kernel, reduce_threads, spans, reduce_waves);
-  const Scratch scratch(op, static_cast<std::size_t>(spans) * sizeof(Packed<V>), 1);
-  launch(op, kernel, grid, n, span, spans, reducer, term, finish,
+  // Every block pays for a ticket, so spans grow until one wave of blocks covers the range.
+  const std::int64_t share = div_up(batches, resident_blocks(op, kernel, Shape::threads));
+  const auto span =
+      static_cast<int>(lesser(greater(ceil_power_of_two(share), Shape::warps), Shape::max_span));
+  const Grid grid = grid_for(div_up(batches, span), Shape::threads);
+  const Scratch scratch(op, static_cast<std::size_t>(grid.blocks) * sizeof(Packed<V>), 1);
+  launch(op, kernel, grid, n, span, reducer, term, finish,
          reinterpret_cast<Packed<V>*>(scratch.data()), scratch.tickets());
 }
 

@@ -30,12 +30,16 @@ concept HasBackend =
       // writes, so a back end may take several terms before it stores any.
       Backend<Space>::map(name, space, n, term, store);
       // finish(join of all terms), in the order of order.hpp. Each term is taken exactly once, and
-      // all of them before finish runs.
+      // all of them before finish runs. It may be of any type that the reducer takes second.
       Backend<Space>::reduce(name, space, n, reducer, term, finish);
-      // store(s, join of the terms in segment s), each in that same order. A term may be taken more
-      // than once.
+      // store(s, join of the terms in segment s), each in that same order.
       Backend<Space>::reduce_segments(name, space, segments, reducer, term, store);
     };
+
+/// A term that reads an index and then what it points to can offer the two steps apart, so that a
+/// back end has many of each in flight. Following a value-initialised fetch must be harmless.
+template <class Term>
+concept Indirect = requires(const Term term, std::int64_t i) { term.follow(term.fetch(i)); };
 
 /// Reads data that won't be needed again, and leaves the cache to data that will.
 template <class T>

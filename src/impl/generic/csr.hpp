@@ -39,9 +39,18 @@ struct EntryProduct {
   const T* values;
   X x;
 
-  WEFT_HOST_DEVICE T operator()(std::int64_t k) const {
-    return mul(read_once(values + k), x[read_once(columns + k)]);
+  struct Entry {
+    Index column;
+    T value;
+  };
+
+  [[nodiscard]] WEFT_HOST_DEVICE Entry fetch(std::int64_t k) const {
+    return {read_once(columns + k), read_once(values + k)};
   }
+  [[nodiscard]] WEFT_HOST_DEVICE T follow(Entry entry) const {
+    return mul(entry.value, x[entry.column]);
+  }
+  WEFT_HOST_DEVICE T operator()(std::int64_t k) const { return follow(fetch(k)); }
 };
 
 template <class T, class Space, class Index, class Offset>

@@ -18,16 +18,6 @@ struct SquareSums {
   R up;
   R down;
 
-  template <Value T>
-  WEFT_HOST_DEVICE static SquareSums of(T x) {
-    return {squared_modulus(x), squared_modulus(mul(SquareRange<R>::up, x)),
-            squared_modulus(mul(SquareRange<R>::down, x))};
-  }
-
-  WEFT_HOST_DEVICE friend SquareSums operator+(SquareSums a, SquareSums b) {
-    return {add(a.plain, b.plain), add(a.up, b.up), add(a.down, b.down)};
-  }
-
   [[nodiscard]] WEFT_HOST_DEVICE R norm() const {
     const R factor = SquareRange<R>::factor_for(plain);
     if (factor == 1) return root(plain);
@@ -35,10 +25,19 @@ struct SquareSums {
   }
 };
 
-template <class T, class Space>
-struct SquaresOf {
-  VectorView<const T, Space> x;
-  WEFT_HOST_DEVICE auto operator()(std::int64_t i) const { return SquareSums<RealOf<T>>::of(x[i]); }
+template <Value T>
+struct SumSquares {
+  using R = RealOf<T>;
+  using value_type = SquareSums<R>;
+
+  [[nodiscard]] WEFT_HOST_DEVICE value_type identity() const { return {}; }
+  WEFT_HOST_DEVICE value_type operator()(value_type a, value_type b) const {
+    return {add(a.plain, b.plain), add(a.up, b.up), add(a.down, b.down)};
+  }
+  WEFT_HOST_DEVICE value_type operator()(value_type a, T x) const {
+    return (*this)(a, value_type{squared_modulus(x), squared_modulus(mul(SquareRange<R>::up, x)),
+                                 squared_modulus(mul(SquareRange<R>::down, x))});
+  }
 };
 
 template <Real R>
@@ -64,8 +63,8 @@ void euclidean_norm(VectorView<const T, Space> x, RealOf<T>* result) {
     const R factor = SquareRange<R>::factor_for(plain);
     *result = factor == 1 ? root(plain) : div(root(sum_of_squares(factor)), factor);
   } else {
-    Backend<Space>::reduce("norm2", x.space(), x.size(), Sum<SquareSums<R>>{},
-                           SquaresOf<T, Space>{x}, StoreNorm<R>{result});
+    Backend<Space>::reduce("norm2", x.space(), x.size(), SumSquares<T>{}, ReadFrom{x},
+                           StoreNorm<R>{result});
   }
 }
 
