@@ -51,10 +51,14 @@ std::optional<Banner> parse_banner(std::string_view line) {
   line.remove_prefix(line.find_first_not_of(" \t"));
   const std::string lower = lowercase(line.substr(line.find_first_not_of("%# \t")));
   Fields words(lower);
-  if (words.word() != "matrixmarket") return {};
+  const std::string_view tag = words.word();
   const std::string_view object = words.word();
   const bool is_prose = !line.starts_with("%%") && object != "matrix" && object != "vector";
-  if (is_prose) return {};
+  if (!tag.starts_with("matrixmarket") || is_prose) return {};
+  // Taken for a comment, a damaged banner would let a vector's length pass for its first element.
+  if (tag != "matrixmarket") {
+    fail<Fault>("the banner starts with ", quoted(tag), "; separate its words with plain spaces");
+  }
 
   Banner banner{{}, choose("object", object, std::array{"matrix", "vector"}) == 1};
   Header& header = banner.header;

@@ -87,6 +87,11 @@ TEST_F(MatrixMarketFaults, NoMatrixAtAll) {
   EXPECT_ERROR(weft::read_matrix_market(folder), FileError, "Is a directory");
 }
 
+TEST_F(MatrixMarketFaults, ADamagedBannerIsNoComment) {
+  EXPECT_ERROR(read_vector("%%MatrixMarket\u00A0vector array real general\n1\n5\n"), FileError,
+               "a.mtx:1: the banner starts with 'matrixmarket\\xC2\\xA0vector'");
+}
+
 TEST_F(MatrixMarketFaults, ValuesThatTheTypeCannotHold) {
   EXPECT_ERROR(read<float>(mm("array real general / 1 1 / 1e39")), FileError,
                "a.mtx:3: '1e39' overflows float");
