@@ -1,0 +1,67 @@
+// What the command does on the space that this file is built for, against Serial.
+#include "command/command.hpp"
+
+namespace test {
+namespace {
+
+class CommandOnSpace : public Command {
+ protected:
+  void expect_same_bytes(const std::string& arguments) const {
+    const Outcome serial = run("OMP_NUM_THREADS=1 weft " + arguments + " --space serial -o -");
+    const Outcome other = run("OMP_NUM_THREADS=3 weft " + arguments + " --space " + name + " -o -");
+    EXPECT_EQ(serial.status, 0) << serial.err;
+    EXPECT_EQ(other.status, 0) << other.err;
+    EXPECT_THAT(serial.out, testing::StartsWith("%%MatrixMarket matrix array"));
+    EXPECT_TRUE(serial.out == other.out) << arguments;
+  }
+
+  const std::string name = Space::name;
+};
+
+TEST_F(CommandOnSpace, GeneratedProblemsGiveTheSameBytes) {
+  weft::write_matrix_market(folder / "x.mtx", on_space(random_values(8000, 1)));
+  expect_same_bytes("spmv hpcg:20 --x x.mtx");
+  expect_same_bytes("solve poisson3d:20 --rhs x.mtx");
+  expect_same_bytes("solve poisson2d:70 --precond none");
+}
+
+TEST_F(CommandOnSpace, NaNGivesTheSameBytes) {
+  save("a.mtx", mm("array real general / 2 2 / inf / -nan / -inf / 1"));
+  expect_same_bytes("spmv a.mtx");
+}
+
+TEST_F(CommandOnSpace, ReferenceMatricesGiveTheSameBytes) {
+  const char* matrices = std::getenv("WEFT_MATRIX_DIR");
+  if (matrices == nullptr || *matrices == '\0') GTEST_SKIP() << "WEFT_MATRIX_DIR isn't set";
+  expect_same_bytes("solve \"$WEFT_MATRIX_DIR/real/bcsstk18.mtx.gz\"");
+  expect_same_bytes("solve \"$WEFT_MATRIX_DIR/real/mhd1280b.mtx.gz\"");
+  expect_same_bytes("spmv \"$WEFT_MATRIX_DIR/real/memplus.mtx.gz\"");
+}
+
+TEST_F(CommandOnSpace, BenchTimesTheSpaceAndItsVendorLibrary) {
+  const auto found = report("weft bench poisson2d:30 --space " + name);
+  const auto& results = found.at("results");
+  const bool has_peer = name == "cuda" && !found.contains("cusparse_error");
+  ASSERT_EQ(results.size(), has_peer ? 2 : 1);
+  EXPECT_EQ(results.front().at("space"), name);
+  EXPECT_EQ(results.back().at("library"), has_peer ? "cusparse" : "weft");
+  EXPECT_DOUBLE_EQ(results.front().at("speedup"),
+                   results.back().at("spmv_seconds").get<double>() /
+                       results.front().at("spmv_seconds").get<double>());
+}
+
+TEST_F(CommandOnSpace, DevicesListsTheSpace) {
+  const auto found = report("weft devices");
+  EXPECT_EQ(std::ranges::count_if(found.at("spaces"),
+                                  [&](const nlohmann::json& space) {
+                                    return space.at("space") == name &&
+                                           space.at("available") == true;
+                                  }),
+            1);
+  if (name == "cuda") {
+    EXPECT_GT(found.at("gpus").at(0).at("total_memory_bytes"), 0);
+  }
+}
+
+}  // namespace
+}  // namespace test

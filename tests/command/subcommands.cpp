@@ -1,0 +1,125 @@
+// What each subcommand computes and reports.
+#include "command/command.hpp"
+
+namespace test {
+namespace {
+
+using testing::ContainsRegex;
+using testing::DoubleNear;
+
+const std::string small = mm("coordinate real symmetric / 2 2 3 / 1 1 4 / 2 1 1 / 2 2 3");
+
+TEST_F(Command, InfoDescribesAFile) {
+  save("a.mtx", mm("coordinate pattern symmetric / 4 4 3 / 1 1 / 2 1 / 3 1"));
+  EXPECT_EQ(report("weft info a.mtx"), nlohmann::json::parse(R"({
+    "matrix": "a.mtx", "rows": 4, "cols": 4, "entries": 5, "field": "pattern",
+    "symmetry": "symmetric", "row_min": 0, "row_mean": 1.25, "row_max": 3, "empty_rows": 1,
+    "index_bits": 32, "offset_bits": 32, "csr_bytes": 80})"));
+  EXPECT_THAT(run("weft info a.mtx").out, ContainsRegex("entries +5\n.*csr +80 B\n"));
+}
+
+TEST_F(Command, IndicesWidenWhenTheyMust) {
+  save("a.mtx", mm("coordinate real general / 1 3000000000 1 / 1 3000000000 1"));
+  EXPECT_EQ(report("weft info a.mtx").at("index_bits"), 64);
+}
+
+TEST_F(Command, GeneratedProblemsHaveTheirStencils) {
+  // A row sums to the number of its neighbours that lie outside the grid.
+  EXPECT_EQ(report("weft spmv poisson2d:3 -o y").at("entries"), 33);
+  EXPECT_THAT(saved("y"), ElementsAre(2, 1, 2, 1, 0, 1, 2, 1, 2));
+  EXPECT_EQ(report("weft spmv poisson3d:2 -o y").at("entries"), 32);
+  EXPECT_EQ(saved("y"), std::vector(8, 3.0));
+  EXPECT_EQ(report("weft spmv hpcg:3 -o y").at("entries"), 343);
+  EXPECT_THAT(saved("y"), ElementsAre(19, 15, 19, 15, 9, 15, 19, 15, 19, 15, 9, 15, 9, 0, 9, 15, 9,
+                                      15, 19, 15, 19, 15, 9, 15, 19, 15, 19));
+  EXPECT_EQ(report("weft spmv hpcg:1").at("norm"), 26);
+
+  save("x", "1\n10\n100\n1000\n");
+  EXPECT_EQ(run("weft spmv poisson2d:2 --x x -o y").status, 0);
+  EXPECT_THAT(saved("y"), ElementsAre(-106, -961, -601, 3890));
+}
+
+TEST_F(Command, AComplexVectorMakesARealMatrixComplex) {
+  save("a.mtx", small);
+  save("x.mtx", mm("array complex general / 2 1 / 1 0 / 0 1"));
+  EXPECT_EQ(run("weft spmv a.mtx --x x.mtx -o y.mtx.gz").status, 0);
+  EXPECT_THAT(saved<Z>("y.mtx.gz"), ElementsAre(Z{4, 1}, Z{1, 3}));
+}
+
+TEST_F(Command, PipesCarryTheMatrixInAndOnlyTheVectorOut) {
+  save("a.gz", gzip(mm("coordinate complex general / 1 1 1 / 1 1 2 3")));
+  for (const std::string output : {"-", "/dev/stdout"}) {
+    const Outcome outcome = run("cat a.gz | weft spmv - -o " + output);
+    EXPECT_EQ(outcome.out, "%%MatrixMarket matrix array complex general\n1 1\n2 3\n");
+    EXPECT_THAT(outcome.err, HasSubstr("norm"));
+  }
+}
+
+TEST_F(Command, SolveFindsOnesByDefault) {
+  const auto found = report("weft solve poisson2d:10 --rtol 1e-12 -o x");
+  EXPECT_EQ(found.at("status"), "converged");
+  EXPECT_EQ(found.at("precond"), "jacobi");
+  EXPECT_LE(found.at("residual"), 1e-12);
+  EXPECT_THAT(saved("x"), testing::AllOf(testing::SizeIs(100), Each(DoubleNear(1, 1e-10))));
+}
+
+TEST_F(Command, SolveTakesARightHandSideAndAGuess) {
+  save("a.mtx", small);
+  save("b", "6\n7\n");
+  EXPECT_EQ(report("weft solve a.mtx --rhs b --precond none -o x").at("iterations"), 2);
+  EXPECT_THAT(saved("x"), ElementsAre(DoubleNear(1, 1e-14), DoubleNear(2, 1e-14)));
+  EXPECT_EQ(report("weft solve a.mtx --rhs b --x0 x -o x").at("iterations"), 0);
+}
+
+TEST_F(Command, AFailedSolveSaysWhatToTryNext) {
+  const auto expect_failure = [&](const std::string& arguments, const char* status,
+                                  const char* advice) {
+    const Outcome outcome = run("weft solve --json " + arguments);
+    EXPECT_EQ(outcome.status, 1) << arguments;
+    EXPECT_EQ(outcome.json().at("status"), status);
+    EXPECT_THAT(outcome.err, HasSubstr(advice));
+  };
+  save("swap.mtx", mm("coordinate real symmetric / 2 2 1 / 2 1 1"));
+  save("upper.mtx", mm("array real general / 2 2 / 1 / 0 / 5 / 1"));
+  save("b", "1\n0\n");
+  save("nan", "nan\n0\n");
+  expect_failure("poisson2d:30 --max-iters 3", "iteration_limit", "larger --max-iters");
+  expect_failure("swap.mtx --rhs b --precond none", "breakdown", "indefinite");
+  expect_failure("upper.mtx --max-iters 1", "iteration_limit", "(see row 1, column 2)");
+  expect_failure("upper.mtx --rhs nan", "not_finite", "Inf or NaN");
+  expect_refusal("weft solve swap.mtx", "try --precond none");
+}
+
+TEST_F(Command, JsonSurvivesNaNAndStrayBytes) {
+  save("a\xFF\n\".mtx", mm("array real general / 1 1 / nan"));
+  const auto found = report("weft spmv a*.mtx");
+  EXPECT_EQ(found.at("matrix"), "a\xEF\xBF\xBD\n\".mtx");
+  EXPECT_TRUE(found.at("norm").is_null());
+}
+
+TEST_F(Command, AnEmptyMatrixIsValidEverywhere) {
+  save("a.mtx", mm("coordinate real general / 0 0 0"));
+  for (const std::string subcommand : {"info", "spmv", "solve", "bench"}) {
+    EXPECT_EQ(report("weft " + subcommand + " a.mtx").at("rows"), 0);
+  }
+}
+
+TEST_F(Command, BenchCountsTheBytesOfCsrAndBothVectors) {
+  const auto found = report("weft bench poisson2d:3");
+  EXPECT_EQ(found.at("moved_bytes"), 10 * 4 + 33 * 12 + 18 * 8);
+  const auto& serial = found.at("results").at(0);
+  EXPECT_EQ(serial.at("space"), "serial");
+  EXPECT_DOUBLE_EQ(serial.at("gb_per_second"), 580e-9 / serial.at("spmv_seconds").get<double>());
+}
+
+TEST_F(Command, WithNoGpuDevicesSaysWhy) {
+  const auto found = report("CUDA_VISIBLE_DEVICES= weft devices");
+  const auto& cuda = found.at("spaces").at(2);
+  EXPECT_EQ(cuda.at("available"), false);
+  EXPECT_TRUE(found.at("gpus").empty());
+  EXPECT_THAT(cuda.at("detail"), ContainsRegex("no GPU|built without"));
+  expect_refusal("CUDA_VISIBLE_DEVICES= weft solve hpcg:2 --space cuda", cuda.at("detail"));
+}
+
+}  // namespace
+}  // namespace test

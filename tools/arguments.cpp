@@ -1,0 +1,169 @@
+// The command line. This is the only file that includes CLI11, which is slow to compile.
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include <weft/config.hpp>
+#include <weft/error.hpp>
+
+#include "command.hpp"
+#include "problems.hpp"
+
+namespace command {
+namespace {
+
+using Names = std::vector<std::string>;
+
+std::string joined(const Names& names, const std::string& separator) {
+  std::string text;
+  for (const std::string& name : names) text.append(text.empty() ? "" : separator).append(name);
+  return text;
+}
+
+/// Declares the options of one subcommand, which fill in the request.
+class Subcommand {
+ public:
+  Subcommand(CLI::App& app, Request& request, Report (*run)(const Request&), const char* name,
+             const char* help)
+      : app_(*app.add_subcommand(name, help)), request_(request) {
+    app_.callback([&request, run] { request.run = run; });
+    app_.add_flag("--json", request.json, "Print the report as JSON");
+  }
+
+  Subcommand& matrix() {
+    file("MATRIX", request_.matrix,
+         std::string("A Matrix Market file, - for standard input, or ") + problems::spellings);
+    app_.get_option("MATRIX")->type_name("")->required();
+    weft::ReadOptions& limits = request_.limits;
+    app_.option_defaults()->group("Limits");
+    number("--max-memory-bytes", limits.max_memory_bytes, "The most memory to use on the host");
+    number("--max-line-bytes", limits.max_line_bytes, "The longest line in a file");
+    number("--max-filler-bytes", limits.max_filler_bytes, "The most comments and blank space");
+    app_.option_defaults()->group("Options");
+    return *this;
+  }
+
+  Subcommand& space(const char* help) {
+    return choice("--space", request_.space, {"serial", "openmp", "cuda"}, help);
+  }
+
+  Subcommand& computation() {
+    return space("Where to compute (default: the fastest that is present)")
+        .choice("--format", request_.format, {"csr"}, "How to store the matrix");
+  }
+
+  Subcommand& file(const std::string& name, std::string& value, const std::string& help) {
+    option(name, "FILE", help, [name, &value](const std::string& text) {
+      if (text.empty()) throw weft::ArgumentError(name + " is empty, but must name a file");
+      value = text;
+    });
+    return *this;
+  }
+
+  Subcommand& choice(const std::string& name, std::string& value, const Names& names,
+                     const std::string& help) {
+    option(name, joined(names, "|"), value.empty() ? help : with_default(help, value),
+           [name, names, &value](const std::string& text) {
+             if (std::ranges::find(names, text) == names.end()) {
+               refuse(name, text, joined(names, " or "));
+             }
+             value = text;
+           });
+    return *this;
+  }
+
+  /// Stricter than CLI11, which takes "" for 0 and "010" for 8.
+  template <class Number>
+  Subcommand& number(const std::string& name, Number& value, const std::string& help) {
+    constexpr bool whole = std::is_integral_v<Number>;
+    option(name, whole ? "N" : "R", with_default(help, to_text(value)),
+           [name, &value](const std::string& text) {
+             const char* const end = text.data() + text.size();
+             const auto [last, error] = std::from_chars(text.data(), end, value);
+             if (error != std::errc{} || last != end || value < 0 || !std::isfinite(value)) {
+               refuse(name, text, whole ? "a whole number, 0 or more" : "a number, 0 or more");
+             }
+           });
+    return *this;
+  }
+
+ private:
+  void option(const std::string& name, const std::string& type, const std::string& help,
+              const std::function<void(const std::string&)>& set) {
+    app_.add_option_function<std::string>(name, set, help)->type_name(type);
+  }
+
+  static std::string with_default(const std::string& help, const std::string& value) {
+    return help + " (default: " + value + ")";
+  }
+
+  [[noreturn]] static void refuse(const std::string& name, const std::string& text,
+                                  const std::string& expected) {
+    throw weft::ArgumentError(name + " is '" + text + "', but must be " + expected);
+  }
+
+  CLI::App& app_;
+  Request& request_;
+};
+
+void declare(CLI::App& app, Request& request) {
+  Subcommand(app, request, info, "info", "Describe a matrix").matrix();
+
+  Subcommand(app, request, spmv, "spmv", "Compute y = A x")
+      .matrix()
+      .file("--x", request.x, "The vector x (default: ones)")
+      .choice("--op", request.op, {"none"}, "What to do to A first")
+      .computation()
+      .file("-o,--output", request.output, "Write y here, or with - to standard output");
+
+  Subcommand(app, request, solve, "solve", "Solve A x = b")
+      .matrix()
+      .file("--rhs", request.rhs, "The vector b (default: A times ones)")
+      .file("--x0", request.x, "The first guess (default: zeros)")
+      .choice("--solver", request.solver, {"cg"}, "The method")
+      .choice("--precond", request.precond, {"none", "jacobi"}, "The preconditioner")
+      .number("--rtol", request.solve.rtol, "The residual to reach, relative to b")
+      .number("--max-iters", request.solve.max_iterations, "The most iterations")
+      .computation()
+      .file("-o,--output", request.output, "Write x here, or with - to standard output");
+
+  Subcommand(app, request, bench, "bench", "Time y = A x, beside cuSPARSE on a GPU")
+      .matrix()
+      .space("The one space to time (default: all that are present)");
+
+  Subcommand(app, request, devices, "devices", "List the spaces and GPUs");
+}
+
+}  // namespace
+
+std::optional<Request> parse_arguments(int argc, const char* const* argv) {
+  CLI::App app("Sparse algebra with the same bits on Serial, OpenMP and CUDA.", "weft");
+  app.set_version_flag("--version", "weft " WEFT_VERSION_STRING);
+  app.require_subcommand(0, 1);
+  app.get_formatter()->column_width(34);
+  Request request;
+  declare(app, request);
+  app.footer("Try: weft solve poisson3d:64");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& done) {
+    app.exit(done);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    const auto chosen = app.get_subcommands();
+    throw weft::ArgumentError(std::string(error.what()) + "; see 'weft " +
+                              (chosen.empty() ? "" : chosen.front()->get_name() + " ") + "--help'");
+  }
+  if (request.run == nullptr) {
+    throw weft::ArgumentError(
+        "name a subcommand, as in 'weft solve poisson3d:64'; see 'weft --help'");
+  }
+  return request;
+}
+
+}  // namespace command

@@ -1,0 +1,43 @@
+// What the user asked for, and the subcommands that do it. Each throws for bad input.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include <weft/io/limits.hpp>
+#include <weft/solvers/solve.hpp>
+
+#include "report.hpp"
+
+namespace command {
+
+/// An option that wasn't given is empty, or has its default.
+struct Request {
+  Report (*run)(const Request&) = nullptr;
+  bool json = false;
+
+  std::string matrix;
+  weft::ReadOptions limits;
+  std::string space;
+  std::string format = "csr";
+  std::string output;
+
+  std::string x;  ///< what `spmv` multiplies, and where `solve` starts
+  std::string op = "none";
+
+  std::string rhs;
+  std::string solver = "cg";
+  std::string precond = "jacobi";
+  weft::SolveOptions solve;
+};
+
+/// Nothing if the arguments asked for help or the version, which has then been printed.
+[[nodiscard]] std::optional<Request> parse_arguments(int argc, const char* const* argv);
+
+[[nodiscard]] Report info(const Request& request);
+[[nodiscard]] Report spmv(const Request& request);
+[[nodiscard]] Report solve(const Request& request);
+[[nodiscard]] Report bench(const Request& request);
+[[nodiscard]] Report devices(const Request& request);
+
+}  // namespace command

@@ -1,0 +1,111 @@
+#include "inputs.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+namespace command {
+namespace {
+
+using Header = weft::MatrixMarketHeader;
+
+const Request& with_one_reader_of_stdin(const Request& request) {
+  if ((request.matrix == "-") + (request.x == "-") + (request.rhs == "-") > 1) {
+    throw weft::ArgumentError("only one input can be '-', which is standard input");
+  }
+  return request;
+}
+
+/// A name such as "poisson4d:8" is more likely a slip than a missing file.
+void refuse_unknown_problem(const std::string& name) {
+  const bool looks_generated = name.find_first_of("/.") == std::string::npos &&
+                               (name.find(':') != std::string::npos ||
+                                name.starts_with("poisson") || name.starts_with("hpcg"));
+  if (looks_generated && access(name.c_str(), F_OK) != 0) {
+    throw weft::FileError(
+        name, 0, std::string("no such file, and a generated problem is ") + problems::spellings);
+  }
+}
+
+}  // namespace
+
+VectorInput::VectorInput(const std::string& path, const weft::ReadOptions& limits) : path_(path) {
+  if (!path.empty()) file_.emplace(path, limits);
+}
+
+bool VectorInput::is_complex() const {
+  return file_ && file_->header().field == Header::Field::complex;
+}
+
+void VectorInput::check_size(std::int64_t found, std::int64_t needed) const {
+  if (found == needed) return;
+  throw weft::FileError(path_, 0,
+                        "the vector has " + std::to_string(found) +
+                            " elements, but the matrix needs " + std::to_string(needed));
+}
+
+Inputs::Inputs(const Request& request)
+    : x(with_one_reader_of_stdin(request).x, request.limits),
+      rhs(request.rhs, request.limits),
+      request_(request),
+      problem_(problems::Problem::parse(request.matrix)) {
+  if (problem_) {
+    header_ = {.rows = problem_->rows(), .cols = problem_->rows(), .entries = problem_->entries()};
+  } else {
+    refuse_unknown_problem(request.matrix);
+    header_ = file_.emplace(request.matrix, request.limits).header();
+  }
+}
+
+AnyMatrix Inputs::load_matrix(int vectors) {
+  const bool is_complex =
+      header_.field == Header::Field::complex || x.is_complex() || rhs.is_complex();
+  AnyMatrix matrix = is_complex ? load_as<Complex>() : load_as<double>();
+
+  const double vector_bytes = static_cast<double>(std::max(header_.rows, header_.cols)) *
+                              (is_complex ? sizeof(Complex) : sizeof(double));
+  const std::int64_t matrix_bytes = std::visit([](const auto& A) { return csr_bytes(A); }, matrix);
+  const double bytes = static_cast<double>(matrix_bytes) + vectors * vector_bytes;
+  if (const std::int64_t limit = request_.limits.max_memory_bytes;
+      bytes > static_cast<double>(limit)) {
+    throw weft::LimitError(
+        request_.matrix + ": the matrix and " + std::to_string(vectors) + " vectors take " +
+        std::to_string(std::llround(std::ceil(bytes / 0x1p20))) +
+        " MiB of memory, but the limit is " + std::to_string(limit >> 20) + " MiB");
+  }
+  return matrix;
+}
+
+template <class T>
+AnyMatrix Inputs::load_as() {
+  constexpr std::int64_t narrow = std::numeric_limits<std::int32_t>::max();
+  const std::int64_t copies = header_.symmetry == Header::Symmetry::general ? 1 : 2;
+  if (std::max(header_.rows, header_.cols) > narrow)
+    return load_as<T, std::int64_t, std::int64_t>();
+  if (header_.entries > narrow / copies) return load_as<T, std::int32_t, std::int64_t>();
+  return load_as<T, std::int32_t, std::int32_t>();
+}
+
+template <class T, class Index, class Offset>
+AnyMatrix Inputs::load_as() {
+  if (file_) return weft::read_matrix_market<T, Index, Offset>(std::move(*file_));
+  return problem_.value().generate<T, Index, Offset>(request_.limits.max_memory_bytes);
+}
+
+Report describe(const Request& request, const AnyMatrix& matrix) {
+  Report report;
+  report.add("matrix", request.matrix);
+  std::visit(
+      [&](const auto& A) {
+        report.add("rows", A.rows());
+        report.add("cols", A.cols());
+        report.add("entries", A.entries());
+      },
+      matrix);
+  return report;
+}
+
+}  // namespace command

@@ -1,0 +1,58 @@
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <exception>
+#include <new>
+#include <system_error>
+
+#include "command.hpp"
+
+namespace {
+
+constexpr int success = 0;
+constexpr int not_converged = 1;
+constexpr int bad_input = 2;
+
+void complain(std::string_view cause) {
+  std::fprintf(stderr, "weft: %s\n", command::one_line(cause).c_str());
+}
+
+bool is_standard_output(const std::string& path) {
+  struct stat named{};
+  struct stat out{};
+  return path == "-" || (path != "/dev/null" && stat(path.c_str(), &named) == 0 &&
+                         fstat(STDOUT_FILENO, &out) == 0 && named.st_dev == out.st_dev &&
+                         named.st_ino == out.st_ino);
+}
+
+int run(const command::Request& request) {
+  // A vector on standard output is for another program to read, so the report steps aside.
+  std::FILE* const out = is_standard_output(request.output) ? stderr : stdout;
+  const command::Report report = request.run(request);
+  const std::string text = request.json ? report.json() : report.text();
+  if (std::fputs(text.c_str(), out) == EOF || std::fflush(out) != 0) {
+    throw std::system_error(errno, std::generic_category(), "can't write the report");
+  }
+  if (report.failure().empty()) return success;
+  complain(report.failure());
+  return not_converged;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  // A file that passes `ulimit -f` then fails like one on a full disk, and is cleaned up.
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    const std::optional<command::Request> request = command::parse_arguments(argc, argv);
+    return request ? run(*request) : success;
+  } catch (const std::bad_alloc&) {
+    complain("out of host memory");
+  } catch (const std::exception& error) {
+    complain(error.what());
+  }
+  return bad_input;
+}

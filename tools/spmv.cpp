@@ -1,0 +1,31 @@
+#include "command.hpp"
+#include "inputs.hpp"
+#include "outputs.hpp"
+#include "spaces.hpp"
+
+namespace command {
+
+Report spmv(const Request& request) {
+  const AnySpace chosen = choose_space(request.space);
+  Inputs inputs(request);
+  const AnyMatrix matrix = inputs.load_matrix(3);
+  Report report = describe(request, matrix);
+
+  const auto multiply = [&]<class Space, class Matrix>(Space space, const Matrix& host) {
+    using T = typename Matrix::value_type;
+    const auto A = place(space, host);
+    const auto x = inputs.x.load(space, A.cols(), T{1});
+    weft::Vector<T, Space> y(space, A.rows(), weft::uninitialized);
+    weft::spmv(A, x, y);
+    save(request.output, y);
+
+    report.add("space", Space::name);
+    report.add("format", request.format);
+    report.add("op", request.op);
+    report.add("norm", without_nan_sign(weft::norm2(y)));
+  };
+  std::visit(multiply, chosen, matrix);
+  return report;
+}
+
+}  // namespace command
