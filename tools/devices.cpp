@@ -41,7 +41,7 @@ Record describe_gpu(weft::Device device) {
                            {"pool_reserved_bytes", memory.pool_reserved_bytes},
                            {"pool_used_bytes", memory.pool_used_bytes}});
   } catch (const weft::Error& error) {
-    gpu.push_back({"error", error.what()});
+    gpu.emplace_back("error", error.what());
   }
   return gpu;
 }

@@ -12,11 +12,10 @@ namespace {
 
 using Header = weft::MatrixMarketHeader;
 
-const Request& with_one_reader_of_stdin(const Request& request) {
+void check_standard_input(const Request& request) {
   if ((request.matrix == "-") + (request.x == "-") + (request.rhs == "-") > 1) {
     throw weft::ArgumentError("only one input can be '-', which is standard input");
   }
-  return request;
 }
 
 /// A name such as "poisson4d:8" is more likely a slip than a missing file.
@@ -47,16 +46,16 @@ void VectorInput::check_size(std::int64_t found, std::int64_t needed) const {
                             " elements, but the matrix needs " + std::to_string(needed));
 }
 
-Inputs::Inputs(const Request& request)
-    : x(with_one_reader_of_stdin(request).x, request.limits),
-      rhs(request.rhs, request.limits),
-      request_(request),
-      problem_(problems::Problem::parse(request.matrix)) {
-  if (problem_) {
-    header_ = {.rows = problem_->rows(), .cols = problem_->rows(), .entries = problem_->entries()};
+Inputs::Inputs(const Request& request) : request_(request) {
+  check_standard_input(request);
+  x = VectorInput(request.x, request.limits);
+  rhs = VectorInput(request.rhs, request.limits);
+  if (const auto problem = problems::Problem::parse(request.matrix)) {
+    source_ = *problem;
+    header_ = {.rows = problem->rows(), .cols = problem->rows(), .entries = problem->entries()};
   } else {
     refuse_unknown_problem(request.matrix);
-    header_ = file_.emplace(request.matrix, request.limits).header();
+    header_ = source_.emplace<weft::MatrixMarketFile>(request.matrix, request.limits).header();
   }
 }
 
@@ -66,7 +65,7 @@ AnyMatrix Inputs::load_matrix(int vectors) {
   AnyMatrix matrix = is_complex ? load_as<Complex>() : load_as<double>();
 
   const double vector_bytes = static_cast<double>(std::max(header_.rows, header_.cols)) *
-                              (is_complex ? sizeof(Complex) : sizeof(double));
+                              sizeof(double) * (is_complex ? 2 : 1);
   const std::int64_t matrix_bytes = std::visit([](const auto& A) { return csr_bytes(A); }, matrix);
   const double bytes = static_cast<double>(matrix_bytes) + vectors * vector_bytes;
   if (const std::int64_t limit = request_.limits.max_memory_bytes;
@@ -91,8 +90,11 @@ AnyMatrix Inputs::load_as() {
 
 template <class T, class Index, class Offset>
 AnyMatrix Inputs::load_as() {
-  if (file_) return weft::read_matrix_market<T, Index, Offset>(std::move(*file_));
-  return problem_.value().generate<T, Index, Offset>(request_.limits.max_memory_bytes);
+  if (const auto* problem = std::get_if<problems::Problem>(&source_)) {
+    return problem->generate<T, Index, Offset>(request_.limits.max_memory_bytes);
+  }
+  return weft::read_matrix_market<T, Index, Offset>(
+      std::move(std::get<weft::MatrixMarketFile>(source_)));
 }
 
 Report describe(const Request& request, const AnyMatrix& matrix) {

@@ -27,6 +27,7 @@ using AnyMatrix = std::variant<
 /// A vector from an option's file, or its default.
 class VectorInput {
  public:
+  VectorInput() = default;
   VectorInput(const std::string& path, const weft::ReadOptions& limits);
 
   [[nodiscard]] bool is_given() const { return file_.has_value(); }
@@ -60,7 +61,9 @@ class Inputs {
 
   /// A generated problem describes itself as a real, general file would.
   [[nodiscard]] const weft::MatrixMarketHeader& header() const { return header_; }
-  [[nodiscard]] bool is_generated() const { return problem_.has_value(); }
+  [[nodiscard]] bool is_generated() const {
+    return std::holds_alternative<problems::Problem>(source_);
+  }
 
   /// With the narrowest indices that are sure to do. It checks that the subcommand's `vectors`
   /// will fit in memory beside it. Call it once.
@@ -76,8 +79,7 @@ class Inputs {
   AnyMatrix load_as();
 
   const Request& request_;
-  std::optional<problems::Problem> problem_;
-  std::optional<weft::MatrixMarketFile> file_;
+  std::variant<std::monostate, problems::Problem, weft::MatrixMarketFile> source_;
   weft::MatrixMarketHeader header_;
 };
 

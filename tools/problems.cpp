@@ -25,7 +25,7 @@ struct Step {
 std::vector<Step> steps_of(Stencil stencil) {
   std::vector<Step> steps;
   for (int i = 0; i < 27; ++i) {
-    const Step step{i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1};
+    const Step step{.x = i % 3 - 1, .y = i / 3 % 3 - 1, .z = i / 9 - 1};
     const bool on_axis = std::abs(step.x) + std::abs(step.y) + std::abs(step.z) <= 1;
     if (stencil == Stencil::hpcg || (on_axis && (stencil == Stencil::poisson3d || step.z == 0))) {
       steps.push_back(step);

@@ -33,7 +33,7 @@ struct Shown {
 };
 
 Shown show(const Field& field) {
-  Shown shown{field.key, to_text(field.value)};
+  Shown shown{.label = field.key, .value = to_text(field.value)};
   if (field.key.ends_with("_bytes")) {
     const auto bytes = static_cast<double>(std::get<std::int64_t>(field.value));
     shown.value = with_unit(bytes, 1024, {"B", "KiB", "MiB", "GiB", "TiB"});
@@ -107,7 +107,7 @@ std::string one_line(std::string_view text) {
 }
 
 void Report::add(std::string key, Datum value) {
-  fields_.push_back({std::move(key), std::move(value)});
+  fields_.emplace_back(std::move(key), std::move(value));
 }
 
 void Report::add_table(std::string key, std::vector<Record> rows) {

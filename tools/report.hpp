@@ -13,6 +13,8 @@ using Datum = std::variant<std::string, bool, std::int64_t, double>;
 
 /// A key that ends in "_bytes" or "_seconds" is shown to people in a fitting unit.
 struct Field {
+  Field(std::string name, Datum datum) : key(std::move(name)), value(std::move(datum)) {}
+
   std::string key;
   Datum value;
 };

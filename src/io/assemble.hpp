@@ -69,7 +69,7 @@ class RowSorter {
     originals_.assign(values, values + size);
     order_.resize(originals_.size());
     for (std::size_t k = 0; k < order_.size(); ++k) order_[k] = {columns[k], k};
-    std::sort(order_.begin(), order_.end());
+    std::ranges::sort(order_);
 
     std::int64_t kept = 0;
     for (const auto& [column, k] : order_) {

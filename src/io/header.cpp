@@ -60,7 +60,8 @@ std::optional<Banner> parse_banner(std::string_view line) {
     fail<Fault>("the banner starts with ", quoted(tag), "; separate its words with plain spaces");
   }
 
-  Banner banner{{}, choose("object", object, std::array{"matrix", "vector"}) == 1};
+  Banner banner{.header = {},
+                .is_vector = choose("object", object, std::array{"matrix", "vector"}) == 1};
   Header& header = banner.header;
   header.format = Format{choose("format", words.word(), format_names, 2)};
   header.field = Field{choose("field", standard_name(words.word()), field_names)};
@@ -100,7 +101,7 @@ Layout parse_sizes(const Banner& banner, Fields fields) {
                 is_coordinate ? " ENTRIES" : "", "' under this banner, but has ", found,
                 found == 1 ? " field" : " fields", ", starting with ", quoted(fields.word()));
   }
-  Layout layout{banner.header, is_coordinate ? extents : 0};
+  Layout layout(banner.header, is_coordinate ? extents : 0);
   layout.rows = parse_size(fields, "the number of rows");
   layout.cols = banner.is_vector ? 1 : parse_size(fields, "the number of columns");
   if (layout.symmetry != Symmetry::general && layout.rows != layout.cols) {
@@ -119,7 +120,7 @@ Layout parse_plain(Fields fields) {
   if (!is_alone || first.find_first_of("0123456789iInN") == std::string_view::npos) {
     fail<Fault>("expected a banner such as ", example, ", but found ", quoted(first));
   }
-  return {{.format = Format::plain}};
+  return {{.format = Format::plain}, 0};
 }
 
 }  // namespace

@@ -10,7 +10,9 @@ using Header = MatrixMarketHeader;
 
 /// A header, and what else the parser needs to know of it.
 struct Layout : Header {
-  int indices = 0;  ///< before the value on each line: 2, or 1 for a `vector`, or 0 in an array
+  Layout(const Header& header, int indices_per_line) : Header(header), indices(indices_per_line) {}
+
+  int indices;  ///< before the value on each line: 2, or 1 for a `vector`, or 0 in an array
 };
 
 /// Reads up to the first entry. `lines.line()` is then the size line.

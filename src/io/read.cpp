@@ -36,9 +36,12 @@ struct Types {
 };
 
 template <class T, class Index = std::int64_t, class Offset = Index>
-constexpr Types types_of{ComplexValue<T>,
-                         std::same_as<RealOf<T>, float> ? Precision::single : Precision::full,
-                         sizeof(T), sizeof(Index), sizeof(Offset)};
+constexpr Types types_of{
+    .is_complex = ComplexValue<T>,
+    .precision = std::same_as<RealOf<T>, float> ? Precision::single : Precision::full,
+    .value_bytes = sizeof(T),
+    .index_bytes = sizeof(Index),
+    .offset_bytes = sizeof(Offset)};
 
 template <class T>
 T value_of(const Entry& entry) {

@@ -103,8 +103,9 @@ class TarSource final : public Filter {
       if (header.size() < block_bytes) cut_off();
 
       const char type = header[156];
-      Member member{up_to_null(header.substr(0, 100)), parse_size(header.substr(124, 12)),
-                    type == '0' || type == '\0'};
+      Member member{.name = up_to_null(header.substr(0, 100)),
+                    .size = parse_size(header.substr(124, 12)),
+                    .is_file = type == '0' || type == '\0'};
       if (const bool is_posix = header[262] == '\0'; is_posix && header[345] != '\0') {
         member.name = up_to_null(header.substr(345, 155)) + "/" + member.name;
       }
