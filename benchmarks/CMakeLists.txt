@@ -1,0 +1,10 @@
+find_package(benchmark REQUIRED)
+
+add_executable(weft_benchmarks compare.cpp families.cpp main.cpp)
+weft_own_target(weft_benchmarks)
+target_link_libraries(weft_benchmarks PRIVATE weft::weft benchmark::benchmark)
+
+if(WEFT_ENABLE_CUDA)
+  target_sources(weft_benchmarks PRIVATE cuda_spmv.cpp cuda_vectors.cpp)
+  target_link_libraries(weft_benchmarks PRIVATE CUDA::cublas CUDA::cudart_static)
+endif()

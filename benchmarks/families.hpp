@@ -1,0 +1,20 @@
+// Ten kinds of sparse matrix, with random values. docs/performance.md describes them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "data.hpp"
+
+namespace bench {
+
+using HostMatrix = weft::CsrMatrix<double, Host>;
+
+struct Family {
+  std::string name;
+  HostMatrix (*make)();
+};
+
+std::vector<Family> families();
+
+}  // namespace bench
