@@ -13,8 +13,10 @@ target_include_directories(weft PUBLIC
 
 target_sources(weft PRIVATE
   impl/serial/index_primitives.cpp
+  runtime/array_checks.cpp
   runtime/checks.cpp
   runtime/host_memory.cpp
+  runtime/overlap.cpp
   runtime/region.cpp
   runtime/solve.cpp)
 
@@ -61,6 +63,7 @@ if(WEFT_ENABLE_CUDA)
     impl/cuda/shared_library.cpp
     impl/cuda/stream.cpp)
   target_compile_options(weft PUBLIC "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>")
+  target_compile_definitions(weft PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:WEFT_DETAIL_DEVICE_LAMBDAS>")
   target_link_libraries(weft PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
   set_source_files_properties(impl/cuda/shared_library.cpp PROPERTIES
     COMPILE_DEFINITIONS "WEFT_CUDA_LIBRARY_DIR=\"${CUDAToolkit_LIBRARY_DIR}\"")

@@ -6,10 +6,11 @@ function(weft_test_target target label)
   weft_own_target(${target})
   target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
   target_link_libraries(${target} PRIVATE weft::weft GTest::gmock Threads::Threads)
-  target_compile_options(${target} PRIVATE -O0)
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O0>")
   gtest_discover_tests(${target} TEST_PREFIX ${label}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                        PROPERTIES LABELS ${label} TIMEOUT 600
-                                  ENVIRONMENT "WEFT_MATRIX_DIR=${WEFT_MATRIX_DIR}")
+                                  ENVIRONMENT "WEFT_MATRIX_DIR=${WEFT_MATRIX_DIR}"
+                                  ENVIRONMENT_MODIFICATION OMP_WAIT_POLICY=set:passive)
 endfunction()
 
 # One suite, built for each space. Files in kernels/ hold lambdas, and for Cuda go through nvcc.
@@ -40,3 +41,5 @@ add_executable(weft_test_host support/main.cpp ${host_only})
 target_compile_definitions(weft_test_host PRIVATE WEFT_TEST_SPACE=weft::Serial)
 target_link_libraries(weft_test_host PRIVATE ZLIB::ZLIB)
 weft_test_target(weft_test_host host)
+
+add_subdirectory(command)

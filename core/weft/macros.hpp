@@ -18,6 +18,13 @@
 #define WEFT_DETAIL_COMPILER for_host_compiler
 #endif
 
+// Stands before a wrapper of a user's functor, which on a host space needn't be fit for a device.
+#ifdef __NVCC__
+#define WEFT_DETAIL_CALLS_FUNCTOR _Pragma("nv_exec_check_disable")
+#else
+#define WEFT_DETAIL_CALLS_FUNCTOR
+#endif
+
 #ifdef __CUDA_ARCH__
 #define WEFT_UNROLL _Pragma("unroll")
 #else

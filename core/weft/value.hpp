@@ -40,6 +40,10 @@ struct Viewed<const std::complex<T>> {
 template <class T>
 using ViewedAs = typename Viewed<T>::type;
 
+/// A `std::complex` type whose arrays a view of `T` can take.
+template <class U, class T>
+concept ViewableAs = !std::same_as<ViewedAs<U>, U> && std::convertible_to<ViewedAs<U>*, T*>;
+
 }  // namespace detail
 
 /// What a container can hold.

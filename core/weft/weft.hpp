@@ -3,6 +3,9 @@
 
 #include <weft/complex.hpp>
 #include <weft/config.hpp>
+#include <weft/dense/array.hpp>
+#include <weft/dense/array_ops.hpp>
+#include <weft/dense/array_view.hpp>
 #include <weft/dense/copy.hpp>
 #include <weft/dense/elementwise.hpp>
 #include <weft/dense/reducers.hpp>

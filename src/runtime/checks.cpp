@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
-#include <numeric>
 
 #include <weft/sparse/csr_view.hpp>
 
@@ -15,40 +14,11 @@ namespace {
 
 constexpr std::int64_t max_bytes = std::numeric_limits<std::int64_t>::max();
 
-std::int64_t address(const void* data) { return reinterpret_cast<std::intptr_t>(data); }
-
-std::int64_t span_bytes(const Footprint& run) {
-  return (run.size - 1) * run.stride_bytes + run.element_bytes;
-}
-
-/// The first element of `run` that ends more than `position` bytes after the run's start.
-std::int64_t first_ending_after(const Footprint& run, std::int64_t position) {
-  return position < run.element_bytes ? 0 : (position - run.element_bytes) / run.stride_bytes + 1;
-}
-
 }  // namespace
 
 void append(std::string& text, double part) {
   std::array<char, 32> digits{};
   text.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), part).ptr);
-}
-
-bool overlap(const Footprint& a, const Footprint& b) {
-  if (a.size == 0 || b.size == 0) return false;
-  const std::int64_t gap = address(a.data) - address(b.data);
-  if (gap >= span_bytes(b) || -gap >= span_bytes(a)) return false;
-  if (a.stride_bytes < b.stride_bytes) return overlap(b, a);
-
-  // Walk a's elements from the first that reaches b. Their places among b's soon repeat.
-  const std::int64_t period = b.stride_bytes / std::gcd(a.stride_bytes, b.stride_bytes);
-  const std::int64_t first = first_ending_after(a, -gap);
-  for (std::int64_t i = first; i < a.size && i - first <= period; ++i) {
-    const std::int64_t begin = gap + i * a.stride_bytes;
-    const std::int64_t j = first_ending_after(b, begin);
-    if (j >= b.size) return false;
-    if (j * b.stride_bytes < begin + a.element_bytes) return true;
-  }
-  return false;
 }
 
 std::size_t checked_bytes(const char* op, std::int64_t count, std::size_t element_bytes) {

@@ -55,6 +55,23 @@ bool Region::has_strides_of(const Region& other) const {
   });
 }
 
+std::int64_t even_spacing(const Region& region) {
+  if (region.bytes() == 0) return region.element_bytes;
+  std::int64_t spacing = 0;
+  std::int64_t next = 0;
+  const auto order = fastest_first(region);
+  for (std::size_t i = 0; i < rank_of(region); ++i) {
+    const auto [extent, stride] = region.axes[order[i]];
+    if (extent == 1) continue;
+    if (spacing == 0) spacing = next = stride;
+    if (stride != next) {
+      fail<ArgumentError>("flat: the elements aren't evenly spaced; pack them with copy_to first");
+    }
+    next *= extent;
+  }
+  return spacing == 0 ? region.element_bytes : spacing;
+}
+
 Region broadcast(const void* element, const Region& like) {
   Region repeated = like;
   repeated.data = static_cast<std::byte*>(const_cast<void*>(element));
@@ -62,7 +79,7 @@ Region broadcast(const void* element, const Region& like) {
   return repeated;
 }
 
-CopyPlan plan_copy(const Region& from, const Region& to) {
+CopyPlan plan_copy(const Region& from, const Region& to, std::int64_t widest) {
   struct Axis {
     std::int64_t extent, from_stride, to_stride;
   };
@@ -83,7 +100,7 @@ CopyPlan plan_copy(const Region& from, const Region& to) {
     }
   }
 
-  std::int64_t bits = widest_word | axes[0].extent | reinterpret_cast<std::intptr_t>(from.data) |
+  std::int64_t bits = widest | axes[0].extent | reinterpret_cast<std::intptr_t>(from.data) |
                       reinterpret_cast<std::intptr_t>(to.data);
   for (std::size_t i = 1; i < rank; ++i) bits |= axes[i].from_stride | axes[i].to_stride;
   const std::int64_t word = bits & -bits;

@@ -1,3 +1,4 @@
+#include <weft/impl/generic/array_ops.hpp>
 #include <weft/impl/generic/elementwise.hpp>
 
 #include "unit.hpp"
@@ -5,5 +6,6 @@
 namespace weft::detail {
 
 WEFT_FOR_VALUES(ElementwiseOps);
+WEFT_FOR_VALUES(ArrayOps);
 
 }  // namespace weft::detail

@@ -22,8 +22,8 @@ void copy(const From& from, To&& to) {
   detail::check_same_size("copy", "the source", source.size(), "the destination", target.size());
   detail::check_same_or_disjoint("copy", "the source", detail::footprint(source), "the destination",
                                  detail::footprint(target));
-  detail::copy_region(source.space(), detail::region(source), target.space(),
-                      detail::region(target));
+  detail::copy_region(source.space(), detail::region_of(source), target.space(),
+                      detail::region_of(target));
 }
 
 template <ScalarLike From, ScalarLike To>

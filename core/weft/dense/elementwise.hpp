@@ -41,14 +41,14 @@ void waxpby(const char* op, const Alpha& alpha, X x, const Beta& beta, Y y, cons
 template <VectorLike X>
 void fill(X&& x, const detail::ValueOf<X>& value) {
   const auto out = detail::output(x);
-  detail::RegionOps<detail::SpaceOf<X>>::fill(out.space(), detail::region(out), &value);
+  detail::RegionOps<detail::SpaceOf<X>>::fill(out.space(), detail::region_of(out), &value);
 }
 
 /// Sets every byte of every element to zero.
 template <VectorLike X>
 void set_zero(X&& x) {
   const auto out = detail::output(x);
-  detail::RegionOps<detail::SpaceOf<X>>::zero(out.space(), detail::region(out));
+  detail::RegionOps<detail::SpaceOf<X>>::zero(out.space(), detail::region_of(out));
 }
 
 /// x = alpha * x. A zero alpha multiplies like any other, so a NaN stays.

@@ -52,8 +52,7 @@ class VectorView {
   }
 
   /// Views an array of `std::complex`.
-  template <class U>
-    requires(!std::same_as<detail::ViewedAs<U>, U> && std::convertible_to<detail::ViewedAs<U>*, T*>)
+  template <detail::ViewableAs<T> U>
   VectorView(Space space, U* data, std::int64_t size, std::int64_t stride = 1)
       : VectorView(space, reinterpret_cast<detail::ViewedAs<U>*>(data), size, stride) {}
 

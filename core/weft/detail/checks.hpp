@@ -46,8 +46,9 @@ void check_pointer(const char* op, const char* name, const T* data, std::int64_t
 /// Checks that `count` indices from `first`, `step` apart, lie in `[0, size)`.
 void check_slice(std::int64_t size, std::int64_t first, std::int64_t count, std::int64_t step);
 
-inline void check_disjoint(const char* op, const char* input_name, const Footprint& input,
-                           const char* output_name, const Footprint& output) {
+template <class Extent>  // a Footprint or a Region
+void check_disjoint(const char* op, const char* input_name, const Extent& input,
+                    const char* output_name, const Extent& output) {
   if (overlap(input, output)) {
     fail<ArgumentError>(op, ": ", output_name, " overlaps ", input_name,
                         "; give it memory of its own");

@@ -28,16 +28,16 @@ struct Coefficient {
 };
 
 /// `factor` as a coefficient of an operation that writes `out`.
-template <class Factor, class T, class Space>
+template <class Factor, class Out, class T = ValueOf<Out>, class Space = SpaceOf<Out>>
 Coefficient<T> coefficient([[maybe_unused]] const char* op, [[maybe_unused]] const char* name,
-                           const Factor& factor, [[maybe_unused]] VectorView<T, Space> out) {
+                           const Factor& factor, [[maybe_unused]] const Out& out) {
   if constexpr (ScalarLike<const Factor>) {
     using U = ValueOf<Factor>;
     static_assert(std::same_as<U, T> || std::same_as<U, RealOf<T>>,
                   "weft: a Scalar factor must hold the vector's value type, or its real type");
     const auto scalar = factor.view();
     check_same_device(op, name, scalar.space(), "the output", out.space());
-    check_disjoint(op, name, footprint(scalar.data(), 1), "the output", footprint(out));
+    check_disjoint(op, name, region(scalar.data(), 1), "the output", region_of(out));
     if constexpr (HostSpace<Space>) {
       return {T(*scalar)};
     } else {

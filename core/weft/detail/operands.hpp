@@ -16,7 +16,7 @@ VectorView<const ValueOf<X>, SpaceOf<X>> input(const X& x) {
   return x.view();
 }
 
-template <VectorLike X>
+template <class X>
 ViewOf<X> output(X& x) {
   static_assert(!std::is_const_v<typename ViewOf<X>::element_type>,
                 "weft: the output is read-only. Pass a non-const owner, or a view of non-const T");
@@ -29,7 +29,7 @@ Footprint footprint(VectorView<T, Space> x) {
 }
 
 template <class T, class Space>
-Region region(VectorView<T, Space> x) {
+Region region_of(VectorView<T, Space> x) {
   return region(x.data(), x.size(), x.stride());
 }
 

@@ -33,14 +33,23 @@ struct Region {
   [[nodiscard]] bool has_strides_of(const Region& other) const;
 };
 
-template <class T>
-Region region(const T* data, std::int64_t size, std::int64_t stride = 1) {
-  const Footprint run = footprint(data, size, stride);
-  return {reinterpret_cast<std::byte*>(const_cast<T*>(data)),
+inline Region region(const Footprint& run) {
+  return {static_cast<std::byte*>(const_cast<void*>(run.data)),
           run.element_bytes,
           1,
           {{{run.size, run.stride_bytes}}}};
 }
+
+template <class T>
+Region region(const T* data, std::int64_t size, std::int64_t stride = 1) {
+  return region(footprint(data, size, stride));
+}
+
+/// Whether the two share a byte.
+[[nodiscard]] bool overlap(const Region& a, const Region& b);
+
+/// The bytes from each element to the next in memory. Throws ArgumentError if they vary.
+[[nodiscard]] std::int64_t even_spacing(const Region& region);
 
 template <class Space>
 struct RegionOps {

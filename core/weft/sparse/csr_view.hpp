@@ -62,8 +62,7 @@ class CsrView {
   }
 
   /// Views values of `std::complex`.
-  template <class U>
-    requires(!std::same_as<detail::ViewedAs<U>, U> && std::convertible_to<detail::ViewedAs<U>*, T*>)
+  template <detail::ViewableAs<T> U>
   CsrView(Space space, std::int64_t rows, std::int64_t cols, std::int64_t entries,
           const Offset* offsets, const Index* columns, U* values)
       : CsrView(space, rows, cols, entries, offsets, columns,

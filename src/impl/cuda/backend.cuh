@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <type_traits>
 
 #include <weft/impl/cuda/for_each.cuh>
 #include <weft/impl/cuda/reduce.cuh>
@@ -24,9 +23,8 @@ struct Backend<Cuda> {
     if (n > 0) gpu::for_each({name, space}, n, body);
   }
 
-  template <class Term, class Store>
+  template <class V, class Term, class Store>
   static void map(const char* name, Cuda space, std::int64_t n, Term term, Store store) {
-    using V = std::invoke_result_t<Term, std::int64_t>;
     if (n > 0) gpu::map<V>({name, space}, n, term, store);
   }
 

@@ -28,17 +28,18 @@ inline constexpr int map_threads = 256;
 template <class V>
 inline constexpr int map_items = greater(1, lesser(8, 32 / static_cast<int>(sizeof(V))));
 
-template <int Items, class Term, class Store>
+template <class V, class Term, class Store>
 __global__ void __launch_bounds__(map_threads) map_kernel(std::int64_t n, Term term, Store store) {
-  constexpr std::int64_t tile = std::int64_t{map_threads} * Items;
+  constexpr int items = map_items<V>;
+  constexpr std::int64_t tile = std::int64_t{map_threads} * items;
   for (std::int64_t base = blockIdx.x * tile; base < n; base += gridDim.x * tile) {
     const std::int64_t first = base + thread_rank();
     if (base + tile <= n) {
-      Slot<decltype(term(first))> values[Items];
+      Slot<V> values[items];
 #pragma unroll
-      for (int i = 0; i < Items; ++i) values[i].value = term(first + i * map_threads);
+      for (int i = 0; i < items; ++i) values[i].value = term(first + i * map_threads);
 #pragma unroll
-      for (int i = 0; i < Items; ++i) store(first + i * map_threads, values[i].value);
+      for (int i = 0; i < items; ++i) store(first + i * map_threads, values[i].value);
     } else {
 #pragma unroll 1
       for (std::int64_t i = first; i < n; i += map_threads) store(i, term(i));
@@ -48,7 +49,7 @@ __global__ void __launch_bounds__(map_threads) map_kernel(std::int64_t n, Term t
 
 template <class V, class Term, class Store>
 void map(const Operation& op, std::int64_t n, const Term& term, const Store& store) {
-  const auto kernel = map_kernel<map_items<V>, Term, Store>;
+  const auto kernel = map_kernel<V, Term, Store>;
   const std::int64_t tiles = div_up(n, map_threads * map_items<V>);
   launch(op, kernel, striding_grid(op, kernel, tiles, map_threads), n, term, store);
 }

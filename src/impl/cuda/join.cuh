@@ -77,7 +77,7 @@ template <int Leaves, class Index, Reducer R, class Term>
 __device__ typename R::value_type join_full_leaves(Index first, const R& reducer,
                                                    const Term& term) {
   const Index own = first + leaf_position<R>(lane_rank(), 0);
-  Slot<std::remove_cvref_t<decltype(term(own))>> terms[Leaves][lane_steps];
+  Slot<TermOf<R>> terms[Leaves][lane_steps];
 #pragma unroll
   for (int leaf = 0; leaf < Leaves; ++leaf) {
 #pragma unroll

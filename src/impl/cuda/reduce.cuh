@@ -104,7 +104,7 @@ template <Reducer R, class Term, class Finish>
 void reduce(const Operation& op, std::int64_t n, const R& reducer, const Term& term,
             const Finish& finish) {
   using V = typename R::value_type;
-  using W = std::remove_cvref_t<std::invoke_result_t<const Term&, std::int64_t>>;
+  using W = TermOf<R>;
   using Shape = ReduceShape<V, W>;
   static_assert(sizeof(V) <= 4096, "weft: a reduction's value has 4096 bytes at most");
   const auto kernel = reduce_kernel<V, W, R, Term, Finish>;

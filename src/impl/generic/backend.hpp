@@ -5,9 +5,19 @@
 #include <cstdint>
 
 #include <weft/dense/reducers.hpp>
+#include <weft/dense/vector_view.hpp>
 #include <weft/impl/generic/segments.hpp>
 #include <weft/macros.hpp>
 #include <weft/space/space.hpp>
+
+// Opens a lambda in a generic operation. In weft's own CUDA files it is for the device alone, since
+// nvcc's host half of a lambda allocates on every copy, and crashes if two files instantiate it.
+// For that reason, code that users' templates reach has named functors.
+#ifdef WEFT_DETAIL_DEVICE_LAMBDAS
+#define WEFT_LAMBDA [=] __device__
+#else
+#define WEFT_LAMBDA [=] WEFT_HOST_DEVICE
+#endif
 
 namespace weft::detail {
 
@@ -26,11 +36,12 @@ concept HasBackend =
 
       // body(i) for each i below n.
       Backend<Space>::for_each(name, space, n, body);
-      // store(i, term(i)) for each i. The work for one i is light, and touches nothing that another
-      // writes, so a back end may take several terms before it stores any.
-      Backend<Space>::map(name, space, n, term, store);
+      // store(i, term(i)) for each i, through the given type. The work for one i is light, and
+      // touches nothing that another writes, so a back end may take several terms before it stores
+      // any.
+      Backend<Space>::template map<int>(name, space, n, term, store);
       // finish(join of all terms), in the order of order.hpp. Each term is taken exactly once, and
-      // all of them before finish runs. It may be of any type that the reducer takes second.
+      // all of them before finish runs. A term is a `TermOf` the reducer.
       Backend<Space>::reduce(name, space, n, reducer, term, finish);
       // store(s, join of the terms in segment s), each in that same order.
       Backend<Space>::reduce_segments(name, space, segments, reducer, term, store);
@@ -83,5 +94,11 @@ struct WriteTo {
 };
 template <class View>
 WriteTo(View) -> WriteTo<View>;
+
+/// out[i] = term(i)
+template <class T, class Space, class Term>
+void assign(const char* name, VectorView<T, Space> out, const Term& term) {
+  Backend<Space>::template map<T>(name, out.space(), out.size(), term, WriteTo{out});
+}
 
 }  // namespace weft::detail

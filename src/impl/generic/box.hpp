@@ -4,24 +4,21 @@
 #include <cstdint>
 
 #include <weft/impl/generic/backend.hpp>
+#include <weft/space/indices.hpp>
 #include <weft/space/launch_size.hpp>
 
 namespace weft::detail {
 
-/// An index for each axis. Unlike a `std::array`, it can be used on a device.
+// The grain for a body that only moves or scales an element.
+inline constexpr std::int64_t light_box_grain = 8192;
+
 template <int Rank>
-struct Indices {
-  std::int64_t at[Rank];
-
-  WEFT_HOST_DEVICE constexpr std::int64_t& operator[](int axis) { return at[axis]; }
-  WEFT_HOST_DEVICE constexpr std::int64_t operator[](int axis) const { return at[axis]; }
-
-  [[nodiscard]] WEFT_HOST_DEVICE constexpr std::int64_t product() const {
-    std::int64_t result = 1;
-    for (const std::int64_t extent : at) result *= extent;
-    return result;
-  }
-};
+WEFT_HOST_DEVICE std::int64_t offset_of(const Indices<Rank>& index, const Indices<Rank>& strides) {
+  std::int64_t offset = 0;
+  WEFT_UNROLL
+  for (int axis = 0; axis < Rank; ++axis) offset += index[axis] * strides[axis];
+  return offset;
+}
 
 /// The index of the box `extents` that comes `position`th, worked out in `Unsigned` arithmetic.
 template <class Unsigned, int Rank>
@@ -54,7 +51,7 @@ struct VisitFlattened {
 template <class Space, int Rank, class Body>
 void for_each_in_box([[maybe_unused]] const char* name, Space space, Indices<Rank> extents,
                      [[maybe_unused]] std::int64_t grain, Body body) {
-  const std::int64_t count = extents.product();
+  const std::int64_t count = volume(extents);
   if constexpr (HostSpace<Space>) {
     Backend<Space>::for_ranges(space, count, grain, [&](std::int64_t position, std::int64_t end) {
       const Body own = body;

@@ -10,7 +10,6 @@
 #include <weft/dense/vector.hpp>
 #include <weft/impl/generic/arithmetic.hpp>
 #include <weft/impl/generic/backend.hpp>
-#include <weft/impl/generic/elementwise.hpp>
 #include <weft/impl/generic/restarts.hpp>
 #include <weft/solvers/cg.hpp>
 
@@ -84,21 +83,22 @@ void cg_step(Operator<T, Space> A, const Operator<T, Space>* M, CgVectors<T, Spa
   if (M != nullptr) (*M)(v.r, v.z);
   Backend<Space>::reduce(
       "cg: r . z", space, n, Sum<R>{},
-      [=] WEFT_HOST_DEVICE(std::int64_t i) { return real_conj_mul(r[i], z[i]); },
-      [=] WEFT_HOST_DEVICE(R rho) { s->take_rho(rho); });
+      WEFT_LAMBDA(std::int64_t i) { return real_conj_mul(r[i], z[i]); },
+      WEFT_LAMBDA(R rho) { s->take_rho(rho); });
 
-  assign("cg: p = z + beta p", v.p,
-         [=] WEFT_HOST_DEVICE(std::int64_t i) { return add(z[i], mul(s->beta, p[i])); });
+  assign(
+      "cg: p = z + beta p", v.p,
+      WEFT_LAMBDA(std::int64_t i) { return add(z[i], mul(s->beta, p[i])); });
 
   A(v.p, v.q);
   Backend<Space>::reduce(
       "cg: p . A p", space, n, Sum<R>{},
-      [=] WEFT_HOST_DEVICE(std::int64_t i) { return real_conj_mul(p[i], q[i]); },
-      [=] WEFT_HOST_DEVICE(R curvature) { s->take_curvature(curvature); });
+      WEFT_LAMBDA(std::int64_t i) { return real_conj_mul(p[i], q[i]); },
+      WEFT_LAMBDA(R curvature) { s->take_curvature(curvature); });
 
   Backend<Space>::reduce(
       "cg: x += alpha p, r -= alpha A p", space, n, Sum<R>{},
-      [=] WEFT_HOST_DEVICE(std::int64_t i) {
+      WEFT_LAMBDA(std::int64_t i) {
         if (s->stopped) return R{0};
         const T next_x = add(x[i * x_stride], mul(mul(s->alpha, s->goal.unit), p[i]));
         const T next_r = sub(r[i], mul(s->alpha, q[i]));
@@ -106,7 +106,7 @@ void cg_step(Operator<T, Space> A, const Operator<T, Space>* M, CgVectors<T, Spa
         r[i] = next_r;
         return squared_modulus(next_r);
       },
-      [=] WEFT_HOST_DEVICE(R squared_norm) { s->take_residual(squared_norm); });
+      WEFT_LAMBDA(R squared_norm) { s->take_residual(squared_norm); });
 }
 
 template <class T, class Space>

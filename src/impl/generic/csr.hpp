@@ -26,9 +26,8 @@ struct UpdateRow {
 /// The product of a matrix with no entries, whose arrays may all be null.
 template <class T, class Space>
 void multiply_by_nothing(const Spmv<T, Space>& product) {
-  Backend<Space>::map(
-      "spmv", product.y.space(), product.y.size(),
-      [] WEFT_HOST_DEVICE(std::int64_t) { return T{}; },
+  Backend<Space>::template map<T>(
+      "spmv", product.y.space(), product.y.size(), WEFT_LAMBDA(std::int64_t) { return T{}; },
       UpdateRow<T, Space>{product.alpha, product.beta, product.y});
 }
 
@@ -68,16 +67,16 @@ void CsrOps<T, Space, Index, Offset>::spmv(View A, const Spmv<T, Space>& product
 
 template <class T, class Space, class Index, class Offset>
 void CsrOps<T, Space, Index, Offset>::diagonal(View A, VectorView<T, Space> out) {
-  Backend<Space>::for_each("diagonal", out.space(), out.size(),
-                           [=] WEFT_HOST_DEVICE(std::int64_t row) {
-                             T sum{};
-                             if (A.entries() > 0) {
-                               for (Offset k = A.offsets()[row]; k < A.offsets()[row + 1]; ++k) {
-                                 if (A.columns()[k] == row) sum = add(sum, A.values()[k]);
-                               }
-                             }
-                             out[row] = sum;
-                           });
+  Backend<Space>::for_each(
+      "diagonal", out.space(), out.size(), WEFT_LAMBDA(std::int64_t row) {
+        T sum{};
+        if (A.entries() > 0) {
+          for (Offset k = A.offsets()[row]; k < A.offsets()[row + 1]; ++k) {
+            if (A.columns()[k] == row) sum = add(sum, A.values()[k]);
+          }
+        }
+        out[row] = sum;
+      });
 }
 
 template <class Space, class Index, class Offset>
@@ -89,10 +88,11 @@ void CsrPatternOps<Space, Index, Offset>::validate(const char* op, std::int64_t 
   const std::int64_t entries = columns.size();
   const Space space = columns.space();
 
-  const std::int64_t i = find_first(op, space, rows + 1, [=] WEFT_HOST_DEVICE(std::int64_t r) {
-    return (r == 0 ? offsets[r] != 0 : offsets[r] < offsets[r - 1]) ||
-           (r == rows && offsets[r] != entries);
-  });
+  const std::int64_t i = find_first(
+      op, space, rows + 1, WEFT_LAMBDA(std::int64_t r) {
+        return (r == 0 ? offsets[r] != 0 : offsets[r] < offsets[r - 1]) ||
+               (r == rows && offsets[r] != entries);
+      });
   if (i <= rows) {
     const Offset offset = fetch(offsets, i);
     if (i == 0 && offset != 0) {
@@ -106,12 +106,12 @@ void CsrPatternOps<Space, Index, Offset>::validate(const char* op, std::int64_t 
                          " entries");
   }
 
-  const std::int64_t k = find_first(op, space, entries, [=] WEFT_HOST_DEVICE(std::int64_t e) {
-    return columns[e] < 0 || columns[e] >= cols;
-  });
+  const std::int64_t k = find_first(
+      op, space, entries,
+      WEFT_LAMBDA(std::int64_t e) { return columns[e] < 0 || columns[e] >= cols; });
   if (k < entries) {
-    const std::int64_t row = find_first(
-        op, space, rows, [=] WEFT_HOST_DEVICE(std::int64_t r) { return offsets[r + 1] > k; });
+    const std::int64_t row =
+        find_first(op, space, rows, WEFT_LAMBDA(std::int64_t r) { return offsets[r + 1] > k; });
     fail<StructureError>(op, ": columns[", k, "], in row ", row, ", is ", fetch(columns, k),
                          ", but the matrix has ", cols, " columns (indices start at 0)");
   }

@@ -8,15 +8,9 @@
 
 namespace weft::detail {
 
-/// out[i] = term(i)
-template <class T, class Space, class Term>
-void assign(const char* name, VectorView<T, Space> out, Term term) {
-  Backend<Space>::map(name, out.space(), out.size(), term, WriteTo{out});
-}
-
 template <class T, class Space>
 void ElementwiseOps<T, Space>::scale(Coefficient<T> alpha, Out x) {
-  assign("scale", x, [=] WEFT_HOST_DEVICE(std::int64_t i) { return scaled(alpha.get(), x[i]); });
+  assign("scale", x, WEFT_LAMBDA(std::int64_t i) { return scaled(alpha.get(), x[i]); });
 }
 
 template <class T, class Space>
@@ -24,20 +18,19 @@ void ElementwiseOps<T, Space>::waxpby(const char* op, Coefficient<T> alpha, In x
                                       Coefficient<T> beta, In y, Out w) {
   // Known factors get loops without a branch, which a CPU vectorises and a GPU unrolls.
   if (alpha.real != nullptr || beta.real != nullptr) {
-    assign(op, w, [=] WEFT_HOST_DEVICE(std::int64_t i) {
-      return combine(alpha.get(), x[i], beta.get(), y[i]);
-    });
+    assign(
+        op, w,
+        WEFT_LAMBDA(std::int64_t i) { return combine(alpha.get(), x[i], beta.get(), y[i]); });
   } else if (const T a = alpha.value, b = beta.value; b == T{}) {
-    assign(op, w, [=] WEFT_HOST_DEVICE(std::int64_t i) { return scaled(a, x[i]); });
+    assign(op, w, WEFT_LAMBDA(std::int64_t i) { return scaled(a, x[i]); });
   } else {
-    assign(op, w,
-           [=] WEFT_HOST_DEVICE(std::int64_t i) { return add(scaled(a, x[i]), scaled(b, y[i])); });
+    assign(op, w, WEFT_LAMBDA(std::int64_t i) { return add(scaled(a, x[i]), scaled(b, y[i])); });
   }
 }
 
 template <class T, class Space>
 void ElementwiseOps<T, Space>::multiply(In x, In y, Out z) {
-  assign("multiply", z, [=] WEFT_HOST_DEVICE(std::int64_t i) { return mul(x[i], y[i]); });
+  assign("multiply", z, WEFT_LAMBDA(std::int64_t i) { return mul(x[i], y[i]); });
 }
 
 }  // namespace weft::detail

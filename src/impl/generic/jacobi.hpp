@@ -3,7 +3,6 @@
 #include <cstdint>
 
 #include <weft/impl/generic/arithmetic.hpp>
-#include <weft/impl/generic/elementwise.hpp>
 #include <weft/impl/generic/find.hpp>
 #include <weft/solvers/jacobi.hpp>
 
@@ -11,8 +10,8 @@ namespace weft::detail {
 
 template <class T, class Space>
 void JacobiOps<T, Space>::invert(VectorView<T, Space> diagonal) {
-  const std::int64_t row =
-      find_first("Jacobi", diagonal.space(), diagonal.size(), [=] WEFT_HOST_DEVICE(std::int64_t i) {
+  const std::int64_t row = find_first(
+      "Jacobi", diagonal.space(), diagonal.size(), WEFT_LAMBDA(std::int64_t i) {
         return !is_finite(diagonal[i]) || !is_finite(div(T{1}, diagonal[i]));
       });
   if (row < diagonal.size()) {
@@ -22,8 +21,7 @@ void JacobiOps<T, Space>::invert(VectorView<T, Space> diagonal) {
                              pivot == T{} ? "zero or missing" : cause),
                      row);
   }
-  assign("Jacobi", diagonal,
-         [=] WEFT_HOST_DEVICE(std::int64_t i) { return div(T{1}, diagonal[i]); });
+  assign("Jacobi", diagonal, WEFT_LAMBDA(std::int64_t i) { return div(T{1}, diagonal[i]); });
 }
 
 }  // namespace weft::detail

@@ -29,6 +29,7 @@ template <Value T>
 struct SumSquares {
   using R = RealOf<T>;
   using value_type = SquareSums<R>;
+  using term_type = T;
 
   [[nodiscard]] WEFT_HOST_DEVICE value_type identity() const { return {}; }
   WEFT_HOST_DEVICE value_type operator()(value_type a, value_type b) const {

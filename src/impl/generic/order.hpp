@@ -30,6 +30,19 @@ inline constexpr int leaf_size = lanes * lane_steps;
 template <class R>
 concept KeepsOrder = requires { requires R::keeps_order; };
 
+/// What a reducer takes second: its value, unless it names a smaller `term_type`.
+template <class R>
+struct TermType {
+  using type = typename R::value_type;
+};
+template <class R>
+  requires requires { typename R::term_type; }
+struct TermType<R> {
+  using type = typename R::term_type;
+};
+template <class R>
+using TermOf = typename TermType<R>::type;
+
 /// The place in a leaf of the value that `lane` takes at `step`.
 template <class R>
 WEFT_HOST_DEVICE constexpr int leaf_position(int lane, int step) {

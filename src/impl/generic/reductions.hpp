@@ -13,7 +13,7 @@ template <class T, class Space>
 void ReductionOps<T, Space>::dot(In x, In y, T* result) {
   Backend<Space>::reduce(
       "dot", x.space(), x.size(), Sum<T>{},
-      [=] WEFT_HOST_DEVICE(std::int64_t i) { return conj_mul(x[i], y[i]); }, StoreTo<T>{result});
+      WEFT_LAMBDA(std::int64_t i) { return conj_mul(x[i], y[i]); }, StoreTo<T>{result});
 }
 
 template <class T, class Space>

@@ -26,7 +26,8 @@ struct CopyPlan {
 
 inline constexpr std::int64_t widest_word = 16;
 
-[[nodiscard]] CopyPlan plan_copy(const Region& from, const Region& to);
+[[nodiscard]] CopyPlan plan_copy(const Region& from, const Region& to,
+                                 std::int64_t widest = widest_word);
 
 /// The region that has `like`'s shape, and the element at `element` in every place.
 [[nodiscard]] Region broadcast(const void* element, const Region& like);
@@ -84,14 +85,8 @@ struct MoveWord {
   Indices<Rank> to_strides;
 
   WEFT_HOST_DEVICE void operator()(const Indices<Rank>& index) const {
-    std::int64_t source = 0;
-    std::int64_t target = 0;
-    WEFT_UNROLL
-    for (int axis = 0; axis < Rank; ++axis) {
-      source += index[axis] * from_strides[axis];
-      target += index[axis] * to_strides[axis];
-    }
-    to[target] = from.data == nullptr ? from.constant : from.data[source];
+    to[offset_of(index, to_strides)] =
+        from.data == nullptr ? from.constant : from.data[offset_of(index, from_strides)];
   }
 };
 
@@ -102,28 +97,33 @@ Indices<Rank> last_axes(const Indices<CopyPlan::max_axes>& all) {
   return last;
 }
 
-template <int Rank, class Space, class W>
-void move_box(const char* name, Space space, const CopyPlan& plan, WordSource<W> from, W* to) {
-  constexpr std::int64_t grain = 8192;
-  for_each_in_box(name, space, last_axes<Rank>(plan.extents), grain,
-                  MoveWord<Rank, W>{from, to, last_axes<Rank>(plan.from_strides),
-                                    last_axes<Rank>(plan.to_strides)});
+/// Calls `run<Rank>()` with a rank that holds the plan. Two sizes keep both the code and the
+/// divisions few.
+template <class Run>
+void with_rank(const CopyPlan& plan, Run run) {
+  plan.rank <= 3 ? run.template operator()<3>() : run.template operator()<CopyPlan::max_axes>();
 }
 
 template <class Space, class W>
 void move_words(const char* name, Space space, const CopyPlan& plan, WordSource<W> from, W* to) {
-  if (plan.rank > 3) return move_box<CopyPlan::max_axes>(name, space, plan, from, to);
-  if (plan.rank > 1) return move_box<3>(name, space, plan, from, to);
+  if (plan.rank > 1) {
+    return with_rank(plan, [&]<int Rank>() {
+      for_each_in_box(name, space, last_axes<Rank>(plan.extents), light_box_grain,
+                      MoveWord<Rank, W>{from, to, last_axes<Rank>(plan.from_strides),
+                                        last_axes<Rank>(plan.to_strides)});
+    });
+  }
 
   constexpr int last = CopyPlan::max_axes - 1;
   const std::int64_t n = plan.extents[last];
   const StridedWrite<W> write{to, plan.to_strides[last]};
   if (from.data == nullptr) {
-    Backend<Space>::map(name, space, n, Constant<W>{from.constant}, write);
+    Backend<Space>::template map<W>(name, space, n, Constant<W>{from.constant}, write);
   } else if (plan.from_strides[last] == 1 && write.stride == 1) {
     Backend<Space>::copy_bytes(space, from.data, to, static_cast<std::size_t>(n) * sizeof(W));
   } else {
-    Backend<Space>::map(name, space, n, StridedRead<W>{from.data, plan.from_strides[last]}, write);
+    Backend<Space>::template map<W>(name, space, n,
+                                    StridedRead<W>{from.data, plan.from_strides[last]}, write);
   }
 }
 
@@ -179,7 +179,7 @@ void RegionOps<Space>::fill(Space space, const Region& to, const void* value) {
     Piece piece{};
     const std::int64_t count = std::min(Piece::size, size - done);
     std::copy_n(bytes + done, count, piece.bytes);
-    Backend<Space>::map("fill", space, count, piece, WriteTo{to.data + done});
+    Backend<Space>::template map<std::byte>("fill", space, count, piece, WriteTo{to.data + done});
   }
   Region rest = to;
   for (Region::Axis& axis : rest.axes) axis.extent = 1;

@@ -6,7 +6,6 @@
 
 #include <weft/dense/vector.hpp>
 #include <weft/impl/generic/backend.hpp>
-#include <weft/impl/generic/elementwise.hpp>
 #include <weft/impl/generic/find.hpp>
 #include <weft/impl/generic/index_primitives.hpp>
 
@@ -20,19 +19,20 @@ Vector<Offset, Space> find_runs(const char* name, Space space, std::int64_t n, T
   using Count = std::make_unsigned_t<Offset>;
   Vector<Count, Space> counted(space, n, uninitialized);
   Count* runs_so_far = counted.data();
-  assign(name, counted.view(),
-         [=] WEFT_HOST_DEVICE(std::int64_t i) { return Count{i == 0 || begins_run(i)}; });
+  assign(
+      name, counted.view(), WEFT_LAMBDA(std::int64_t i) { return Count{i == 0 || begins_run(i)}; });
   PrefixSum<Space, Count>::inclusive(space, n, runs_so_far, runs_so_far);
 
   const auto runs = static_cast<std::int64_t>(fetch(counted.view(), n - 1));
   Vector<Offset, Space> result(space, runs + 1, uninitialized);
   Offset* starts = result.data();
-  Backend<Space>::for_each(name, space, n, [=] WEFT_HOST_DEVICE(std::int64_t i) {
-    if (i == 0 || runs_so_far[i] != runs_so_far[i - 1]) {
-      starts[runs_so_far[i] - 1] = static_cast<Offset>(i);
-    }
-    if (i == n - 1) starts[runs] = static_cast<Offset>(n);
-  });
+  Backend<Space>::for_each(
+      name, space, n, WEFT_LAMBDA(std::int64_t i) {
+        if (i == 0 || runs_so_far[i] != runs_so_far[i - 1]) {
+          starts[runs_so_far[i] - 1] = static_cast<Offset>(i);
+        }
+        if (i == n - 1) starts[runs] = static_cast<Offset>(n);
+      });
   return result;
 }
 

@@ -79,7 +79,7 @@ struct Backend<OpenMP> {
     });
   }
 
-  template <class Term, class Store>
+  template <class V, class Term, class Store>
   static void map(const char* /*name*/, OpenMP space, std::int64_t n, Term term, Store store) {
     for_ranges(space, n, openmp::light_grain,
                [&](std::int64_t begin, std::int64_t end) { serial::map(begin, end, term, store); });

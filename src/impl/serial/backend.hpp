@@ -31,7 +31,7 @@ struct Backend<Serial> {
     for (std::int64_t i = 0; i < n; ++i) body(i);
   }
 
-  template <class Term, class Store>
+  template <class V, class Term, class Store>
   static void map(const char* /*name*/, Serial /*space*/, std::int64_t n, Term term, Store store) {
     serial::map(0, n, term, store);
   }

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+
+#include <weft/macros.hpp>
+
+namespace weft {
+
+/// A number for each axis: a shape, strides, or a corner of a box. Write it as `{4, 480, 640}`.
+/// Unlike a `std::array`, it can be used on a device.
+template <int Rank>
+struct Indices {
+  std::int64_t at[Rank];
+
+  WEFT_HOST_DEVICE constexpr std::int64_t& operator[](int axis) { return at[axis]; }
+  WEFT_HOST_DEVICE constexpr std::int64_t operator[](int axis) const { return at[axis]; }
+  friend bool operator==(const Indices&, const Indices&) = default;
+};
+
+namespace detail {
+
+/// How many indices a shape has. It must be known not to overflow.
+template <int Rank>
+WEFT_HOST_DEVICE constexpr std::int64_t volume(const Indices<Rank>& shape) {
+  std::uint64_t count = 1;  // a later zero may undo an overflow
+  for (const std::int64_t extent : shape.at) count *= static_cast<std::uint64_t>(extent);
+  return static_cast<std::int64_t>(count);
+}
+
+/// The same for any shape. Throws DimensionError for a negative extent, LimitError on overflow.
+std::int64_t checked_volume(const char* op, const std::int64_t* extents, int rank);
+
+}  // namespace detail
+
+}  // namespace weft
