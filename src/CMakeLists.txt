@@ -57,7 +57,9 @@ if(WEFT_ENABLE_CUDA)
     impl/cuda/index_primitives.cu
     impl/cuda/mailbox.cpp
     impl/cuda/occupancy.cpp
+    impl/cuda/pinned_managed.cpp
     impl/cuda/pool.cpp
+    impl/cuda/reaper.cpp
     impl/cuda/runtime.cpp
     impl/cuda/scratch.cpp
     impl/cuda/shared_library.cpp

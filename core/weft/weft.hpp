@@ -8,6 +8,7 @@
 #include <weft/dense/array_view.hpp>
 #include <weft/dense/copy.hpp>
 #include <weft/dense/elementwise.hpp>
+#include <weft/dense/pinned_managed.hpp>
 #include <weft/dense/reducers.hpp>
 #include <weft/dense/reductions.hpp>
 #include <weft/dense/scalar.hpp>
@@ -25,8 +26,10 @@
 #include <weft/space/for_each.hpp>
 #include <weft/space/launch_size.hpp>
 #include <weft/space/openmp.hpp>
+#include <weft/space/release.hpp>
 #include <weft/space/serial.hpp>
 #include <weft/space/space.hpp>
+#include <weft/space/stream.hpp>
 #include <weft/sparse/csr_matrix.hpp>
 #include <weft/sparse/csr_view.hpp>
 #include <weft/sparse/cusparse_matrix.hpp>

@@ -59,7 +59,12 @@ TEST_F(CommandOnSpace, DevicesListsTheSpace) {
                                   }),
             1);
   if (name == "cuda") {
-    EXPECT_GT(found.at("gpus").at(0).at("total_memory_bytes"), 0);
+    const auto& gpu = found.at("gpus").at(0);
+    for (const char* key : {"max_threads_per_block", "multiprocessors", "shared_per_block_bytes",
+                            "free_memory_bytes", "total_memory_bytes"}) {
+      EXPECT_GT(gpu.at(key), 0) << key;
+    }
+    EXPECT_GE(gpu.at("pool_reserved_bytes"), gpu.at("pool_used_bytes"));
   }
 }
 

@@ -9,6 +9,7 @@
 #include <weft/detail/message.hpp>
 #include <weft/error.hpp>
 #include <weft/impl/cuda/per_device.hpp>
+#include <weft/impl/cuda/reaper.hpp>
 #include <weft/impl/cuda/runtime.hpp>
 #include <weft/space/check.hpp>
 #include <weft/space/cuda.hpp>
@@ -111,8 +112,10 @@ void* Memory<Cuda>::allocate(Cuda space, std::size_t bytes) {
 void Memory<Cuda>::deallocate(Cuda space, void* data) noexcept {
   try {
     const gpu::DeviceScope scope(space.device());
-    const bool pooled = pool_of(space.device()).handle != nullptr;
-    check_cuda(pooled ? cudaFreeAsync(data, gpu::stream_of(space)) : cudaFree(data), "free");
+    // For pooled memory, cudaFree needs no stream and waits for nothing.
+    const bool in_order =
+        pool_of(space.device()).handle != nullptr && !gpu::is_releasing_after(space);
+    check_cuda(in_order ? cudaFreeAsync(data, gpu::stream_of(space)) : cudaFree(data), "free");
   } catch (...) {  // NOLINT(bugprone-empty-catch): CUDA has shut down, or the next call reports it
   }
 }

@@ -1,6 +1,11 @@
+#include <weft/space/stream.hpp>
+
 #include <cuda_runtime_api.h>
 
+#include <weft/detail/message.hpp>
+#include <weft/error.hpp>
 #include <weft/impl/cuda/handles.hpp>
+#include <weft/impl/cuda/reaper.hpp>
 #include <weft/impl/cuda/runtime.hpp>
 #include <weft/space/check.hpp>
 #include <weft/space/cuda.hpp>
@@ -8,6 +13,21 @@
 namespace weft {
 
 namespace gpu = detail::gpu;
+
+Stream::Stream(Device device) : space_(device) {
+  const gpu::DeviceScope scope(device);
+  const gpu::OutsideCapture outside;
+  space_ = Cuda{device, gpu::make_stream().release()};
+}
+
+Stream::~Stream() {
+  if (owns_) gpu::retire_stream(space_);
+}
+
+Cuda Stream::space() const& {
+  if (!owns_) detail::fail<ArgumentError>("Stream: it was moved away, and has no space");
+  return space_;
+}
 
 void Cuda::order_after(Cuda first) const {
   if (first == *this) return;
