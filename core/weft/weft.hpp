@@ -20,6 +20,7 @@
 #include <weft/solvers/cg.hpp>
 #include <weft/solvers/jacobi.hpp>
 #include <weft/solvers/solve.hpp>
+#include <weft/space/atomics.hpp>
 #include <weft/space/check.hpp>
 #include <weft/space/cuda.hpp>
 #include <weft/space/device.hpp>
@@ -38,5 +39,7 @@
 #include <weft/value.hpp>
 
 #if WEFT_HAS_CUDA && defined(__CUDACC__)
+#include <weft/space/collectives.cuh>
+#include <weft/space/grid_stride.cuh>
 #include <weft/space/occupancy.cuh>
 #endif
