@@ -6,5 +6,14 @@ target_link_libraries(weft_benchmarks PRIVATE weft::weft benchmark::benchmark)
 
 if(WEFT_ENABLE_CUDA)
   target_sources(weft_benchmarks PRIVATE cuda_spmv.cpp cuda_vectors.cpp)
+  target_sources(weft_benchmarks PRIVATE cuda_elementwise.cpp cuda_reductions.cu)
   target_link_libraries(weft_benchmarks PRIVATE CUDA::cublas CUDA::cudart_static)
+endif()
+
+# Peers on the CPU take part where they are found.
+find_package(OpenBLAS QUIET)
+if(OpenBLAS_FOUND)
+  target_sources(weft_benchmarks PRIVATE host_vectors.cpp)
+  target_include_directories(weft_benchmarks SYSTEM PRIVATE ${OpenBLAS_INCLUDE_DIRS})
+  target_link_libraries(weft_benchmarks PRIVATE ${OpenBLAS_LIBRARIES})
 endif()

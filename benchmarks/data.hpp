@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 
 #include <weft/weft.hpp>
 
@@ -9,8 +10,13 @@ namespace bench {
 
 #if WEFT_HAS_OPENMP
 using Host = weft::OpenMP;
+inline Host host_with(int threads) { return Host{threads}; }
+/// One thread, two, and all.
+inline std::set<int> host_thread_counts() { return {1, 2, Host{}.threads()}; }
 #else
 using Host = weft::Serial;
+inline Host host_with(int /*threads*/) { return {}; }
+inline std::set<int> host_thread_counts() { return {1}; }
 #endif
 
 /// 64 random bits for a pair of numbers, by the finaliser of MurmurHash3.

@@ -20,7 +20,7 @@ target_sources(weft PRIVATE
   runtime/region.cpp
   runtime/solve.cpp)
 
-set(units csr elementwise reductions region solvers triplets)
+set(units csr elementwise keys reductions region scans solvers statistics triplets)
 foreach(space IN LISTS WEFT_SPACES)
   string(TOUPPER ${space} language)
   foreach(unit IN LISTS units)

@@ -54,6 +54,19 @@ concept Element = std::is_trivially_copyable_v<T> && !std::is_array_v<T>;
 template <class T>
 concept Value = detail::Real<T> || detail::ComplexValue<T>;
 
+namespace detail {
+
+template <class T, class... List>
+concept OneOf = (std::same_as<T, List> || ...);
+
+// The library's other type lists.
+template <class T>
+concept IndexType = OneOf<T, std::int32_t, std::int64_t>;
+template <class T>
+concept Number = Value<T> || IndexType<T>;
+
+}  // namespace detail
+
 /// `R` for `Complex<R>`, else `T` itself: the type of a norm.
 template <class T>
 using RealOf = typename detail::RealPart<std::remove_const_t<T>>::type;

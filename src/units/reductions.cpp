@@ -4,7 +4,13 @@
 
 namespace weft::detail {
 
-WEFT_FOR_VALUES(ReductionOps);
-WEFT_FOR_REALS(ExtremeOps);
+WEFT_FOR_VALUES(NormOps);
+WEFT_REDUCE_NUMBERS(ReduceOps, Sum);
+WEFT_REDUCE_NUMBERS(ReduceOps, Product);
+WEFT_REDUCE_ORDERED(ReduceOps, Min);
+WEFT_REDUCE_ORDERED(ReduceOps, Max);
+WEFT_REDUCE_ORDERED(ReduceOps, MinMax);
+WEFT_REDUCE_ORDERED(ReduceOps, ArgMin);
+WEFT_REDUCE_ORDERED(ReduceOps, ArgMax);
 
 }  // namespace weft::detail

@@ -26,6 +26,26 @@ using UnitSpace = WEFT_UNIT_SPACE;
   WEFT_FOR_REALS(__VA_ARGS__); \
   WEFT_FOR_COMPLEXES(__VA_ARGS__)
 
+#define WEFT_FOR_INTEGERS(Ops, ...)                                        \
+  template struct Ops<std::int32_t, UnitSpace __VA_OPT__(, ) __VA_ARGS__>; \
+  template struct Ops<std::int64_t, UnitSpace __VA_OPT__(, ) __VA_ARGS__>
+
+#define WEFT_FOR_NUMBERS(...)   \
+  WEFT_FOR_VALUES(__VA_ARGS__); \
+  WEFT_FOR_INTEGERS(__VA_ARGS__)
+
+// `Ops<R<T>, T, UnitSpace>` for each number that has an order, or for every number.
+#define WEFT_REDUCE_ORDERED(Ops, R)                              \
+  template struct Ops<R<float>, float, UnitSpace>;               \
+  template struct Ops<R<double>, double, UnitSpace>;             \
+  template struct Ops<R<std::int32_t>, std::int32_t, UnitSpace>; \
+  template struct Ops<R<std::int64_t>, std::int64_t, UnitSpace>
+
+#define WEFT_REDUCE_NUMBERS(Ops, R)                                  \
+  WEFT_REDUCE_ORDERED(Ops, R);                                       \
+  template struct Ops<R<Complex<float>>, Complex<float>, UnitSpace>; \
+  template struct Ops<R<Complex<double>>, Complex<double>, UnitSpace>
+
 // `each(..., Index, Offset)` for each pair of index types.
 #define WEFT_FOR_INDEX_PAIRS(each, ...)          \
   each(__VA_ARGS__, std::int32_t, std::int32_t); \

@@ -33,6 +33,27 @@ T documented_sum(const std::vector<T>& terms) {
   return level[0];
 }
 
+template <class T>
+std::vector<T> documented_scan(const std::vector<T>& terms, bool inclusive) {
+  std::vector<T> results(terms.size());
+  const auto scan_leaf = [&](std::size_t leaf, T last) {
+    T carry{}, lane{};
+    for (std::size_t i = leaf * 256; i < std::min(terms.size(), leaf * 256 + 256); ++i) {
+      if (i % 8 == 0) carry = last, lane = T{};
+      lane = lane + terms[i];
+      results[i] = inclusive ? carry + lane : last;
+      last = carry + lane;
+    }
+    return last;
+  };
+  std::vector<T> totals;
+  while (totals.size() * 256 < terms.size()) totals.push_back(scan_leaf(totals.size(), T{}));
+  if (totals.size() < 2) return results;
+  const std::vector<T> carries = documented_scan(totals, false);
+  for (std::size_t leaf = 0; leaf < totals.size(); ++leaf) scan_leaf(leaf, carries[leaf]);
+  return results;
+}
+
 /// Sizes on both sides of every boundary in the order, and in how the spaces share it out.
 inline const std::vector<int> awkward_sizes = {0,    1,    2,    31,   33,    128,   129,
                                                255,  256,  257,  300,  513,   1025,  2048,

@@ -4,6 +4,8 @@
 #pragma once
 
 #include <concepts>
+#include <cstdint>
+#include <type_traits>
 
 #include <weft/dense/scalar.hpp>
 #include <weft/dense/vector.hpp>
@@ -12,18 +14,55 @@
 
 namespace weft {
 
-/// to = from, between any two spaces. Strided views that cross memories are packed in a temporary.
-/// Throws DimensionError if the sizes disagree, and ArgumentError if the two partly overlap.
+namespace detail {
+
+template <class To, class Space, class From>
+struct ConvertOps {
+  static void convert(VectorView<const From, Space> from, VectorView<To, Space> to);
+};
+
+/// Converts where the destination is, after moving the source there if it must.
+template <class From, class FromSpace, class To, class Space>
+void copy_converting(VectorView<const From, FromSpace> from, VectorView<To, Space> to) {
+  static_assert((Number<From> || std::same_as<From, std::uint8_t>) &&
+                    (Number<To> || std::same_as<To, std::uint8_t>),
+                "weft: copy converts between float, double, weft::Complex of either, uint8_t, "
+                "int32_t and int64_t. For other types there is transform");
+  static_assert(
+      ComplexValue<To> || !ComplexValue<From>,
+      "weft: copying complex numbers to real ones would drop a part. Use abs or transform");
+  bool reachable = HostSpace<FromSpace> && HostSpace<Space>;
+  if constexpr (!HostSpace<FromSpace> && !HostSpace<Space>) {
+    reachable = from.space().device() == to.space().device();
+  }
+  const Buffer<From, Space> moved("copy", to.space(), reachable ? 0 : from.size());
+  if (!reachable)
+    copy_region(from.space(), region_of(from), to.space(), region(moved.data(), from.size()));
+  ConvertOps<To, Space, From>::convert(
+      {Unchecked{}, to.space(), reachable ? from.data() : moved.data(), from.size(),
+       reachable ? from.stride() : 1},
+      to);
+}
+
+}  // namespace detail
+
+/// to = from, between any two spaces. Strided or converted elements that cross memories pass
+/// through a temporary. Numbers of another type are converted: to an integer they are cut towards
+/// zero and saturate, and a NaN gives 0. Throws DimensionError if the sizes disagree, and
+/// ArgumentError if the two partly overlap.
 template <VectorLike From, VectorLike To>
 void copy(const From& from, To&& to) {
-  detail::assert_same_type<detail::ValueOf<From>, detail::ValueOf<To>>();
   const auto source = detail::input(from);
   const auto target = detail::output(to);
   detail::check_same_size("copy", "the source", source.size(), "the destination", target.size());
   detail::check_same_or_disjoint("copy", "the source", detail::footprint(source), "the destination",
                                  detail::footprint(target));
-  detail::copy_region(source.space(), detail::region_of(source), target.space(),
-                      detail::region_of(target));
+  if constexpr (std::same_as<detail::ValueOf<From>, detail::ValueOf<To>>) {
+    detail::copy_region(source.space(), detail::region_of(source), target.space(),
+                        detail::region_of(target));
+  } else {
+    detail::copy_converting(source, target);
+  }
 }
 
 template <ScalarLike From, ScalarLike To>
@@ -31,10 +70,11 @@ void copy(const From& from, To&& to) {
   copy(VectorView(from.space(), from.data(), 1), VectorView(to.space(), to.data(), 1));
 }
 
-/// A new contiguous copy of `x` on `space`.
-template <ExecutionSpace Space, VectorLike X>
-[[nodiscard]] Vector<detail::ValueOf<X>, Space> copy_to(Space space, const X& x) {
-  Vector<detail::ValueOf<X>, Space> result(space, x.size(), uninitialized);
+/// A new contiguous copy of `x` on `space`. It has x's type unless `T` is given.
+template <class T = void, ExecutionSpace Space, VectorLike X>
+[[nodiscard]] auto copy_to(Space space, const X& x) {
+  using U = std::conditional_t<std::is_void_v<T>, detail::ValueOf<X>, T>;
+  Vector<U, Space> result(space, x.size(), uninitialized);
   copy(x, result);
   return result;
 }

@@ -23,7 +23,26 @@ struct ElementwiseOps {
   static void scale(Coefficient<T> alpha, Out x);
   static void waxpby(const char* op, Coefficient<T> alpha, In x, Coefficient<T> beta, In y, Out w);
   static void multiply(In x, In y, Out z);
+  static void divide(In x, In y, Out z);
+  static void reciprocal(In x, Out y);
+  static void conjugate(In x, Out y);
+  static void abs(In x, VectorView<RealOf<T>, Space> y);
 };
+
+template <class T, class Space>
+struct IotaOps {
+  static void iota(VectorView<T, Space> x, T first, T step);
+};
+
+/// Checks the inputs x and y of an operation against its output, and gives the compiled operations.
+template <class Out, class X, class... Y>
+auto elementwise_ops(const char* op, Out out, X x, Y... y) {
+  assert_value_type<ValueOf<X>, ValueOf<Y>...>();
+  const char* name = sizeof...(Y) == 0 ? "y" : "z";
+  check_elementwise(op, "x", x, name, out);
+  (check_elementwise(op, "y", y, name, out), ...);
+  return ElementwiseOps<ValueOf<X>, SpaceOf<Out>>{};
+}
 
 template <class Alpha, class X, class Beta, class Y, class W>
 void waxpby(const char* op, const Alpha& alpha, X x, const Beta& beta, Y y, const char* w_name,
@@ -81,11 +100,45 @@ void waxpby(const Alpha& alpha, const X& x, const Beta& beta, const Y& y, W&& w)
 /// z[i] = x[i] * y[i].
 template <VectorLike X, VectorLike Y, VectorLike Z>
 void multiply(const X& x, const Y& y, Z&& z) {
-  detail::assert_value_type<detail::ValueOf<Z>, detail::ValueOf<X>, detail::ValueOf<Y>>();
-  const auto out = detail::output(z);
-  detail::check_elementwise("multiply", "x", x.view(), "z", out);
-  detail::check_elementwise("multiply", "y", y.view(), "z", out);
-  detail::ElementwiseOps<detail::ValueOf<Z>, detail::SpaceOf<Z>>::multiply(x.view(), y.view(), out);
+  detail::assert_same_type<detail::ValueOf<X>, detail::ValueOf<Z>>();
+  detail::elementwise_ops("multiply", z.view(), x.view(), y.view())
+      .multiply(x.view(), y.view(), detail::output(z));
+}
+
+/// z[i] = x[i] / y[i].
+template <VectorLike X, VectorLike Y, VectorLike Z>
+void divide(const X& x, const Y& y, Z&& z) {
+  detail::assert_same_type<detail::ValueOf<X>, detail::ValueOf<Z>>();
+  detail::elementwise_ops("divide", z.view(), x.view(), y.view())
+      .divide(x.view(), y.view(), detail::output(z));
+}
+
+/// y[i] = 1 / x[i].
+template <VectorLike X, VectorLike Y>
+void reciprocal(const X& x, Y&& y) {
+  detail::assert_same_type<detail::ValueOf<X>, detail::ValueOf<Y>>();
+  detail::elementwise_ops("reciprocal", y.view(), x.view()).reciprocal(x.view(), detail::output(y));
+}
+
+/// y[i] = conj(x[i]), which for real numbers is a copy.
+template <VectorLike X, VectorLike Y>
+void conjugate(const X& x, Y&& y) {
+  detail::assert_same_type<detail::ValueOf<X>, detail::ValueOf<Y>>();
+  detail::elementwise_ops("conjugate", y.view(), x.view()).conjugate(x.view(), detail::output(y));
+}
+
+/// y[i] = |x[i]|, which is real.
+template <VectorLike X, VectorLike Y>
+void abs(const X& x, Y&& y) {
+  detail::assert_same_type<RealOf<detail::ValueOf<X>>, detail::ValueOf<Y>>();
+  detail::elementwise_ops("abs", y.view(), x.view()).abs(x.view(), detail::output(y));
+}
+
+/// x[i] = first + i * step, also for 32-bit and 64-bit integers.
+template <VectorLike X>
+void iota(X&& x, detail::ValueOf<X> first = 0, detail::ValueOf<X> step = 1) {
+  detail::assert_number_type<detail::ValueOf<X>>();
+  detail::IotaOps<detail::ValueOf<X>, detail::SpaceOf<X>>::iota(detail::output(x), first, step);
 }
 
 }  // namespace weft

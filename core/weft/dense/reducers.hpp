@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+#include <cstdint>
 #include <limits>
 #include <type_traits>
 
@@ -12,7 +13,8 @@
 namespace weft {
 
 /// `r(a, b)` joins two values, and must be associative and commutative up to rounding.
-/// `r.identity()` is the result for no values. Both must be `WEFT_HOST_DEVICE`.
+/// `r.identity()` is the result for no values. A reducer whose value isn't the element itself also
+/// has `r.of(element, index)`, the value of one element. All must be `WEFT_HOST_DEVICE`.
 template <class R>
 concept Reducer = Element<typename R::value_type> &&
                   requires(const R reducer, const typename R::value_type value) {
@@ -40,11 +42,20 @@ WEFT_HOST_DEVICE constexpr bool is_nan([[maybe_unused]] T x) {
   }
 }
 
-template <class T>
-constexpr void assert_ordered() {
-  static_assert(std::is_arithmetic_v<T>,
-                "weft: min and max need real numbers or integers. Complex numbers have no order: "
-                "take abs first");
+/// The value that `reducer` gives the element at `index`.
+WEFT_DETAIL_CALLS_FUNCTOR
+template <Reducer R, class T>
+WEFT_HOST_DEVICE typename R::value_type lift(const R& reducer, const T& element,
+                                             [[maybe_unused]] std::int64_t index) {
+  if constexpr (std::same_as<T, typename R::value_type>) {
+    return element;
+  } else if constexpr (requires { reducer.of(element, index); }) {
+    return reducer.of(element, index);
+  } else {
+    static_assert(std::is_constructible_v<typename R::value_type, T>,
+                  "weft: the elements don't convert to the reducer's value_type");
+    return static_cast<typename R::value_type>(element);
+  }
 }
 
 }  // namespace detail
@@ -55,6 +66,15 @@ struct Sum {
   using value_type = T;
   [[nodiscard]] WEFT_HOST_DEVICE T identity() const { return T{}; }
   WEFT_HOST_DEVICE T operator()(const T& a, const T& b) const { return detail::add(a, b); }
+};
+
+/// For numbers. For a type of your own, name its one: `Monoid{one, multiply}`.
+template <Element T>
+  requires std::is_arithmetic_v<T> || Value<T>
+struct Product {
+  using value_type = T;
+  [[nodiscard]] WEFT_HOST_DEVICE T identity() const { return T{1}; }
+  WEFT_HOST_DEVICE T operator()(T a, T b) const { return detail::mul(a, b); }
 };
 
 /// A NaN wins. The identity is infinity, or an integer type's largest value.
@@ -74,5 +94,65 @@ struct Max {
   [[nodiscard]] WEFT_HOST_DEVICE T identity() const { return detail::lowest<T>; }
   WEFT_HOST_DEVICE T operator()(T a, T b) const { return a < b || detail::is_nan(b) ? b : a; }
 };
+
+template <class T>
+struct Bounds {
+  T min;
+  T max;
+};
+
+/// `Min` and `Max` at once.
+template <Element T>
+  requires std::is_arithmetic_v<T>
+struct MinMax {
+  using value_type = Bounds<T>;
+  [[nodiscard]] WEFT_HOST_DEVICE Bounds<T> identity() const {
+    return {detail::highest<T>, detail::lowest<T>};
+  }
+  [[nodiscard]] WEFT_HOST_DEVICE Bounds<T> of(T x, std::int64_t /*index*/) const { return {x, x}; }
+  WEFT_HOST_DEVICE Bounds<T> operator()(Bounds<T> a, Bounds<T> b) const {
+    return {Min<T>{}(a.min, b.min), Max<T>{}(a.max, b.max)};
+  }
+};
+
+template <class T>
+struct Extremum {
+  T value;
+  std::int64_t index;  ///< -1 if there were no elements
+};
+
+namespace detail {
+
+template <class T, bool Least>
+struct ArgExtreme {
+  using value_type = Extremum<T>;
+  [[nodiscard]] WEFT_HOST_DEVICE Extremum<T> identity() const {
+    return {Least ? highest<T> : lowest<T>, -1};
+  }
+  [[nodiscard]] WEFT_HOST_DEVICE Extremum<T> of(T x, std::int64_t index) const {
+    return {x, index};
+  }
+  WEFT_HOST_DEVICE Extremum<T> operator()(Extremum<T> a, Extremum<T> b) const {
+    // Unsigned, the identity's index comes last.
+    const bool b_is_first =
+        static_cast<std::uint64_t>(b.index) < static_cast<std::uint64_t>(a.index);
+    return (b_is_first ? !beats(a.value, b.value) : beats(b.value, a.value)) ? b : a;
+  }
+
+ private:
+  WEFT_HOST_DEVICE static bool beats(T a, T b) { return !(Least ? b <= a : a <= b) && !is_nan(b); }
+};
+
+}  // namespace detail
+
+/// The least element and its index. A NaN wins, and then the lowest index.
+template <Element T>
+  requires std::is_arithmetic_v<T>
+struct ArgMin : detail::ArgExtreme<T, true> {};
+
+/// The greatest element and its index, likewise.
+template <Element T>
+  requires std::is_arithmetic_v<T>
+struct ArgMax : detail::ArgExtreme<T, false> {};
 
 }  // namespace weft

@@ -45,6 +45,13 @@ constexpr void assert_value_type() {
   assert_same_type<T, Others...>();
 }
 
+template <class T>
+constexpr void assert_number_type() {
+  static_assert(Number<T>,
+                "weft: this operation takes float, double, weft::Complex of either, int32_t or "
+                "int64_t. For other types there are reduce and transform");
+}
+
 /// Checks two vectors that are read or written index by index.
 template <class X, class Y>
 void check_conform(const char* op, const char* x_name, X x, const char* y_name, Y y) {

@@ -11,6 +11,9 @@ template <Real T>
 inline constexpr T infinity = std::numeric_limits<T>::infinity();
 
 template <Real T>
+inline constexpr T not_a_number = std::numeric_limits<T>::quiet_NaN();
+
+template <Real T>
 WEFT_HOST_DEVICE bool is_finite(T x) {
   return modulus(x) < infinity<T>;
 }

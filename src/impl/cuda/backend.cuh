@@ -7,6 +7,7 @@
 #include <weft/impl/cuda/reduce.cuh>
 #include <weft/impl/cuda/reduce_segments.cuh>
 #include <weft/impl/cuda/runtime.hpp>
+#include <weft/impl/cuda/scan.cuh>
 #include <weft/impl/generic/backend.hpp>
 #include <weft/space/cuda.hpp>
 
@@ -38,6 +39,12 @@ struct Backend<Cuda> {
   static void reduce_segments(const char* name, Cuda space, S segments, R reducer, Term term,
                               Store store) {
     if (segments.count > 0) gpu::reduce_segments({name, space}, segments, reducer, term, store);
+  }
+
+  template <Reducer R, class Term, class V, class Store>
+  static void scan_leaves(const char* name, Cuda space, std::int64_t n, R reducer, Term term,
+                          ScanPass<V> pass, Store store) {
+    if (n > 0) gpu::scan_leaves({name, space}, n, reducer, term, pass, store);
   }
 };
 

@@ -8,14 +8,19 @@
 
 namespace weft::detail {
 
+template <Value T>
+WEFT_HOST_DEVICE T conjugated(T a) {
+  if constexpr (Real<T>) {
+    return a;
+  } else {
+    return conj(a);
+  }
+}
+
 /// conj(a) * b
 template <Value T>
 WEFT_HOST_DEVICE T conj_mul(T a, T b) {
-  if constexpr (Real<T>) {
-    return mul(a, b);
-  } else {
-    return conj(a) * b;
-  }
+  return mul(conjugated(a), b);
 }
 
 /// The real part of conj(a) * b.

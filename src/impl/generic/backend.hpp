@@ -6,6 +6,7 @@
 
 #include <weft/dense/reducers.hpp>
 #include <weft/dense/vector_view.hpp>
+#include <weft/impl/generic/order.hpp>
 #include <weft/impl/generic/segments.hpp>
 #include <weft/macros.hpp>
 #include <weft/space/space.hpp>
@@ -26,26 +27,30 @@ struct Backend;
 
 /// `name` labels the work in errors and profiles. Functors are copied, and run on the space.
 template <class Space>
-concept HasBackend =
-    ExecutionSpace<Space> &&
-    requires(const char* name, Space space, std::int64_t n, std::size_t bytes, void* memory,
-             void (*body)(std::int64_t), int (*term)(std::int64_t), void (*finish)(int),
-             void (*store)(std::int64_t, int), Sum<int> reducer, EqualSegments segments) {
-      Memory<Space>::deallocate(space, Memory<Space>::allocate(space, bytes));
-      Backend<Space>::copy_bytes(space, memory, memory, bytes);
+concept HasBackend = ExecutionSpace<Space> &&
+                     requires(const char* name, Space space, std::int64_t n, std::size_t bytes,
+                              void* memory, void (*body)(std::int64_t), int (*term)(std::int64_t),
+                              void (*finish)(int), void (*store)(std::int64_t, int),
+                              Sum<int> reducer, EqualSegments segments, ScanPass<int> pass) {
+                       Memory<Space>::deallocate(space, Memory<Space>::allocate(space, bytes));
+                       Backend<Space>::copy_bytes(space, memory, memory, bytes);
 
-      // body(i) for each i below n.
-      Backend<Space>::for_each(name, space, n, body);
-      // store(i, term(i)) for each i, through the given type. The work for one i is light, and
-      // touches nothing that another writes, so a back end may take several terms before it stores
-      // any.
-      Backend<Space>::template map<int>(name, space, n, term, store);
-      // finish(join of all terms), in the order of order.hpp. Each term is taken exactly once, and
-      // all of them before finish runs. A term is a `TermOf` the reducer.
-      Backend<Space>::reduce(name, space, n, reducer, term, finish);
-      // store(s, join of the terms in segment s), each in that same order.
-      Backend<Space>::reduce_segments(name, space, segments, reducer, term, store);
-    };
+                       // body(i) for each i below n.
+                       Backend<Space>::for_each(name, space, n, body);
+                       // store(i, term(i)) for each i, through the given type. The work for one i
+                       // is light, and touches nothing that another writes, so a back end may take
+                       // several terms before it stores any.
+                       Backend<Space>::template map<int>(name, space, n, term, store);
+                       // finish(join of all terms), in the order of order.hpp. Each term is taken
+                       // exactly once, and all of them before finish runs. A term is a `TermOf` the
+                       // reducer.
+                       Backend<Space>::reduce(name, space, n, reducer, term, finish);
+                       // store(s, join of the terms in segment s), each in that same order.
+                       Backend<Space>::reduce_segments(name, space, segments, reducer, term, store);
+                       // Scans each leaf alone. It takes term(i) before store(i, ...), so the two
+                       // may be one array.
+                       Backend<Space>::scan_leaves(name, space, n, reducer, term, pass, store);
+                     };
 
 /// A term that reads an index and then what it points to can offer the two steps apart, so that a
 /// back end has many of each in flight. Following a value-initialised fetch must be harmless.

@@ -33,4 +33,31 @@ void ElementwiseOps<T, Space>::multiply(In x, In y, Out z) {
   assign("multiply", z, WEFT_LAMBDA(std::int64_t i) { return mul(x[i], y[i]); });
 }
 
+template <class T, class Space>
+void ElementwiseOps<T, Space>::divide(In x, In y, Out z) {
+  assign("divide", z, WEFT_LAMBDA(std::int64_t i) { return div(x[i], y[i]); });
+}
+
+template <class T, class Space>
+void ElementwiseOps<T, Space>::reciprocal(In x, Out y) {
+  assign("reciprocal", y, WEFT_LAMBDA(std::int64_t i) { return div(T{1}, x[i]); });
+}
+
+template <class T, class Space>
+void ElementwiseOps<T, Space>::conjugate(In x, Out y) {
+  assign("conjugate", y, WEFT_LAMBDA(std::int64_t i) { return conjugated(x[i]); });
+}
+
+template <class T, class Space>
+void ElementwiseOps<T, Space>::abs(In x, VectorView<RealOf<T>, Space> y) {
+  assign("abs", y, WEFT_LAMBDA(std::int64_t i) { return modulus(x[i]); });
+}
+
+template <class T, class Space>
+void IotaOps<T, Space>::iota(VectorView<T, Space> x, T first, T step) {
+  assign(
+      "iota", x,
+      WEFT_LAMBDA(std::int64_t i) { return add(first, mul(static_cast<RealOf<T>>(i), step)); });
+}
+
 }  // namespace weft::detail

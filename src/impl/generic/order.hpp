@@ -8,6 +8,11 @@
 //
 // Any aligned power-of-two run of leaves is a subtree, so a space may hand out work in whatever
 // size suits it.
+//
+// A scan cuts the same leaves, in which a lane takes `lane_steps` consecutive values. A result is
+// its lane's carry joined with the lane's values so far, left to right, and a lane's last result
+// is the next lane's carry. The first lane's is the exclusive scan of the leaves' totals, each of
+// which is the leaf's last result from the identity.
 #pragma once
 
 #include <cstdint>
@@ -54,6 +59,14 @@ template <class R>
 WEFT_HOST_DEVICE constexpr int lanes_used(int count) {
   return KeepsOrder<R> ? div_up(count, lane_steps) : lesser(count, lanes);
 }
+
+/// One of a scan's two passes over its leaves.
+template <class V>
+struct ScanPass {
+  V* totals;                   // if set, each leaf's total goes here, and nothing else is stored
+  const V* carries = nullptr;  // null for the identity
+  bool inclusive = false;
+};
 
 /// The size of the leaf that starts `remaining` values before the end.
 WEFT_HOST_DEVICE constexpr int leaf_length(std::int64_t remaining) {

@@ -4,11 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <type_traits>
 
 #include <weft/detail/region.hpp>
 #include <weft/impl/generic/backend.hpp>
 #include <weft/impl/generic/box.hpp>
+#include <weft/impl/generic/words.hpp>
 
 namespace weft::detail {
 
@@ -24,31 +24,11 @@ struct CopyPlan {
   Indices<max_axes> to_strides;
 };
 
-inline constexpr std::int64_t widest_word = 16;
-
 [[nodiscard]] CopyPlan plan_copy(const Region& from, const Region& to,
                                  std::int64_t widest = widest_word);
 
 /// The region that has `like`'s shape, and the element at `element` in every place.
 [[nodiscard]] Region broadcast(const void* element, const Region& like);
-
-/// Bytes that may be part of any object.
-template <std::size_t Bytes>
-struct alignas(Bytes) [[gnu::may_alias]] Word {
-  using Part = std::conditional_t<Bytes % 4 == 0, std::uint32_t, std::uint8_t>;
-  Part parts[Bytes / sizeof(Part)];
-};
-
-template <class Run>
-void with_word(std::int64_t bytes, Run run) {
-  switch (bytes) {
-    case 16: return run(Word<16>{});
-    case 8: return run(Word<8>{});
-    case 4: return run(Word<4>{});
-    case 2: return run(Word<2>{});
-    default: return run(Word<1>{});
-  }
-}
 
 /// Reads words from memory, or gives one constant where `data` is null.
 template <class W>

@@ -18,7 +18,7 @@ namespace openmp {
 
 /// Runs `task(0)` to `task(tasks - 1)`, a thread to each, and rethrows the first one's exception.
 /// It is the only parallel region, and is compiled, so that users' files need no OpenMP flag.
-void run(int tasks, FunctionRef<void(int)> task);
+void run(OpenMP space, int tasks, FunctionRef<void(int)> task);
 
 // Waking a thread costs about as much as this many multiply-adds on data in cache.
 inline constexpr std::int64_t light_grain = 4096;
@@ -58,7 +58,7 @@ struct Backend<OpenMP> {
   static void for_ranges(OpenMP space, std::int64_t n, std::int64_t grain, const Body& body) {
     if (n == 0) return;
     const int tasks = openmp::tasks_for(space, n, grain);
-    openmp::run(tasks, [&](int task) {
+    openmp::run(space, tasks, [&](int task) {
       body(openmp::share(n, task, tasks), openmp::share(n, task + 1, tasks));
     });
   }
@@ -106,7 +106,7 @@ struct Backend<OpenMP> {
       return first < end && segments.start(first + 1) - segments.start(first) > huge;
     };
 
-    openmp::run(tasks, [&](int task) {
+    openmp::run(space, tasks, [&](int task) {
       const std::int64_t first = first_of(task);
       const std::int64_t end = first_of(task + 1);
       serial::reduce_segments(first + starts_huge(first, end), end, segments, reducer, term, store);
@@ -117,6 +117,15 @@ struct Backend<OpenMP> {
       store(first,
             reduce_range(space, segments.start(first), segments.start(first + 1), reducer, term));
     }
+  }
+
+  template <Reducer R, class Term, class V, class Store>
+  static void scan_leaves(const char* /*name*/, OpenMP space, std::int64_t n, R reducer, Term term,
+                          ScanPass<V> pass, Store store) {
+    for_ranges(space, div_up(n, leaf_size), openmp::light_grain / leaf_size,
+               [&](std::int64_t begin, std::int64_t end) {
+                 serial::scan_leaves(begin, end, n, reducer, term, pass, store);
+               });
   }
 
  private:
@@ -136,7 +145,7 @@ struct Backend<OpenMP> {
     const std::int64_t spans = div_up(end - begin, span);
     std::array<Slot<V>, most> storage;
     Slot<V>* results = storage.data();
-    openmp::run(tasks, [&](int task) {
+    openmp::run(space, tasks, [&](int task) {
       const std::int64_t last = openmp::share(spans, task + 1, tasks);
       for (std::int64_t s = openmp::share(spans, task, tasks); s < last; ++s) {
         const std::int64_t first = begin + s * span;

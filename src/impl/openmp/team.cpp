@@ -19,14 +19,15 @@ int OpenMP::threads() const noexcept {
   return threads_ > 0 ? threads_ : omp_get_max_threads();
 }
 
-void detail::openmp::run(int tasks, FunctionRef<void(int)> task) {
+void detail::openmp::run(OpenMP space, int tasks, FunctionRef<void(int)> task) {
   if (tasks == 1) {
     task(0);
     return;
   }
   std::exception_ptr error;
   int failed = tasks;
-#pragma omp parallel for num_threads(tasks) schedule(static, 1)
+// The team keeps its size for fewer tasks, as GCC's runtime ends the threads that a region omits.
+#pragma omp parallel for num_threads(space.threads()) schedule(static, 1)
   for (int t = 0; t < tasks; ++t) {
     try {
       task(t);

@@ -47,6 +47,12 @@ struct Backend<Serial> {
                               Term term, Store store) {
     serial::reduce_segments(0, segments.count, segments, reducer, term, store);
   }
+
+  template <Reducer R, class Term, class V, class Store>
+  static void scan_leaves(const char* /*name*/, Serial /*space*/, std::int64_t n, R reducer,
+                          Term term, ScanPass<V> pass, Store store) {
+    serial::scan_leaves(0, div_up(n, leaf_size), n, reducer, term, pass, store);
+  }
 };
 
 static_assert(HasBackend<Serial>);

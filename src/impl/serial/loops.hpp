@@ -97,4 +97,25 @@ void reduce_segments(std::int64_t begin, std::int64_t end, S segments, R reducer
   }
 }
 
+/// Scans the leaves from `begin` up to `end` of `n` values.
+template <Reducer R, class Term, class V, class Store>
+void scan_leaves(std::int64_t begin, std::int64_t end, std::int64_t n, R reducer, Term term,
+                 ScanPass<V> pass, Store store) {
+  for (std::int64_t leaf = begin; leaf < end; ++leaf) {
+    const std::int64_t last = lesser(n, (leaf + 1) * leaf_size);
+    V result = pass.carries != nullptr ? pass.carries[leaf] : V(reducer.identity());
+    for (std::int64_t first = leaf * leaf_size; first < last; first += lane_steps) {
+      const V carry = result;
+      V own = reducer.identity();
+      for (std::int64_t i = first; i < lesser(last, first + lane_steps); ++i) {
+        const V before = result;
+        own = reducer(own, term(i));
+        result = reducer(carry, own);
+        if (pass.totals == nullptr) store(i, pass.inclusive ? result : before);
+      }
+    }
+    if (pass.totals != nullptr) pass.totals[leaf] = result;
+  }
+}
+
 }  // namespace weft::detail::serial

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include <weft/dense/tuple.hpp>
+#include <weft/macros.hpp>
+
+namespace weft::detail {
+
+template <class F, class Indices, class... Views>
+struct Applied;
+template <class F, std::size_t... I, class... Views>
+struct Applied<F, std::index_sequence<I...>, Views...> {
+  F f;
+  Tuple<Views...> views;
+
+  WEFT_DETAIL_CALLS_FUNCTOR
+  WEFT_HOST_DEVICE auto operator()(std::int64_t i) const {
+    return f(views.template get<I>()[i]...);
+  }
+};
+
+/// The term `f(views[i]...)`.
+template <class F, class... Views>
+Applied<F, std::index_sequence_for<Views...>, Views...> apply(const F& f, Views... views) {
+  return {f, {views...}};
+}
+
+}  // namespace weft::detail

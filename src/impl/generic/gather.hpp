@@ -1,0 +1,79 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include <weft/dense/gather.hpp>
+#include <weft/impl/generic/backend.hpp>
+#include <weft/impl/generic/find.hpp>
+#include <weft/impl/generic/words.hpp>
+
+namespace weft::detail {
+
+template <class Space, class W>
+void move_indexed_words(const char* op, Space space, Indexed side, AnyIndices indices,
+                        const Footprint& from, const Footprint& to) {
+  constexpr auto word = static_cast<std::int64_t>(sizeof(W));
+  const auto* source = static_cast<const W*>(from.data);
+  auto* target = static_cast<W*>(const_cast<void*>(to.data));
+  const std::int64_t words = from.element_bytes / word;
+  const std::int64_t from_stride = from.stride_bytes / word;
+  const std::int64_t to_stride = to.stride_bytes / word;
+  const bool gathers = side == Indexed::source;
+  const std::int64_t bound = gathers ? from.size : to.size;
+  Backend<Space>::for_each(
+      op, space, indices.size, WEFT_LAMBDA(std::int64_t i) {
+        const std::int64_t index = indices[i];
+        if (index < 0 || index >= bound) return;
+        for (std::int64_t w = 0; w < words; ++w) {
+          target[(gathers ? i : index) * to_stride + w] =
+              source[(gathers ? index : i) * from_stride + w];
+        }
+      });
+}
+
+template <class Space>
+void GatherOps<Space>::move(const char* op, Space space, Indexed side, AnyIndices indices,
+                            const Footprint& from, const Footprint& to) {
+  const auto alignments = reinterpret_cast<std::uintptr_t>(from.data) |
+                          reinterpret_cast<std::uintptr_t>(to.data) |
+                          static_cast<std::uintptr_t>(from.element_bytes | widest_word);
+  with_word(std::int64_t{1} << std::countr_zero(alignments), [&]<class W>(W /*word*/) {
+    move_indexed_words<Space, W>(op, space, side, indices, from, to);
+  });
+}
+
+template <class Space>
+std::int64_t fetch(Space space, AnyIndices indices, std::int64_t i) {
+  const void* at = static_cast<const char*>(indices.data) + i * indices.stride_bytes;
+  if (indices.element_bytes == 4)
+    return ScalarView(space, static_cast<const std::int32_t*>(at)).get();
+  return ScalarView(space, static_cast<const std::int64_t*>(at)).get();
+}
+
+template <class Space>
+void IndexChecks<Space>::below(const char* op, Space space, AnyIndices indices,
+                               std::int64_t bound) {
+  const std::int64_t bad = find_first(
+      op, space, indices.size,
+      WEFT_LAMBDA(std::int64_t i) { return indices[i] < 0 || indices[i] >= bound; });
+  if (bad == indices.size) return;
+  fail<ArgumentError>(op, ": indices[", bad, "] is ", fetch(space, indices, bad),
+                      ", but there are ", bound, " elements (indices start at 0)");
+}
+
+template <class Space>
+void IndexChecks<Space>::rising(const char* op, Space space, AnyIndices offsets,
+                                std::int64_t bound) {
+  const std::int64_t last = offsets.size - 1;
+  const std::int64_t bad = find_first(
+      op, space, offsets.size, WEFT_LAMBDA(std::int64_t i) {
+        return (i == 0 ? offsets[i] != 0 : offsets[i] < offsets[i - 1]) ||
+               (i == last && offsets[i] != bound);
+      });
+  if (bad == offsets.size) return;
+  fail<ArgumentError>(op, ": offsets[", bad, "] is ", fetch(space, offsets, bad),
+                      ", but offsets must rise from 0 to the ", bound, " elements");
+}
+
+}  // namespace weft::detail
