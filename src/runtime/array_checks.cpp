@@ -41,6 +41,18 @@ std::int64_t checked_volume(const char* op, const std::int64_t* extents, int ran
   return empty ? 0 : count;
 }
 
+std::int64_t checked_extent(const char* op, int axis, std::int64_t lower, std::int64_t upper) {
+  const auto text = [&] {
+    return message(op, ": axis ", axis, " runs from ", lower, " to ", upper);
+  };
+  if (upper < lower) fail<DimensionError>(text(), ", which is backwards");
+  std::int64_t extent = 0;
+  if (__builtin_sub_overflow(upper, lower, &extent)) {
+    fail<LimitError>(text(), ", which is more indices than 64 bits can count");
+  }
+  return extent;
+}
+
 void check_array(const void* data, const std::int64_t* shape, const std::int64_t* strides, int rank,
                  std::size_t element_bytes, std::size_t alignment, bool writable) {
   const char* op = "ArrayView";

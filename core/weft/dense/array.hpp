@@ -7,6 +7,8 @@
 
 #include <weft/dense/array_view.hpp>
 #include <weft/dense/vector.hpp>
+#include <weft/detail/buffer.hpp>
+#include <weft/detail/region.hpp>
 #include <weft/space/indices.hpp>
 
 namespace weft {
@@ -26,15 +28,16 @@ class Array {
 
   /// Throws DimensionError, LimitError or OutOfMemoryError for a shape that it can't have.
   Array(Space space, const Indices<Rank>& shape, Layout layout = Layout::row_major)
+      : Array(space, shape, layout, uninitialized) {
+    detail::RegionOps<Space>::zero(space, detail::region(data(), size()));
+  }
+  Array(Space space, const Indices<Rank>& shape, Uninitialized tag)
+      : Array(space, shape, Layout::row_major, tag) {}
+  Array(Space space, const Indices<Rank>& shape, Layout layout, Uninitialized /*tag*/)
       : shape_(shape),
         strides_(detail::packed_strides("Array", shape, layout)),
         layout_(layout),
-        storage_(space, detail::volume(shape)) {}
-  Array(Space space, const Indices<Rank>& shape, Layout layout, Uninitialized tag)
-      : shape_(shape),
-        strides_(detail::packed_strides("Array", shape, layout)),
-        layout_(layout),
-        storage_(space, detail::volume(shape), tag) {}
+        storage_(detail::Buffer<T, Space>("Array", space, detail::volume(shape))) {}
 
   Array(Array&& other) noexcept
       : shape_(std::exchange(other.shape_, {})),

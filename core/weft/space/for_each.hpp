@@ -58,7 +58,9 @@ template <ExecutionSpace Space, int Rank, class Body>
 void for_each(Space space, const Indices<Rank>& lower, const Indices<Rank>& upper, Body body) {
   detail::assert_functors_compile<Space>();
   Indices<Rank> shape{};
-  for (int axis = 0; axis < Rank; ++axis) shape[axis] = upper[axis] - lower[axis];
+  for (int axis = 0; axis < Rank; ++axis) {
+    shape[axis] = detail::checked_extent("for_each", axis, lower[axis], upper[axis]);
+  }
   detail::checked_volume("for_each", shape.at, Rank);
   detail::for_each_in_box("for_each", space, shape, 1,
                           detail::SpreadIndex<Body, Rank>{body, lower});
@@ -77,6 +79,7 @@ void for_each(Space space, const std::int64_t (&lower)[Rank], const std::int64_t
   weft::for_each(space, detail::to_indices(lower), detail::to_indices(upper), body);
 }
 template <ExecutionSpace Space, std::size_t Rank, class Body>
+  requires(Rank > 1)  // `{n}` is a count already
 void for_each(Space space, const std::int64_t (&shape)[Rank], Body body) {
   weft::for_each(space, detail::to_indices(shape), body);
 }
