@@ -12,6 +12,8 @@ target_include_directories(weft PUBLIC
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 
 target_sources(weft PRIVATE
+  impl/serial/blas.cpp
+  impl/serial/blocked_product.cpp
   impl/serial/index_primitives.cpp
   runtime/array_checks.cpp
   runtime/checks.cpp
@@ -20,7 +22,7 @@ target_sources(weft PRIVATE
   runtime/region.cpp
   runtime/solve.cpp)
 
-set(units csr elementwise keys reductions region scans solvers statistics triplets)
+set(units csr dense_product elementwise keys reductions region scans solvers statistics triplets)
 foreach(space IN LISTS WEFT_SPACES)
   string(TOUPPER ${space} language)
   foreach(unit IN LISTS units)
@@ -30,7 +32,7 @@ foreach(space IN LISTS WEFT_SPACES)
 endforeach()
 
 target_compile_features(weft PUBLIC cxx_std_20)
-target_link_libraries(weft PRIVATE ZLIB::ZLIB Threads::Threads)
+target_link_libraries(weft PRIVATE ZLIB::ZLIB Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(weft PROPERTIES
   POSITION_INDEPENDENT_CODE ON
   INTERPROCEDURAL_OPTIMIZATION OFF  # inlined into a caller, our loops would take on its flags
@@ -52,6 +54,7 @@ endif()
 if(WEFT_ENABLE_CUDA)
   target_sources(weft PRIVATE
     impl/cuda/check.cpp
+    impl/cuda/cublas.cu
     impl/cuda/cusparse_matrix.cu
     impl/cuda/device.cpp
     impl/cuda/index_primitives.cu
@@ -66,7 +69,7 @@ if(WEFT_ENABLE_CUDA)
     impl/cuda/stream.cpp)
   target_compile_options(weft PUBLIC "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>")
   target_compile_definitions(weft PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:WEFT_DETAIL_DEVICE_LAMBDAS>")
-  target_link_libraries(weft PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+  target_link_libraries(weft PRIVATE CUDA::cudart_static)
   set_source_files_properties(impl/cuda/shared_library.cpp PROPERTIES
     COMPILE_DEFINITIONS "WEFT_CUDA_LIBRARY_DIR=\"${CUDAToolkit_LIBRARY_DIR}\"")
 endif()

@@ -26,6 +26,12 @@ foreach(space IN LISTS WEFT_SPACES)
     target_sources(weft_test_${label} PRIVATE "${source}")
   endforeach()
   weft_test_target(weft_test_${label} ${label})
+  if(NOT space STREQUAL "Cuda")
+    set(again ${label}.DenseProducts.WithoutBlas)
+    add_test(NAME ${again} COMMAND weft_test_${label} --gtest_filter=DenseProduct*)
+    set_tests_properties(${again} PROPERTIES LABELS ${label}
+                                             ENVIRONMENT "WEFT_BLAS=0;OMP_WAIT_POLICY=passive")
+  endif()
 endforeach()
 
 # What only a GPU has: streams, graphs, the pool.
@@ -39,7 +45,7 @@ endif()
 file(GLOB host_only CONFIGURE_DEPENDS host/*.cpp)
 add_executable(weft_test_host support/main.cpp ${host_only})
 target_compile_definitions(weft_test_host PRIVATE WEFT_TEST_SPACE=weft::Serial)
-target_link_libraries(weft_test_host PRIVATE ZLIB::ZLIB)
+target_link_libraries(weft_test_host PRIVATE ZLIB::ZLIB ${CMAKE_DL_LIBS})
 weft_test_target(weft_test_host host)
 
 add_subdirectory(command)

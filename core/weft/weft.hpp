@@ -12,6 +12,7 @@
 #include <weft/dense/moments.hpp>
 #include <weft/dense/multi_dot.hpp>
 #include <weft/dense/pinned_managed.hpp>
+#include <weft/dense/products.hpp>
 #include <weft/dense/reduce.hpp>
 #include <weft/dense/reduce_groups.hpp>
 #include <weft/dense/reducer_adaptors.hpp>

@@ -6,6 +6,7 @@
 #include <weft/dense/array_ops.hpp>
 #include <weft/dense/array_view.hpp>
 #include <weft/detail/checks.hpp>
+#include <weft/detail/dense_product.hpp>
 #include <weft/space/indices.hpp>
 
 namespace weft::detail {
@@ -91,6 +92,30 @@ void check_array_copy(const Region& from, const Region& to) {
     fail<ArgumentError>(
         "copy: the destination overlaps the source without being the same elements");
   }
+}
+
+void check_gemv(const Region& A, const Region& x, const Region& y) {
+  const auto check_fits = [&](const char* name, const Region& vector, std::int64_t extent) {
+    if (vector.axes[0].extent == extent) return;
+    fail<DimensionError>("gemv: A is ", shape_text(A), ", but ", name, " has ",
+                         vector.axes[0].extent, " elements");
+  };
+  check_fits("x", x, A.axes[1].extent);
+  check_fits("y", y, A.axes[0].extent);
+  check_disjoint("gemv", "A", A, "y", y);
+  check_disjoint("gemv", "x", x, "y", y);
+}
+
+void check_gemm(const Region& A, const Region& B, const Region& C) {
+  if (A.axes[1].extent != B.axes[0].extent) {
+    fail<DimensionError>("gemm: A is ", shape_text(A), ", but B is ", shape_text(B));
+  }
+  if (C.axes[0].extent != A.axes[0].extent || C.axes[1].extent != B.axes[1].extent) {
+    fail<DimensionError>("gemm: A * B is ", A.axes[0].extent, " x ", B.axes[1].extent,
+                         ", but C is ", shape_text(C));
+  }
+  check_disjoint("gemm", "A", A, "C", C);
+  check_disjoint("gemm", "B", B, "C", C);
 }
 
 }  // namespace weft::detail

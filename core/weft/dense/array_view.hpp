@@ -52,6 +52,9 @@ void check_array(const void* data, const std::int64_t* shape, const std::int64_t
 template <class S>
 concept SliceSpecifier = std::integral<S> || std::same_as<S, Slice> || std::same_as<S, All>;
 
+template <class T, class Space>
+struct Adjoint;
+
 }  // namespace detail
 
 /// A strided box of elements in memory that the caller owns. Like a `VectorView` it is cheap to
@@ -164,6 +167,13 @@ class ArrayView {
     return result;
   }
 
+  /// The conjugate transpose, as an input of `gemv` or `gemm`. Nothing is copied.
+  [[nodiscard]] detail::Adjoint<value_type, Space> adjoint() const noexcept
+    requires(Rank == 2)
+  {
+    return {*this};
+  }
+
   /// The elements in memory order, for any operation on vectors. Throws ArgumentError unless they
   /// are evenly spaced, as those of a whole `Array` are.
   [[nodiscard]] VectorView<T, Space> flat() const {
@@ -206,6 +216,16 @@ template <Element T, ExecutionSpace Space>
 using DenseMatrixView = ArrayView<T, 2, Space>;
 
 namespace detail {
+
+template <class T, class Space>
+struct Adjoint {
+  using value_type = T;
+  using space_type = Space;
+
+  [[nodiscard]] Space space() const noexcept { return of.space(); }
+
+  DenseMatrixView<const T, Space> of;
+};
 
 template <class T>
 inline constexpr bool is_array_view = false;
