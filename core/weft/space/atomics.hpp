@@ -72,13 +72,6 @@ WEFT_HOST_DEVICE T atomic_join(T* address, T value, Join join) {
   }
 }
 
-struct Multiplied {
-  template <class T>
-  WEFT_HOST_DEVICE T operator()(T a, T b) const {
-    return mul(a, b);
-  }
-};
-
 }  // namespace detail
 
 /// *address += value
@@ -115,7 +108,7 @@ WEFT_HOST_DEVICE void atomic_add(T* address, const std::type_identity_t<T>& valu
 /// *address *= value
 template <detail::AtomicNumber T>
 WEFT_HOST_DEVICE T atomic_multiply(T* address, std::type_identity_t<T> value) {
-  return detail::atomic_join(address, value, detail::Multiplied{});
+  return detail::atomic_join(address, value, Product<T>{});
 }
 
 /// *address = min(*address, value). A NaN wins.
