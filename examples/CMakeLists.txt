@@ -1,0 +1,18 @@
+# Builds NAME.cpp as weft_example_NAME, and runs it as a test. WITH_KERNELS sends it through nvcc.
+function(weft_example name)
+  cmake_parse_arguments(PARSE_ARGV 1 example WITH_KERNELS "" "")
+  add_executable(weft_example_${name})
+  if(example_WITH_KERNELS)
+    weft_sources_with_kernels(weft_example_${name} ${name}.cpp)
+  else()
+    target_sources(weft_example_${name} PRIVATE ${name}.cpp)
+  endif()
+  weft_own_target(weft_example_${name})
+  target_link_libraries(weft_example_${name} PRIVATE weft::weft)
+  add_test(NAME example.${name} COMMAND weft_example_${name})
+  set_tests_properties(example.${name} PROPERTIES LABELS example)
+endfunction()
+
+weft_example(solve)
+# On paper, x = (4/11, 5/11, 1/2).
+set_tests_properties(example.solve PROPERTIES PASS_REGULAR_EXPRESSION ": converged .* 0\\.767361")

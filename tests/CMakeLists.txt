@@ -2,11 +2,28 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 # Tests are many and short, so they compile unoptimised. The library under them is as built.
-function(weft_test_target target label)
+function(weft_compile_as_test target)
   weft_own_target(${target})
   target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
   target_link_libraries(${target} PRIVATE weft::weft GTest::gmock Threads::Threads)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O0>")
+endfunction()
+
+# Much of a test file's time goes into these headers. A launcher such as ccache saves more than
+# precompiling them does, and by default gives up on files that use the result.
+if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+  add_library(weft_test_headers OBJECT "${CMAKE_CURRENT_BINARY_DIR}/empty.cpp")
+  weft_compile_as_test(weft_test_headers)
+  target_precompile_headers(weft_test_headers PRIVATE
+    <gmock/gmock.h> <filesystem> <fstream> <random> <thread> <weft/weft.hpp>)
+endif()
+
+function(weft_test_target target label)
+  weft_compile_as_test(${target})
+  if(TARGET weft_test_headers)
+    target_precompile_headers(${target} REUSE_FROM weft_test_headers)
+  endif()
   gtest_discover_tests(${target} TEST_PREFIX ${label}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                        PROPERTIES LABELS ${label} TIMEOUT 600
                                   ENVIRONMENT "WEFT_MATRIX_DIR=${WEFT_MATRIX_DIR}"
@@ -49,3 +66,4 @@ target_link_libraries(weft_test_host PRIVATE ZLIB::ZLIB ${CMAKE_DL_LIBS})
 weft_test_target(weft_test_host host)
 
 add_subdirectory(command)
+add_subdirectory(consumer)
