@@ -1,0 +1,36 @@
+# shellcheck shell=bash
+# What the steps share. Source it.
+set -euo pipefail
+source "$(dirname "${BASH_SOURCE[0]}")/../scripts/common.sh"
+
+# Other builds go in folders under this one.
+build_dir=${WEFT_BUILD_DIR:-$root/build-ci}
+export WEFT_BUILD_DIR=$build_dir CMAKE_GENERATOR=Ninja
+
+options=(-DWEFT_WARNINGS_AS_ERRORS=ON)
+matrices=${WEFT_MATRIX_DIR:-$root/../shared/matrices}
+[[ ! -d $matrices ]] || options+=("-DWEFT_MATRIX_DIR=$(realpath "$matrices")")
+
+# CUDA and OpenMP are asked for, so that a machine without them fails instead of checking less.
+# shellcheck disable=SC2034
+full_options=("${options[@]}" -DWEFT_ENABLE_CUDA=ON -DWEFT_ENABLE_OPENMP=ON
+  "-DCMAKE_CUDA_ARCHITECTURES=${CUDAARCHS:-90-real}" -DWEFT_BUILD_BENCHMARKS=ON
+  -DCMAKE_EXPORT_COMPILE_COMMANDS=ON)
+
+# The project's files that match the patterns, committed or not, relative to its root.
+project_files() {
+  git -C "$root" ls-files --cached --others --exclude-standard -- "$@" |
+    while read -r file; do [[ ! -f $root/$file ]] || echo "$file"; done
+}
+
+# Sets `files` to the absolute paths of the arguments or, with none, of all C++ and CUDA files.
+choose_files() {
+  local list
+  if (($# > 0)); then
+    list=$(realpath -e "$@")
+  else
+    list=$(cd "$root" && project_files '*.hpp' '*.cpp' '*.cuh' '*.cu' | xargs -d '\n' realpath)
+  fi
+  # shellcheck disable=SC2034
+  mapfile -t files <<<"$list"
+}
