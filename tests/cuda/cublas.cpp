@@ -59,6 +59,7 @@ TEST(Cublas, ServesHostThreadsOnSharedAndOwnStreams) {
   std::vector<int> right(6);
   {
     std::vector<std::jthread> threads;
+    threads.reserve(right.size());
     for (int t = 0; t < 6; ++t) {
       threads.emplace_back([&, t] {
         const weft::Stream own;

@@ -114,7 +114,8 @@ TEST(ZerosLike, TakesTheShapeAndLayoutAndPerhapsAnotherTypeOrSpace) {
 /// A random strided box in a buffer, and the place of each of its elements, the last index fastest.
 template <int Rank>
 struct Box {
-  Box(const Indices<Rank>& extents, std::mt19937& engine) : shape(extents), first(engine() % 3) {
+  Box(const Indices<Rank>& extents, std::mt19937& engine)
+      : shape(extents), first(static_cast<int>(engine() % 3)) {
     std::array<int, Rank> nesting{};
     std::iota(nesting.begin(), nesting.end(), 0);
     std::shuffle(nesting.begin(), nesting.end(), engine);
@@ -133,7 +134,7 @@ struct Box {
   }
 
   template <weft::VectorLike X>
-  auto in(X&& buffer) const {
+  [[nodiscard]] auto in(X&& buffer) const {
     using V = decltype(buffer.view());
     return weft::ArrayView<typename V::element_type, Rank, typename V::space_type>(
         buffer.space(), buffer.data() + first, shape, strides);
