@@ -14,6 +14,7 @@ target_include_directories(weft PUBLIC
 target_sources(weft PRIVATE
   impl/serial/blas.cpp
   impl/serial/blocked_product.cpp
+  impl/serial/farthest_pair.cpp
   impl/serial/index_primitives.cpp
   runtime/array_checks.cpp
   runtime/checks.cpp
@@ -22,7 +23,8 @@ target_sources(weft PRIVATE
   runtime/region.cpp
   runtime/solve.cpp)
 
-set(units csr dense_product elementwise keys reductions region scans solvers statistics triplets)
+set(units csr dense_product elementwise farthest_pair keys reductions region scans solvers
+          statistics triplets)
 foreach(space IN LISTS WEFT_SPACES)
   string(TOUPPER ${space} language)
   foreach(unit IN LISTS units)
@@ -57,6 +59,7 @@ if(WEFT_ENABLE_CUDA)
     impl/cuda/cublas.cu
     impl/cuda/cusparse_matrix.cu
     impl/cuda/device.cpp
+    impl/cuda/farthest_pair.cu
     impl/cuda/index_primitives.cu
     impl/cuda/mailbox.cpp
     impl/cuda/occupancy.cpp

@@ -8,6 +8,7 @@
 #include <weft/dense/array_view.hpp>
 #include <weft/dense/copy.hpp>
 #include <weft/dense/elementwise.hpp>
+#include <weft/dense/farthest_pair.hpp>
 #include <weft/dense/gather.hpp>
 #include <weft/dense/moments.hpp>
 #include <weft/dense/multi_dot.hpp>

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <weft/config.hpp>
+
+#if WEFT_HAS_CUDA
+
+#include <weft/dense/farthest_pair.hpp>
+#include <weft/dense/vector.hpp>
+#include <weft/space/cuda.hpp>
+
+namespace weft::detail {
+
+/// Queues the search, which leaves the farthest pair that each warp met.
+template <class T>
+Vector<FarthestPair<DistanceOf<T>>, Cuda> farthest_candidates(
+    DenseMatrixView<const T, Cuda> points);
+
+}  // namespace weft::detail
+
+#endif

@@ -1,0 +1,26 @@
+// One CPU thread's part of the search for the farthest pair.
+#pragma once
+
+#include <cstdint>
+
+#include <weft/dense/farthest_pair.hpp>
+#include <weft/space/serial.hpp>
+
+namespace weft::detail::serial {
+
+/// The instruction sets that have kernels. Each needs those before it, and all give the same bits.
+enum class Simd : std::uint8_t { portable, avx2, avx512_vnni };
+
+/// The last of those that this processor runs.
+[[nodiscard]] Simd widest_simd();
+
+/// Into how many shares the pairs of `rows` points can be cut, with work in each.
+[[nodiscard]] std::int64_t pair_shares(std::int64_t rows);
+
+/// The farthest pair in one of `shares` parts that together hold every pair.
+template <class T>
+[[nodiscard]] FarthestPair<DistanceOf<T>> farthest_in_share(DenseMatrixView<const T, Serial> points,
+                                                            std::int64_t share, std::int64_t shares,
+                                                            Simd simd);
+
+}  // namespace weft::detail::serial
