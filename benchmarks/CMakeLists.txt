@@ -7,6 +7,7 @@ target_link_libraries(weft_benchmarks PRIVATE weft::weft benchmark::benchmark)
 if(WEFT_ENABLE_CUDA)
   target_sources(weft_benchmarks PRIVATE cuda_spmv.cpp cuda_vectors.cpp)
   target_sources(weft_benchmarks PRIVATE cuda_elementwise.cpp cuda_reductions.cu)
+  target_sources(weft_benchmarks PRIVATE cuda_farthest_pair.cu)
   target_link_libraries(weft_benchmarks PRIVATE CUDA::cublas CUDA::cudart_static)
 endif()
 
