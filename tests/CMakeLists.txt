@@ -67,3 +67,4 @@ weft_test_target(weft_test_host host)
 
 add_subdirectory(command)
 add_subdirectory(consumer)
+add_subdirectory(examples)
