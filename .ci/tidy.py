@@ -22,6 +22,7 @@ def cuda_flags(nvcc, folder):
     toolkit = Path(nvcc).resolve().parent.parent
     Path(folder, "texture_fetch_functions.h").touch()
     return ["-xcuda", "--cuda-host-only", "-nocudalib", f"--cuda-path={toolkit}",
+            "-foffload-implicit-host-device-templates",  # or no std concept holds in device code
             f"-isystem{toolkit}/include/cccl", f"-isystem{folder}"]
 
 
