@@ -69,6 +69,7 @@ Report devices(const Request& /*request*/) {
 
   std::vector<Record> gpus;
 #if WEFT_HAS_CUDA
+  gpus.reserve(weft::Device::count());
   for (int ordinal = 0; ordinal < weft::Device::count(); ++ordinal) {
     gpus.push_back(describe_gpu(weft::Device{ordinal}));
   }

@@ -35,6 +35,7 @@ using UnitSpace = WEFT_UNIT_SPACE;
   WEFT_FOR_INTEGERS(__VA_ARGS__)
 
 // `Ops<R<T>, T, UnitSpace>` for each number that has an order, or for every number.
+// NOLINTBEGIN(bugprone-macro-parentheses): R is a template
 #define WEFT_REDUCE_ORDERED(Ops, R)                              \
   template struct Ops<R<float>, float, UnitSpace>;               \
   template struct Ops<R<double>, double, UnitSpace>;             \
@@ -45,6 +46,7 @@ using UnitSpace = WEFT_UNIT_SPACE;
   WEFT_REDUCE_ORDERED(Ops, R);                                       \
   template struct Ops<R<Complex<float>>, Complex<float>, UnitSpace>; \
   template struct Ops<R<Complex<double>>, Complex<double>, UnitSpace>
+// NOLINTEND(bugprone-macro-parentheses)
 
 // `each(..., Index, Offset)` for each pair of index types.
 #define WEFT_FOR_INDEX_PAIRS(each, ...)          \

@@ -49,7 +49,7 @@ void expect_every_thread_right(dim3 block, int warp_count, int block_count) {
   const int threads = static_cast<int>(block.x * block.y * block.z);
   for (const int sign : {1, -1}) {  // so that a stray zero would win a min, and then a max
     std::vector<T> values(threads);
-    for (int i = 0; i < threads; ++i)
+    for (std::int64_t i = 0; i < threads; ++i)
       values[i] = static_cast<T>(sign * (1 + (i + 5) * 7919 % 1031));
     const auto seen = run_block(block, values, warp_count, block_count);
     for (int i = 0; i < threads; ++i) {
@@ -76,7 +76,7 @@ TEST(Collectives, ANaNWinsFromAnyThreadThatTakesPart) {
     std::vector<double> values(70, 1);
     values[place] = nan;
     const auto seen = run_block(70, values);
-    EXPECT_THAT(seen[place / 32 * 32].warp, Each(IsNan()));
+    EXPECT_THAT(seen[place - place % 32].warp, Each(IsNan()));
     EXPECT_THAT(seen[3].block, Each(IsNan()));
     const auto without = run_block(70, values, 32, place);
     EXPECT_THAT(without[3].block, ElementsAre(place, place > 0 ? 1 : inf, place > 0 ? 1 : -inf));

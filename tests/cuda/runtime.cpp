@@ -89,6 +89,7 @@ TEST(Streams, HostThreadsMayShareOneOrHaveTheirOwn) {
   std::vector<int> right(8);
   {
     std::vector<std::jthread> threads;
+    threads.reserve(right.size());
     for (int t = 0; t < 8; ++t) {
       threads.emplace_back([&, t] {
         const RawStream own;

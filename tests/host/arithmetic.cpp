@@ -63,7 +63,7 @@ TEST(Overlap, AgreesWithComparingEveryByte) {
     const auto draw = [&] {
       const int element = 1 << engine() % 3;
       const weft::detail::Footprint run{&memory[engine() % 40], int(engine() % 9),
-                                        element * int(1 + engine() % 7), element};
+                                        element * std::int64_t(1 + engine() % 7), element};
       for (int i = 0; i < run.size * element; ++i) {
         const char* byte = static_cast<const char*>(run.data) + i / element * run.stride_bytes;
         shared = !seen.insert(byte + i % element).second || shared;

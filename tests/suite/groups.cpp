@@ -14,6 +14,7 @@ TEST(Groups, EachSegmentIsSummedInTheDocumentedOrder) {
   for (const int n : awkward_sizes) offsets.push_back(offsets.back() + n);
   const auto host = random_values(offsets.back(), 1);
   std::vector<double> expected;
+  expected.reserve(awkward_sizes.size());
   for (std::size_t s = 0; s < awkward_sizes.size(); ++s) {
     expected.push_back(
         documented_sum<double>({host.begin() + offsets[s], host.begin() + offsets[s + 1]}));

@@ -43,7 +43,7 @@ inline constexpr bool is_sequence<Sequence<Space, F>> = true;
 
 template <class Space, class F>
 const Sequence<Space, F>& input(const Sequence<Space, F>& x) {
-  return x;
+  return x;  // NOLINT(bugprone-return-const-ref-from-parameter): x is the caller's operand
 }
 
 }  // namespace detail

@@ -37,9 +37,9 @@ __global__ void __launch_bounds__(map_threads) map_kernel(std::int64_t n, Term t
     if (base + tile <= n) {
       Slot<V> values[items];
 #pragma unroll
-      for (int i = 0; i < items; ++i) values[i].value = term(first + i * map_threads);
+      for (int i = 0; i < items; ++i) values[i].value = term(first + std::int64_t{i} * map_threads);
 #pragma unroll
-      for (int i = 0; i < items; ++i) store(first + i * map_threads, values[i].value);
+      for (int i = 0; i < items; ++i) store(first + std::int64_t{i} * map_threads, values[i].value);
     } else {
 #pragma unroll 1
       for (std::int64_t i = first; i < n; i += map_threads) store(i, term(i));

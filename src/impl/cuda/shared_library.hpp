@@ -27,4 +27,5 @@ class SharedLibrary {
 }  // namespace weft::detail::gpu
 
 /// Declares a member that points to the function `name` of the member `library`.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `name` is also what is declared
 #define WEFT_LOADED_FUNCTION(name) decltype(&::name) name = library.find<decltype(&::name)>(#name)

@@ -38,7 +38,7 @@ __device__ Cut find_cut(const S& segments, std::int64_t work) {
   const std::int64_t begin = segments.start(low);
   const std::int64_t length = segments.start(lesser(low + 1, segments.count)) - begin;
   if (length <= short_length) return {low, begin};
-  const std::int64_t into = greater<std::int64_t>(lesser(work - low - begin, length - 1), 0);
+  const auto into = greater<std::int64_t>(lesser(work - low - begin, length - 1), 0);
   return {low, begin + into / leaf_size * leaf_size};
 }
 

@@ -55,7 +55,7 @@ void HistogramOps<Space>::count(const char* op, AnyIndices x,
   const std::int64_t bins = counts.size();
   // Threads count into copies of the table: on a CPU one each, and on a GPU as many as thin out the
   // atomics and still fit the cache. No more are made than there are elements to fill them.
-  std::int64_t copies = greater<std::int64_t>(x.size / greater<std::int64_t>(bins, 1024), 1);
+  auto copies = greater<std::int64_t>(x.size / greater<std::int64_t>(bins, 1024), 1);
   if constexpr (HostSpace<Space>) {
     copies = lesser(copies, Backend<Space>::threads(space));
   } else {
