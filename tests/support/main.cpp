@@ -6,6 +6,11 @@
 
 #include "support/space.hpp"
 
+#ifdef __SANITIZE_ADDRESS__
+// Some tests ask for more memory than there is, which ASan would take for a fault.
+extern "C" const char* __asan_default_options() { return "allocator_may_return_null=1"; }
+#endif
+
 int main(int argc, char** argv) {
   testing::InitGoogleMock(&argc, argv);
   if (test::Space::available() || GTEST_FLAG_GET(list_tests)) return RUN_ALL_TESTS();
