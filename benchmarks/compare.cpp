@@ -10,6 +10,7 @@
 #include <limits>
 #include <map>
 #include <stdexcept>
+#include <thread>
 #include <utility>
 
 namespace bench {
@@ -24,6 +25,7 @@ bool failed = false;
 
 double seconds_per_run(const Contest& contest, const Contender& contender, int runs) {
   contest.fence();
+  std::this_thread::sleep_for(contest.rest);
   const auto start = std::chrono::steady_clock::now();
   for (int i = 0; i < runs; ++i) contender.run();
   contest.fence();

@@ -1,6 +1,7 @@
 // Times weft beside its peers: in one process, on the same data, interleaved, and by medians.
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <string>
 #include <vector>
@@ -21,6 +22,9 @@ struct Contest {
   std::function<void()> fence;
   double bytes;  // that the work must move
   std::vector<Contender> contenders;
+  /// A pause before each batch, for peers with threads of their own. Idle threads spin for a while,
+  /// and would take cores from the next contender.
+  std::chrono::milliseconds rest{0};
 };
 
 using Judge = std::function<void(const Contest&)>;

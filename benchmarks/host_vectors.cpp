@@ -30,7 +30,8 @@ void add(const std::string& name, double passes, Ours ours, Theirs theirs) {
       };
       judge({[] {},
              passes * sizeof(double) * n,
-             {{"weft", run_ours, check}, {"openblas", run_theirs}}});
+             {{"weft", run_ours, check}, {"openblas", run_theirs}},
+             std::chrono::milliseconds(threads > 1 ? 150 : 0)});
     });
   }
 }

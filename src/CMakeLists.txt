@@ -16,6 +16,8 @@ target_sources(weft PRIVATE
   impl/serial/blocked_product.cpp
   impl/serial/farthest_pair.cpp
   impl/serial/index_primitives.cpp
+  impl/serial/simd/dispatch.cpp
+  impl/serial/simd/vectors.cpp
   runtime/array_checks.cpp
   runtime/checks.cpp
   runtime/host_memory.cpp
@@ -47,6 +49,9 @@ target_compile_options(weft PRIVATE
   "$<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math;-ffp-contract=off;-fno-math-errno>"
   "$<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition;-Wconversion>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--ftz=false>")
+
+# Packs pass only between the functions of one kernel, so their calling convention is no matter.
+set_source_files_properties(impl/serial/simd/vectors.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)
 
 if(WEFT_ENABLE_OPENMP)
   target_sources(weft PRIVATE impl/openmp/team.cpp)

@@ -48,6 +48,12 @@ foreach(space IN LISTS WEFT_SPACES)
     add_test(NAME ${again} COMMAND weft_test_${label} --gtest_filter=DenseProduct*)
     set_tests_properties(${again} PROPERTIES LABELS ${label}
                                              ENVIRONMENT "WEFT_BLAS=0;OMP_WAIT_POLICY=passive")
+    foreach(level portable avx2)
+      set(again ${label}.Simd.${level})
+      add_test(NAME ${again} COMMAND weft_test_${label} --gtest_filter=Contiguous*:*Tune*)
+      set_tests_properties(${again} PROPERTIES LABELS ${label} ENVIRONMENT
+        "WEFT_SIMD=${level};WEFT_MATRIX_DIR=${WEFT_MATRIX_DIR};OMP_WAIT_POLICY=passive")
+    endforeach()
   endif()
 endforeach()
 

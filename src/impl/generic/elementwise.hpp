@@ -5,6 +5,7 @@
 #include <weft/dense/elementwise.hpp>
 #include <weft/impl/generic/arithmetic.hpp>
 #include <weft/impl/generic/backend.hpp>
+#include <weft/impl/serial/simd/vectors.hpp>
 
 namespace weft::detail {
 
@@ -16,6 +17,15 @@ void ElementwiseOps<T, Space>::scale(Coefficient<T> alpha, Out x) {
 template <class T, class Space>
 void ElementwiseOps<T, Space>::waxpby(const char* op, Coefficient<T> alpha, In x,
                                       Coefficient<T> beta, In y, Out w) {
+  if constexpr (HostSpace<Space> && Real<T>) {
+    if (beta.get() != 0 && x.stride() == 1 && y.stride() == 1 && w.stride() == 1) {
+      return Backend<Space>::for_ranges(
+          w.space(), w.size(), simd::grain, [&](std::int64_t begin, std::int64_t end) {
+            simd::VectorKernels<T>::waxpby(end - begin, alpha.get(), x.data() + begin, beta.get(),
+                                           y.data() + begin, w.data() + begin);
+          });
+    }
+  }
   // Known factors get loops without a branch, which a CPU vectorises and a GPU unrolls.
   if (alpha.real != nullptr || beta.real != nullptr) {
     assign(

@@ -8,6 +8,7 @@
 #include <weft/detail/squares.hpp>
 #include <weft/impl/generic/arithmetic.hpp>
 #include <weft/impl/generic/backend.hpp>
+#include <weft/impl/serial/simd/vectors.hpp>
 
 namespace weft::detail {
 
@@ -55,6 +56,13 @@ void euclidean_norm(VectorView<const T, Space> x, RealOf<T>* result) {
   if constexpr (HostSpace<Space>) {
     const auto sum_of_squares = [&](R factor) {
       R sum = 0;
+      if constexpr (Real<T>) {
+        if (factor == 1 && x.stride() == 1) {
+          Backend<Space>::reduce("norm2", x.space(), x.size(), Sum<R>{},
+                                 simd::Products<T>{x.data(), x.data()}, StoreTo<R>{&sum});
+          return sum;
+        }
+      }
       Backend<Space>::reduce(
           "norm2", x.space(), x.size(), Sum<R>{},
           [=](std::int64_t i) { return squared_modulus(mul(factor, x[i])); }, StoreTo<R>{&sum});

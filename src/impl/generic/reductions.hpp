@@ -7,6 +7,7 @@
 #include <weft/impl/generic/backend.hpp>
 #include <weft/impl/generic/folds.hpp>
 #include <weft/impl/generic/norm.hpp>
+#include <weft/impl/serial/simd/vectors.hpp>
 
 namespace weft::detail {
 
@@ -18,6 +19,12 @@ void ReduceOps<R, T, Space>::reduce(const char* op, VectorView<const T, Space> x
 
 template <class T, class Space>
 void NormOps<T, Space>::dot(In x, In y, T* result) {
+  if constexpr (HostSpace<Space> && Real<T>) {
+    if (x.stride() == 1 && y.stride() == 1) {
+      return Backend<Space>::reduce("dot", x.space(), x.size(), Sum<T>{},
+                                    simd::Products<T>{x.data(), y.data()}, StoreTo<T>{result});
+    }
+  }
   Backend<Space>::reduce(
       "dot", x.space(), x.size(), Sum<T>{},
       WEFT_LAMBDA(std::int64_t i) { return conj_mul(x[i], y[i]); }, StoreTo<T>{result});

@@ -9,6 +9,7 @@
 #include <weft/detail/buffer.hpp>
 #include <weft/impl/generic/farther.hpp>
 #include <weft/impl/serial/pair_kernels.hpp>
+#include <weft/impl/serial/simd/dispatch.hpp>
 #include <weft/space/launch_size.hpp>
 
 namespace weft::detail::serial {
@@ -225,11 +226,10 @@ template <class T>
 
 Simd widest_simd() {
 #ifdef __x86_64__
-  __builtin_cpu_init();
-  if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vnni")) {
+  if (simd::level() == simd::Level::avx512 && __builtin_cpu_supports("avx512vnni")) {
     return Simd::avx512_vnni;
   }
-  if (__builtin_cpu_supports("avx2")) return Simd::avx2;
+  if (simd::level() >= simd::Level::avx2) return Simd::avx2;
 #endif
   return Simd::portable;
 }

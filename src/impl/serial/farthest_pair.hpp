@@ -11,7 +11,7 @@ namespace weft::detail::serial {
 /// The instruction sets that have kernels. Each needs those before it, and all give the same bits.
 enum class Simd : std::uint8_t { portable, avx2, avx512_vnni };
 
-/// The last of those that this processor runs.
+/// The last of those that this processor runs, and `WEFT_SIMD` allows.
 [[nodiscard]] Simd widest_simd();
 
 /// Into how many shares the pairs of `rows` points can be cut, with work in each.

@@ -81,6 +81,14 @@ typename R::value_type leaves(std::int64_t begin, std::int64_t end, const R& red
   });
 }
 
+/// A term that is made for one reducer may bring a kernel of its own for that tree.
+template <Reducer R, class Term>
+  requires requires(const Term term) { term.leaves(0, 1); }
+typename R::value_type leaves(std::int64_t begin, std::int64_t end, const R& /*reducer*/,
+                              const Term& term) {
+  return term.leaves(begin, end);
+}
+
 template <Reducer R, class Term>
 typename R::value_type reduce(std::int64_t begin, std::int64_t end, const R& reducer,
                               const Term& term) {

@@ -1,0 +1,68 @@
+// Compiles one kernel for several instruction sets, and picks among them at run time.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+namespace weft::detail::simd {
+
+enum class Level : std::uint8_t { portable, avx2, avx512 };
+
+/// The lesser of `supported` and the level that `cap` names, if it names any. Throws ArgumentError
+/// for an unknown name.
+[[nodiscard]] Level capped(Level supported, const char* cap);
+
+/// The best level of this processor, capped by what `WEFT_SIMD` held at the first call.
+[[nodiscard]] Level level();
+
+/// Whether a stream from memory gains by being prefetched. It does on Intel's processors, whose own
+/// prefetcher stops at each 4 KiB. On AMD's it loses up to a quarter.
+[[nodiscard]] bool prefetching_pays();
+
+/// Asks the second-level cache for `Count` items, some way past `items`. They needn't exist.
+template <int Count, class T>
+void prefetch_past(const T* items) {
+  constexpr std::uintptr_t ahead = 4096;
+  for (std::uintptr_t byte = 0; byte < Count * sizeof(T); byte += 64) {
+    const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(items) + ahead + byte;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not pass its array's end
+    __builtin_prefetch(reinterpret_cast<void*>(address), 0, 2);
+  }
+}
+
+/// The size of a register.
+template <int Count>
+using Register = std::integral_constant<int, Count>;
+
+// Only what is inlined into these takes on their instruction set. A copy of the file for each set
+// would let the linker hand an inline function's AVX-512 body to every caller.
+template <class Kernel>
+[[gnu::flatten, gnu::noinline]] auto run_portably(Kernel kernel) {
+  return kernel(Register<16>{});
+}
+
+#ifdef __x86_64__
+template <class Kernel>
+[[gnu::flatten, gnu::target("avx2,bmi2")]] auto run_with_avx2(Kernel kernel) {
+  return kernel(Register<32>{});
+}
+
+template <class Kernel>
+[[gnu::flatten, gnu::target("avx512f,avx512vl,avx512bw,avx512dq,bmi2")]] auto run_with_avx512(
+    Kernel kernel) {
+  return kernel(Register<64>{});
+}
+#endif
+
+/// Returns `kernel(Register<N>{})`, compiled for the registers of `level()`.
+template <class Kernel>
+auto dispatch(const Kernel& kernel) {
+#ifdef __x86_64__
+  static const Level chosen = level();
+  if (chosen == Level::avx512) return run_with_avx512(kernel);
+  if (chosen == Level::avx2) return run_with_avx2(kernel);
+#endif
+  return run_portably(kernel);
+}
+
+}  // namespace weft::detail::simd

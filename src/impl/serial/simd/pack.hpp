@@ -1,0 +1,90 @@
+// Registers of values, over the vector extensions of GCC and Clang. Only the library's own files
+// may include this: they are compiled with contraction off, so `a + b * c` rounds twice.
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+#include <type_traits>
+#include <utility>
+
+#include <weft/impl/generic/order.hpp>
+
+namespace weft::detail::simd {
+
+template <class T, int Width>
+struct PackOf {
+  using type [[gnu::vector_size(Width * sizeof(T))]] = T;
+};
+template <class T, int Width>
+using Pack = typename PackOf<T, Width>::type;
+
+template <class P>
+inline constexpr int width_of = sizeof(P) / sizeof(P{}[0]);
+
+/// `body(i)` for each `i` below `Count`, as a constant, so that arrays of packs stay in registers.
+template <int Count, class Body>
+void unrolled(const Body& body) {
+  [&]<int... I>(std::integer_sequence<int, I...>) {
+    (body(std::integral_constant<int, I>{}), ...);
+  }(std::make_integer_sequence<int, Count>{});
+}
+
+/// The pack of `item(0)`, `item(1)`, and so on.
+template <class P, class Item>
+P pack_of(const Item& item) {
+  return [&]<int... I>(std::integer_sequence<int, I...>) {
+    return P{item(I)...};
+  }(std::make_integer_sequence<int, width_of<P>>{});
+}
+
+/// Reads from any address, and widens what is narrower.
+template <class P, class T>
+P load(const T* from) {
+  using Item = std::remove_cvref_t<decltype(P{}[0])>;
+  if constexpr (std::is_same_v<T, Item>) {
+    P pack;
+    std::memcpy(&pack, from, sizeof(P));
+    return pack;
+  } else {
+    return pack_of<P>([&](int i) { return Item{from[i]}; });
+  }
+}
+
+template <class P, class T>
+void store(P pack, T* to) {
+  std::memcpy(to, &pack, sizeof(P));
+}
+
+/// The sums of neighbours: those of `a`, and then those of `b`.
+template <class P>
+P add_neighbours(P a, P b) {
+  return [&]<int... I>(std::integer_sequence<int, I...>) {
+    return __builtin_shufflevector(a, b, (2 * I)...) + __builtin_shufflevector(a, b, (2 * I + 1)...);
+  }(std::make_integer_sequence<int, width_of<P>>{});
+}
+
+/// The sums of the 32 lanes of order.hpp, `Width` to a pack.
+template <class T, int Width>
+struct LaneSums {
+  static constexpr int count = lanes / Width;
+  Pack<T, Width> packs[count]{};
+
+  /// Their tree. A sum that starts from +0 is never -0, so a lane that got no value changes nothing.
+  [[nodiscard]] T total() const {
+    auto sums = join<0, count>();
+    for (int left = Width; left > 1; left /= 2) sums = add_neighbours(sums, sums);
+    return sums[0];
+  }
+
+ private:
+  template <int First, int Count>
+  [[nodiscard]] Pack<T, Width> join() const {
+    if constexpr (Count == 1) {
+      return packs[First];
+    } else {
+      return add_neighbours(join<First, Count / 2>(), join<First + Count / 2, Count / 2>());
+    }
+  }
+};
+
+}  // namespace weft::detail::simd
