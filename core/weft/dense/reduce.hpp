@@ -34,7 +34,7 @@ void reduce(const X& x, const R& reducer, S&& result) {
 template <ExecutionSpace Space, Reducer R, class F, ScalarLike... S>
   requires(sizeof...(S) <= 1)
 auto transform_reduce(Space space, std::int64_t n, const R& reducer, F f, S&&... result) {
-  return weft::reduce(Sequence(space, n, f), reducer, result...);
+  return weft::reduce(weft::sequence(space, n, f), reducer, result...);
 }
 
 /// The join of `f(x[i])`.

@@ -137,7 +137,8 @@ void reduce_by_bin(const Bins& bins, const X& x, const R& reducer, Out&& out) {
     fold(detail::input(sorted));
   } else {
     using Term = detail::Lifted<R, std::remove_const_t<decltype(in)>>;
-    fold(Sequence(space, x.size(), detail::Reordered<Term>{{reducer, in}, binned.order.data()}));
+    fold(weft::sequence(space, x.size(),
+                        detail::Reordered<Term>{{reducer, in}, binned.order.data()}));
   }
 }
 

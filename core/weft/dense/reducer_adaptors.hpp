@@ -12,8 +12,8 @@
 
 namespace weft {
 
-/// A reducer from its identity and a function: `Monoid{0, [] WEFT_HOST_DEVICE(int a, int b)
-/// {...}}`.
+namespace detail {
+
 template <Element T, class Join>
 struct Monoid {
   using value_type = T;
@@ -24,10 +24,6 @@ struct Monoid {
   WEFT_DETAIL_CALLS_FUNCTOR
   WEFT_HOST_DEVICE T operator()(const T& a, const T& b) const { return join(a, b); }
 };
-template <class T, class Join>
-Monoid(T, Join) -> Monoid<T, Join>;
-
-namespace detail {
 
 template <Reducer R>
 struct InOrder : R {
@@ -63,6 +59,13 @@ struct Together<std::index_sequence<I...>, R...> {
 };
 
 }  // namespace detail
+
+/// A reducer from its identity and a function: `monoid(0, [] WEFT_HOST_DEVICE(int a, int b)
+/// {...})`.
+template <Element T, class Join>
+[[nodiscard]] detail::Monoid<T, Join> monoid(const T& identity, Join join) {
+  return {identity, join};
+}
 
 /// `reducer` with its operands kept in order, so that it need only be associative.
 template <Reducer R>

@@ -68,7 +68,7 @@ struct Sum {
   WEFT_HOST_DEVICE T operator()(const T& a, const T& b) const { return detail::add(a, b); }
 };
 
-/// For numbers. For a type of your own, name its one: `Monoid{one, multiply}`.
+/// For numbers. For a type of your own, name its one: `monoid(one, multiply)`.
 template <Element T>
   requires std::is_arithmetic_v<T> || Value<T>
 struct Product {
@@ -126,6 +126,8 @@ namespace detail {
 template <class T, bool Least>
 struct ArgExtreme {
   using value_type = Extremum<T>;
+
+  static constexpr bool any_order = true;
   [[nodiscard]] WEFT_HOST_DEVICE Extremum<T> identity() const {
     return {Least ? highest<T> : lowest<T>, -1};
   }

@@ -11,17 +11,14 @@
 
 namespace weft {
 
-/// `f(0)` to `f(size - 1)`, as the input of a reduction or a scan. `f` is written like the body of
-/// a `for_each`.
+namespace detail {
+
 template <ExecutionSpace Space, class F>
 class Sequence {
  public:
   using space_type = Space;
 
-  /// Throws DimensionError for a negative size.
-  Sequence(Space space, std::int64_t size, F f) : space_(space), size_(size), f_(f) {
-    if (size < 0) detail::fail<DimensionError>("Sequence: the size is ", size);
-  }
+  Sequence(Space space, std::int64_t size, F f) : space_(space), size_(size), f_(f) {}
 
   [[nodiscard]] Space space() const noexcept { return space_; }
   [[nodiscard]] std::int64_t size() const noexcept { return size_; }
@@ -34,21 +31,27 @@ class Sequence {
   F f_;
 };
 
-namespace detail {
-
 template <class T>
 inline constexpr bool is_sequence = false;
 template <class Space, class F>
 inline constexpr bool is_sequence<Sequence<Space, F>> = true;
 
 template <class Space, class F>
-const Sequence<Space, F>& input(const Sequence<Space, F>& x) {
-  return x;  // NOLINT(bugprone-return-const-ref-from-parameter): x is the caller's operand
+Sequence<Space, F> input(const Sequence<Space, F>& x) {
+  return x;
 }
 
 }  // namespace detail
 
-/// A `Vector`, a `VectorView` or a `Sequence`.
+/// `f(0)` to `f(size - 1)`, as the input of a reduction or a scan. `f` is written like the body of
+/// a `for_each`. Throws DimensionError for a negative size.
+template <ExecutionSpace Space, class F>
+[[nodiscard]] detail::Sequence<Space, F> sequence(Space space, std::int64_t size, F f) {
+  if (size < 0) detail::fail<DimensionError>("sequence: the size is ", size);
+  return {space, size, f};
+}
+
+/// A `Vector`, a `VectorView` or a `sequence`.
 template <class X>
 concept Source = VectorLike<const X> || detail::is_sequence<X>;
 

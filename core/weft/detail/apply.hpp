@@ -16,10 +16,16 @@ struct Applied<F, std::index_sequence<I...>, Views...> {
   F f;
   Tuple<Views...> views;
 
-  WEFT_DETAIL_CALLS_FUNCTOR
-  WEFT_HOST_DEVICE auto operator()(std::int64_t i) const {
-    return f(views.template get<I>()[i]...);
+  using Operands = Tuple<typename Views::value_type...>;
+
+  [[nodiscard]] WEFT_HOST_DEVICE Operands fetch(std::int64_t i) const {
+    return {views.template get<I>()[i]...};
   }
+  WEFT_DETAIL_CALLS_FUNCTOR
+  [[nodiscard]] WEFT_HOST_DEVICE auto follow(const Operands& operands) const {
+    return f(operands.template get<I>()...);
+  }
+  WEFT_HOST_DEVICE auto operator()(std::int64_t i) const { return follow(fetch(i)); }
 };
 
 /// The term `f(views[i]...)`.

@@ -4,6 +4,7 @@
 
 #include <weft/detail/await.hpp>
 #include <weft/impl/cuda/launch.cuh>
+#include <weft/impl/generic/backend.hpp>
 
 namespace weft::detail::gpu {
 
@@ -36,8 +37,18 @@ __global__ void __launch_bounds__(map_threads) map_kernel(std::int64_t n, Term t
     const std::int64_t first = base + thread_rank();
     if (base + tile <= n) {
       Slot<V> values[items];
+      if constexpr (Indirect<Term>) {
+        Slot<decltype(term.fetch(first))> fetched[items];
 #pragma unroll
-      for (int i = 0; i < items; ++i) values[i].value = term(first + std::int64_t{i} * map_threads);
+        for (int i = 0; i < items; ++i)
+          fetched[i].value = term.fetch(first + std::int64_t{i} * map_threads);
+#pragma unroll
+        for (int i = 0; i < items; ++i) values[i].value = term.follow(fetched[i].value);
+      } else {
+#pragma unroll
+        for (int i = 0; i < items; ++i)
+          values[i].value = term(first + std::int64_t{i} * map_threads);
+      }
 #pragma unroll
       for (int i = 0; i < items; ++i) store(first + std::int64_t{i} * map_threads, values[i].value);
     } else {

@@ -85,6 +85,14 @@ __device__ typename R::value_type join_full_leaves(Index first, const R& reducer
       terms[leaf][step].value = term(own + (leaf * leaf_size + leaf_position<R>(0, step)));
     }
   }
+  if constexpr (AnyOrder<R>) {
+    typename R::value_type sum = terms[0][0].value;
+#pragma unroll
+    for (int i = 1; i < Leaves * lane_steps; ++i) {
+      sum = reducer(sum, terms[i / lane_steps][i % lane_steps].value);
+    }
+    return join_lanes(sum, lanes, reducer);
+  }
   Slot<typename R::value_type> sums[Leaves];
 #pragma unroll
   for (int leaf = 0; leaf < Leaves; ++leaf) {

@@ -16,8 +16,8 @@ inline constexpr int warp_size = 32;
 inline constexpr unsigned whole_warp = ~0U;
 
 __device__ inline int thread_rank() { return static_cast<int>(threadIdx.x); }
-__device__ inline int lane_rank() { return thread_rank() % warp_size; }
-__device__ inline int warp_rank() { return thread_rank() / warp_size; }
+__device__ inline int lane_rank() { return static_cast<int>(threadIdx.x % warp_size); }
+__device__ inline int warp_rank() { return static_cast<int>(threadIdx.x / warp_size); }
 
 struct Grid {
   int blocks;

@@ -8,6 +8,7 @@
 
 #include <weft/detail/message.hpp>
 #include <weft/error.hpp>
+#include <weft/impl/cuda/handles.hpp>
 #include <weft/impl/cuda/per_device.hpp>
 #include <weft/impl/cuda/reaper.hpp>
 #include <weft/impl/cuda/runtime.hpp>
@@ -23,6 +24,8 @@ struct Pool {
   /// pools. Freeing then waits.
   cudaMemPool_t handle = nullptr;
   std::size_t device_bytes = 0;
+  /// Frees memory whose work has ended, and whose own stream may be gone.
+  detail::gpu::OwnedStream idle = detail::gpu::make_stream();
 
   explicit Pool(Device device) {
     const char* op = "creating the memory pool";
@@ -112,10 +115,9 @@ void* Memory<Cuda>::allocate(Cuda space, std::size_t bytes) {
 void Memory<Cuda>::deallocate(Cuda space, void* data) noexcept {
   try {
     const gpu::DeviceScope scope(space.device());
-    // For pooled memory, cudaFree needs no stream and waits for nothing.
-    const bool in_order =
-        pool_of(space.device()).handle != nullptr && !gpu::is_releasing_after(space);
-    check_cuda(in_order ? cudaFreeAsync(data, gpu::stream_of(space)) : cudaFree(data), "free");
+    const Pool& pool = pool_of(space.device());
+    cudaStream_t stream = gpu::is_releasing_after(space) ? pool.idle.get() : gpu::stream_of(space);
+    check_cuda(pool.handle != nullptr ? cudaFreeAsync(data, stream) : cudaFree(data), "free");
   } catch (...) {  // NOLINT(bugprone-empty-catch): CUDA has shut down, or the next call reports it
   }
 }

@@ -13,6 +13,12 @@
 
 namespace weft::detail::gpu {
 
+/// The bytes that a term keeps in flight. An index is computed, not loaded.
+template <class Term>
+inline constexpr std::size_t loaded_bytes = sizeof(Term);
+template <class T>
+inline constexpr std::size_t loaded_bytes<Extremum<T>> = sizeof(T);
+
 /// For terms of type `W` that join to a `V`.
 template <class V, class W>
 struct ReduceShape {
@@ -21,7 +27,9 @@ struct ReduceShape {
   // Half the occupancy, with twice the registers for loads in flight, beats the reverse.
   static constexpr int min_blocks = sizeof(V) <= 32 ? 4 : 1;
   // 128 bytes of terms to a thread keep HBM busy.
-  static constexpr int batch_leaves = sizeof(V) > 32 || sizeof(W) > 8 ? 1 : sizeof(W) > 4 ? 2 : 4;
+  static constexpr int batch_leaves = sizeof(V) > 32 || loaded_bytes<W> > 8 ? 1
+                                      : loaded_bytes<W> > 4                 ? 2
+                                                                            : 4;
   static constexpr int batch = batch_leaves * leaf_size;
   // The batches' results wait in shared memory.
   static constexpr int max_span =

@@ -52,8 +52,8 @@ concept HasBackend = ExecutionSpace<Space> &&
                        Backend<Space>::scan_leaves(name, space, n, reducer, term, pass, store);
                      };
 
-/// A term that reads an index and then what it points to can offer the two steps apart, so that a
-/// back end has many of each in flight. Following a value-initialised fetch must be harmless.
+/// A term that loads and then gathers or branches can offer the two steps apart, so that a back end
+/// has many loads in flight. In a segment, following a value-initialised fetch must be harmless.
 template <class Term>
 concept Indirect = requires(const Term term, std::int64_t i) { term.follow(term.fetch(i)); };
 

@@ -3,11 +3,19 @@
 #include <cstdint>
 
 #include <weft/dense/elementwise.hpp>
+#include <weft/detail/apply.hpp>
 #include <weft/impl/generic/arithmetic.hpp>
 #include <weft/impl/generic/backend.hpp>
 #include <weft/impl/serial/simd/vectors.hpp>
 
 namespace weft::detail {
+
+// A division branches, so it goes through `apply`, which loads all of a thread's operands first.
+template <class T>
+struct Quotient {
+  WEFT_HOST_DEVICE T operator()(T x, T y) const { return div(x, y); }
+  WEFT_HOST_DEVICE T operator()(T y) const { return div(T{1}, y); }
+};
 
 template <class T, class Space>
 void ElementwiseOps<T, Space>::scale(Coefficient<T> alpha, Out x) {
@@ -45,12 +53,12 @@ void ElementwiseOps<T, Space>::multiply(In x, In y, Out z) {
 
 template <class T, class Space>
 void ElementwiseOps<T, Space>::divide(In x, In y, Out z) {
-  assign("divide", z, WEFT_LAMBDA(std::int64_t i) { return div(x[i], y[i]); });
+  assign("divide", z, detail::apply(Quotient<T>{}, x, y));
 }
 
 template <class T, class Space>
 void ElementwiseOps<T, Space>::reciprocal(In x, Out y) {
-  assign("reciprocal", y, WEFT_LAMBDA(std::int64_t i) { return div(T{1}, x[i]); });
+  assign("reciprocal", y, detail::apply(Quotient<T>{}, x));
 }
 
 template <class T, class Space>

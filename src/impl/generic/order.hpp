@@ -35,6 +35,10 @@ inline constexpr int leaf_size = lanes * lane_steps;
 template <class R>
 concept KeepsOrder = requires { requires R::keeps_order; };
 
+/// One whose result is the same in any order says so too, which frees a space from this one.
+template <class R>
+concept AnyOrder = !KeepsOrder<R> && requires { requires R::any_order; };
+
 /// What a reducer takes second: its value, unless it names a smaller `term_type`.
 template <class R>
 struct TermType {

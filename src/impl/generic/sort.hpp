@@ -33,23 +33,6 @@ WEFT_HOST_DEVICE Radix<K> radix_of(K key) {
   }
 }
 
-template <class Position, class Space>
-Vector<Position, Space> positions(const char* op, Space space, std::int64_t n) {
-  Vector<Position, Space> order(space, n, uninitialized);
-  assign(op, order.view(), WEFT_LAMBDA(std::int64_t i) { return static_cast<Position>(i); });
-  return order;
-}
-
-/// Sorts `keys` by their lowest `bits`, and returns where each came from.
-template <class Position, class Key, class Space>
-Vector<Position, Space> sorting_order(const char* op, VectorView<Key, Space> keys, int bits) {
-  using Payload = std::make_unsigned_t<Position>;
-  auto order = positions<Position>(op, keys.space(), keys.size());
-  RadixSort<Space, Key, Payload>::sort(keys.space(), keys.size(), keys.data(),
-                                       reinterpret_cast<Payload*>(order.data()), bits);
-  return order;
-}
-
 template <class K, class Space>
 void KeyOps<K, Space>::sort(const char* op, VectorView<K, Space> keys, const Footprint& values) {
   constexpr int bits = 8 * sizeof(K);

@@ -33,7 +33,7 @@ TEST(TransformReduce, HasTheBitsOfTheBuiltInReduction) {
 
 std::uint64_t xor_up_to(std::int64_t n) {
   const auto join = [] WEFT_HOST_DEVICE(std::uint64_t a, std::uint64_t b) { return a ^ b; };
-  return weft::transform_reduce(space(), n, weft::Monoid{std::uint64_t{0}, join},
+  return weft::transform_reduce(space(), n, weft::monoid(std::uint64_t{0}, join),
                                 [] WEFT_HOST_DEVICE(std::int64_t i) { return i << 33; });
 }
 
