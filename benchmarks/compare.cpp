@@ -66,9 +66,11 @@ double report(const Contest& contest, benchmark::State& state) {
       state.counters["of_" + other.name] = bandwidth / (other.yardstick_bytes / seconds[i]);
     } else {
       state.counters[other.name] = seconds[i] * 1e6;
-      speedup = std::min(speedup, seconds[i] / seconds[0]);
+      if (other.is_peer) speedup = std::min(speedup, seconds[i] / seconds[0]);
     }
   }
+  for (const auto& [name, figure] : contest.figures) state.counters[name] = figure;
+  state.SetLabel(contest.label);
   state.SetIterationTime(seconds[0]);
   if (contest.bytes > 0) state.counters["GB/s"] = bandwidth / 1e9;
   if (std::isfinite(speedup)) state.counters["speedup"] = speedup;

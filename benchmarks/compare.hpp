@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,7 @@ struct Contender {
   std::function<void()> check = {};
   /// A yardstick, such as a copy, is reported but is no peer. It counts by its bytes.
   double yardstick_bytes = 0;
+  bool is_peer = true;  // or else it is timed, but left out of the speed-up
 };
 
 /// One comparison, with its data alive. Its first contender is weft.
@@ -25,6 +27,8 @@ struct Contest {
   /// A pause before each batch, for peers with threads of their own. Idle threads spin for a while,
   /// and would take cores from the next contender.
   std::chrono::milliseconds rest{0};
+  std::map<std::string, double> figures = {};  // reported as they are
+  std::string label = {};
 };
 
 using Judge = std::function<void(const Contest&)>;

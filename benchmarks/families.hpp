@@ -1,6 +1,7 @@
 // Ten kinds of sparse matrix, with random values. docs/performance.md describes them.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -12,7 +13,7 @@ using HostMatrix = weft::CsrMatrix<double, Host>;
 
 struct Family {
   std::string name;
-  HostMatrix (*make)();
+  std::function<HostMatrix()> make;
 };
 
 std::vector<Family> families();

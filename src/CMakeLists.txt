@@ -18,15 +18,30 @@ target_sources(weft PRIVATE
   impl/serial/index_primitives.cpp
   impl/serial/simd/dispatch.cpp
   impl/serial/simd/vectors.cpp
+  impl/serial/scratch.cpp
   runtime/array_checks.cpp
   runtime/checks.cpp
   runtime/host_memory.cpp
   runtime/overlap.cpp
   runtime/region.cpp
-  runtime/solve.cpp)
+  runtime/solve.cpp
+  runtime/tuning.cpp)
 
-set(units csr dense_product elementwise farthest_pair keys reductions region scans solvers
-          statistics triplets)
+set(units
+  csr
+  csr_structure
+  dense_product
+  elementwise
+  farthest_pair
+  keys
+  reductions
+  region
+  scans
+  solvers
+  statistics
+  triplets
+  tune
+  tuned_products)
 foreach(space IN LISTS WEFT_SPACES)
   string(TOUPPER ${space} language)
   foreach(unit IN LISTS units)
@@ -74,6 +89,7 @@ if(WEFT_ENABLE_CUDA)
     impl/cuda/runtime.cpp
     impl/cuda/scratch.cpp
     impl/cuda/shared_library.cpp
+    impl/cuda/stopwatch.cpp
     impl/cuda/stream.cpp)
   target_compile_options(weft PUBLIC "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>")
   target_compile_definitions(weft PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:WEFT_DETAIL_DEVICE_LAMBDAS>")

@@ -62,6 +62,10 @@ if(WEFT_ENABLE_CUDA)
   file(GLOB cuda_only CONFIGURE_DEPENDS cuda/*.cpp cuda/*.cu)
   target_sources(weft_test_cuda PRIVATE ${cuda_only})
   target_link_libraries(weft_test_cuda PRIVATE CUDA::cudart_static)
+
+  add_executable(weft_test_large support/main.cpp large/entries_past_32_bits.cu)
+  target_compile_definitions(weft_test_large PRIVATE WEFT_TEST_SPACE=weft::Cuda)
+  weft_test_target(weft_test_large large)
 endif()
 
 # What belongs to no space: files, arithmetic, argument checks.

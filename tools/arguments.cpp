@@ -53,7 +53,8 @@ class Subcommand {
 
   Subcommand& computation() {
     return space("Where to compute (default: the fastest that is present)")
-        .choice("--format", request_.format, {"csr"}, "How to store the matrix");
+        .choice("--format", request_.format, {"tuned", "csr"},
+                "How to store the matrix (default: csr for one product, else tuned)");
   }
 
   Subcommand& file(const std::string& name, std::string& value, const std::string& help) {
@@ -116,7 +117,7 @@ void declare(CLI::App& app, Request& request) {
   Subcommand(app, request, spmv, "spmv", "Compute y = A x")
       .matrix()
       .file("--x", request.x, "The vector x (default: ones)")
-      .choice("--op", request.op, {"none"}, "What to do to A first")
+      .choice("--op", request.op, {"none", "transpose", "adjoint"}, "What to do to A first")
       .computation()
       .file("-o,--output", request.output, "Write y here, or with - to standard output");
 

@@ -23,6 +23,8 @@ constexpr int rounds = 11;
 struct Contender {
   std::string space;
   std::string library;
+  std::string layout;
+  double setup_seconds;
   std::function<double(std::int64_t products)> time;
   double seconds = 0;  // the median for one product
 };
@@ -70,39 +72,41 @@ class Reference {
   weft::Vector<double, weft::Serial> tolerance_;
 };
 
-/// Checks the matrix's product, and only then lets it compete.
-template <class Matrix, class T>
-Contender enter(const std::string& library, std::shared_ptr<Matrix> A,
-                const Reference<T>& reference) {
-  using Space = typename Matrix::space_type;
-  const Space space = A->space();
+/// Times `make`, checks the product of the matrix that it gives, and only then lets it compete.
+template <class Space, class Make, class T>
+Contender enter(Space space, const std::string& library, const std::string& layout,
+                const Make& make, const Reference<T>& reference) {
+  auto A = make();  // the first time also loads code
+  A.reset();
+  const double setup_seconds = seconds_for(space, [&] { A = make(); });
   const auto x = std::make_shared<weft::Vector<T, Space>>(weft::copy_to(space, reference.x()));
   const auto y = std::make_shared<weft::Vector<T, Space>>(space, A->rows());
   weft::spmv(*A, *x, *y);
   reference.check(library + " on " + Space::name, weft::copy_to(weft::Serial{}, *y));
 
-  return {Space::name, library, [space, A = std::move(A), x, y](std::int64_t products) {
+  return {Space::name, library, layout, setup_seconds, [space, A, x, y](std::int64_t products) {
             return seconds_for(space, [&] {
               for (std::int64_t i = 0; i < products; ++i) weft::spmv(*A, *x, *y);
             });
           }};
 }
 
-/// Enters weft on a space, and on a GPU cuSPARSE with each of its algorithms.
+/// Enters weft's layouts on a space, and on a GPU cuSPARSE with each of its algorithms.
 template <class Space, class Matrix, class T>
 void enter_all(Space space, const Matrix& host, const Reference<T>& reference,
                std::vector<Contender>& contenders, [[maybe_unused]] Report& report) {
   const auto A = std::make_shared<decltype(place(space, host))>(place(space, host));
-  contenders.push_back(enter("weft", A, reference));
+  contenders.push_back(enter(space, "weft", "csr", [&] { return A; }, reference));
+  contenders.back().setup_seconds = 0;
+  const auto tune = [&] { return std::make_shared<weft::TunedMatrix<T, Space>>(weft::tune(*A)); };
+  contenders.push_back(enter(space, "weft", "tuned", tune, reference));
 #if WEFT_HAS_CUDA
   if constexpr (std::same_as<Space, weft::Cuda>) {
     using enum weft::CusparseAlgorithm;
     try {
       for (const weft::CusparseAlgorithm algorithm : {alg1, alg2}) {
-        // The deleter keeps the source alive for as long as cuSPARSE's view of it.
-        std::shared_ptr<weft::CusparseMatrix<T>> peer(new weft::CusparseMatrix<T>(*A, algorithm),
-                                                      [A](auto* view) { delete view; });
-        contenders.push_back(enter("cusparse", std::move(peer), reference));
+        const auto wrap = [&] { return std::make_shared<weft::CusparseMatrix<T>>(*A, algorithm); };
+        contenders.push_back(enter(space, "cusparse", "csr", wrap, reference));
       }
     } catch (const weft::Error& error) {
       report.add("cusparse_error", error.what());
@@ -134,28 +138,40 @@ void measure(std::vector<Contender>& contenders) {
 std::vector<Contender> best_of_each(const std::vector<Contender>& contenders) {
   std::vector<Contender> best;
   for (const Contender& next : contenders) {
-    if (best.empty() || best.back().space != next.space || best.back().library != next.library) {
-      best.push_back(next);
-    }
-    best.back().seconds = std::min(best.back().seconds, next.seconds);
+    const bool same_kind = !best.empty() && best.back().space == next.space &&
+                           best.back().library == next.library && best.back().layout == next.layout;
+    if (!same_kind) best.push_back(next);
+    if (next.seconds < best.back().seconds) best.back() = next;
   }
   return best;
 }
 
+/// The products after which a tuned matrix has made up for its set-up, against weft's CSR.
+Datum repaid_after(const Contender& tuned, const Contender& csr) {
+  if (tuned.seconds >= csr.seconds) return "never";
+  return static_cast<std::int64_t>(std::ceil(tuned.setup_seconds / (csr.seconds - tuned.seconds)));
+}
+
 std::vector<Record> tabulate(const std::vector<Contender>& contenders, std::int64_t bytes) {
   std::vector<Record> rows;
-  for (const Contender& contender : contenders) {
+  for (std::size_t i = 0; i < contenders.size(); ++i) {
+    const Contender& contender = contenders[i];
     const auto peer = std::ranges::find_if(contenders, [&](const Contender& other) {
       return other.space == contender.space && other.library != "weft";
     });
     const bool has_peer = peer != contenders.end();
     const Contender& baseline = has_peer ? *peer : contenders.front();
-    rows.push_back({{"space", contender.space},
-                    {"library", contender.library},
-                    {"spmv_seconds", contender.seconds},
-                    {"gb_per_second", static_cast<double>(bytes) / contender.seconds / 1e9},
-                    {"speedup", baseline.seconds / contender.seconds},
-                    {"baseline", has_peer ? baseline.library : baseline.space}});
+    rows.push_back(
+        {{"space", contender.space},
+         {"library", contender.library},
+         {"layout", contender.layout},
+         {"spmv_seconds", contender.seconds},
+         {"gb_per_second", static_cast<double>(bytes) / contender.seconds / 1e9},
+         {"speedup", baseline.seconds / contender.seconds},
+         {"baseline", has_peer ? baseline.library : baseline.space},
+         {"setup_seconds", contender.setup_seconds},
+         {"pays_after",
+          contender.layout == "tuned" ? repaid_after(contender, contenders[i - 1]) : Datum("-")}});
   }
   return rows;
 }

@@ -19,7 +19,7 @@ struct Request {
   std::string matrix;
   weft::ReadOptions limits;
   std::string space;
-  std::string format = "csr";
+  std::string format;
   std::string output;
 
   std::string x;  ///< what `spmv` multiplies, and where `solve` starts

@@ -66,10 +66,16 @@ auto make_jacobi(const Matrix& A) {
   }
 }
 
+std::string format_of(const Request& request) {
+  return request.format.empty() ? "tuned" : request.format;
+}
+
 template <class Matrix, class Vector>
 weft::SolveResult run_solver(const Request& request, const Matrix& A, const Vector& b, Vector& x) {
-  if (request.precond == "none") return weft::cg(A, b, x, request.solve);
-  return weft::cg(A, b, x, make_jacobi(A), request.solve);
+  return in_format(format_of(request), A, [&](const auto& stored) {
+    if (request.precond == "none") return weft::cg(stored, b, x, request.solve);
+    return weft::cg(stored, b, x, make_jacobi(A), request.solve);
+  });
 }
 
 template <class Space, class Matrix>
@@ -100,7 +106,7 @@ Report solve(const Request& request) {
   }
   const AnyMatrix matrix = inputs.load_matrix(6);
   Report report = describe(request, matrix);
-  report.add("format", request.format);
+  report.add("format", format_of(request));
   report.add("solver", request.solver);
   report.add("precond", request.precond);
 

@@ -35,6 +35,12 @@ template <class Space, class Owner>
   }
 }
 
+/// Calls `use` with the matrix `A` in the format of that name.
+template <class Matrix, class Use>
+auto in_format(const std::string& format, const Matrix& A, const Use& use) {
+  return format == "tuned" ? use(weft::tune(A)) : use(A);
+}
+
 /// How long `work` takes, with all that it queues on `space`.
 template <class Space, class Work>
 [[nodiscard]] double seconds_for(Space space, const Work& work) {

@@ -11,16 +11,24 @@ Report spmv(const Request& request) {
   const AnyMatrix matrix = inputs.load_matrix(3);
   Report report = describe(request, matrix);
 
+  const std::string format = request.format.empty() ? "csr" : request.format;
+
   const auto multiply = [&]<class Space, class Matrix>(Space space, const Matrix& host) {
     using T = typename Matrix::value_type;
     const auto A = place(space, host);
-    const auto x = inputs.x.load(space, A.cols(), T{1});
-    weft::Vector<T, Space> y(space, A.rows(), weft::uninitialized);
-    weft::spmv(A, x, y);
+    const auto product = [&](const auto& B) {
+      const auto x = inputs.x.load(space, B.cols(), T{1});
+      weft::Vector<T, Space> y(space, B.rows(), weft::uninitialized);
+      in_format(format, B, [&](const auto& stored) { weft::spmv(stored, x, y); });
+      return y;
+    };
+    const auto y = request.op == "none"
+                       ? product(A)
+                       : product(request.op == "adjoint" ? weft::adjoint(A) : weft::transpose(A));
     save(request.output, y);
 
     report.add("space", Space::name);
-    report.add("format", request.format);
+    report.add("format", format);
     report.add("op", request.op);
     report.add("norm", without_nan_sign(weft::norm2(y)));
   };

@@ -65,6 +65,16 @@ concept IndexType = OneOf<T, std::int32_t, std::int64_t>;
 template <class T>
 concept Number = Value<T> || IndexType<T>;
 
+/// A value type in single precision, and in double.
+template <class T>
+using Single = std::conditional_t<Real<T>, float, Complex<float>>;
+template <class T>
+using Double = std::conditional_t<Real<T>, double, Complex<double>>;
+
+/// A matrix of `Stored` can multiply vectors of `T`.
+template <class Stored, class T>
+concept Multiplies = OneOf<T, Stored, Double<Stored>>;
+
 }  // namespace detail
 
 /// `R` for `Complex<R>`, else `T` itself: the type of a norm.

@@ -48,8 +48,14 @@
 #include <weft/sparse/csr_matrix.hpp>
 #include <weft/sparse/csr_view.hpp>
 #include <weft/sparse/cusparse_matrix.hpp>
+#include <weft/sparse/fused.hpp>
+#include <weft/sparse/spmm.hpp>
 #include <weft/sparse/spmv.hpp>
+#include <weft/sparse/spmv_reduce.hpp>
+#include <weft/sparse/transpose.hpp>
 #include <weft/sparse/triplets.hpp>
+#include <weft/sparse/tuned_matrix.hpp>
+#include <weft/sparse/tuning.hpp>
 #include <weft/value.hpp>
 
 #if WEFT_HAS_CUDA && defined(__CUDACC__)

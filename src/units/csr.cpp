@@ -4,7 +4,6 @@
 
 namespace weft::detail {
 
-WEFT_FOR_INDEX_PAIRS(WEFT_FOR_VALUES, CsrOps);
-WEFT_FOR_INDEX_PAIRS(WEFT_FOR_SPACE, CsrPatternOps);
+WEFT_FOR_INDEX_PAIRS(WEFT_FOR_PRODUCTS, CsrProductOps);
 
 }  // namespace weft::detail

@@ -54,4 +54,13 @@ using UnitSpace = WEFT_UNIT_SPACE;
   each(__VA_ARGS__, std::int32_t, std::int64_t); \
   each(__VA_ARGS__, std::int64_t, std::int64_t)
 
+// `Ops<T, UnitSpace, ..., Stored>` for each matrix of `Stored` that multiplies vectors of `T`.
+#define WEFT_FOR_PRODUCTS(Ops, ...)                                                            \
+  template struct Ops<float, UnitSpace __VA_OPT__(, ) __VA_ARGS__, float>;                     \
+  template struct Ops<double, UnitSpace __VA_OPT__(, ) __VA_ARGS__, double>;                   \
+  template struct Ops<Complex<float>, UnitSpace __VA_OPT__(, ) __VA_ARGS__, Complex<float>>;   \
+  template struct Ops<Complex<double>, UnitSpace __VA_OPT__(, ) __VA_ARGS__, Complex<double>>; \
+  template struct Ops<double, UnitSpace __VA_OPT__(, ) __VA_ARGS__, float>;                    \
+  template struct Ops<Complex<double>, UnitSpace __VA_OPT__(, ) __VA_ARGS__, Complex<float>>
+
 #define WEFT_FOR_SPACE(Ops, ...) template struct Ops<UnitSpace __VA_OPT__(, ) __VA_ARGS__>

@@ -25,6 +25,17 @@ TEST_F(CommandOnSpace, GeneratedProblemsGiveTheSameBytes) {
   expect_same_bytes("solve poisson2d:70 --precond none");
 }
 
+TEST_F(CommandOnSpace, EachFormatTakesEachOperation) {
+  save("a.mtx", mm("coordinate complex general / 1 2 2 / 1 1 1 2 / 1 2 0 3"));
+  for (const std::string format : {"csr", "tuned"}) {
+    const std::string line =
+        "weft spmv a.mtx -o - --space " + name + " --format " + format + " --op ";
+    EXPECT_THAT(run(line + "none").out, testing::EndsWith("1 1\n1 5\n"));
+    EXPECT_THAT(run(line + "transpose").out, testing::EndsWith("2 1\n1 2\n0 3\n"));
+    EXPECT_THAT(run(line + "adjoint").out, testing::EndsWith("2 1\n1 -2\n0 -3\n"));
+  }
+}
+
 TEST_F(CommandOnSpace, NaNGivesTheSameBytes) {
   save("a.mtx", mm("array real general / 2 2 / inf / -nan / -inf / 1"));
   expect_same_bytes("spmv a.mtx");
@@ -42,11 +53,18 @@ TEST_F(CommandOnSpace, BenchTimesTheSpaceAndItsVendorLibrary) {
   const auto found = report("weft bench poisson2d:30 --space " + name);
   const auto& results = found.at("results");
   const bool has_peer = name == "cuda" && !found.contains("cusparse_error");
-  ASSERT_EQ(results.size(), has_peer ? 2 : 1);
+  ASSERT_EQ(results.size(), has_peer ? 3 : 2);
+  const auto& tuned = results.at(1);
+  const double gain =
+      results.at(0).at("spmv_seconds").get<double>() - tuned.at("spmv_seconds").get<double>();
+  EXPECT_EQ(tuned.at("layout"), "tuned");
+  EXPECT_EQ(tuned.at("pays_after"),
+            gain > 0 ? nlohmann::json(std::ceil(tuned.at("setup_seconds").get<double>() / gain))
+                     : nlohmann::json("never"));
   EXPECT_EQ(results.front().at("space"), name);
   EXPECT_EQ(results.back().at("library"), has_peer ? "cusparse" : "weft");
   EXPECT_DOUBLE_EQ(results.front().at("speedup"),
-                   results.back().at("spmv_seconds").get<double>() /
+                   results.at(has_peer ? 2 : 0).at("spmv_seconds").get<double>() /
                        results.front().at("spmv_seconds").get<double>());
 }
 

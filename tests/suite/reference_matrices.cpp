@@ -4,7 +4,7 @@
 #include <map>
 #include <sstream>
 
-#include "support/support.hpp"
+#include "support/tuned.hpp"
 
 namespace test {
 namespace {
@@ -60,6 +60,8 @@ void check_product(const Record& record) {
   EXPECT_NEAR(weft::norm2(y), std::stod(record.at("norm_Ax")),
               1e-13 * std::stod(record.at("norm_absA_x")));
   EXPECT_TRUE(same_bits(to_host(y), to_host(reference_product(host))));
+  EXPECT_TRUE(
+      same_bits(to_host(y), to_host(reference_product(sliced(weft::copy_to(space(), host))))));
 }
 
 template <class T>

@@ -2,6 +2,7 @@
 
 #include <weft/dense/elementwise.hpp>
 #include <weft/dense/vector.hpp>
+#include <weft/detail/any_csr.hpp>
 #include <weft/solvers/solve.hpp>
 #include <weft/sparse/spmv.hpp>
 
@@ -14,6 +15,12 @@ struct JacobiOps {
   static void invert(VectorView<T, Space> diagonal);
 };
 
+template <class T, class Space, class Index, class Offset>
+struct DiagonalOps {
+  /// The sum of the entries at (i, i), for each row i.
+  static void diagonal(CsrView<const T, Space, Index, Offset> A, VectorView<T, Space> out);
+};
+
 }  // namespace detail
 
 /// The preconditioner that divides by the diagonal. It keeps no reference to its matrix.
@@ -22,11 +29,14 @@ class Jacobi {
  public:
   /// Allocates and waits. Throws DimensionError unless A is square, and PivotError for the first
   /// row whose diagonal is missing, zero, or has no finite inverse.
-  template <CsrLike Matrix>
+  template <MatrixLike Matrix>
   explicit Jacobi(const Matrix& A) : inverse_(A.space()) {
     detail::check_square("Jacobi", A);
     inverse_ = Vector<T, Space>(A.space(), A.rows(), uninitialized);
-    detail::CsrOpsFor<Matrix>::diagonal(A.view(), inverse_.view());
+    detail::with_csr(A, [&]<class View>(View csr) {
+      detail::DiagonalOps<T, Space, typename View::index_type,
+                          typename View::offset_type>::diagonal(csr, inverse_.view());
+    });
     detail::JacobiOps<T, Space>::invert(inverse_.view());
   }
 
@@ -40,7 +50,7 @@ class Jacobi {
   Vector<T, Space> inverse_;
 };
 
-template <CsrLike Matrix>
+template <MatrixLike Matrix>
 Jacobi(const Matrix&) -> Jacobi<typename Matrix::value_type, typename Matrix::space_type>;
 
 }  // namespace weft

@@ -59,11 +59,12 @@ void check_square(const char* op, const Matrix& A) {
 
 template <class Matrix, class B, class X>
 void check_system(const char* op, const Matrix& A, B b, X x, const SolveOptions& options) {
+  assert_same_type<ValueOf<B>, ValueOf<X>>();
   check_square(op, A);
   check_fits(op, A, A.rows(), "b", b);
   check_fits(op, A, A.cols(), "x", x);
   check_disjoint(op, "b", footprint(b), "x", footprint(x));
-  if constexpr (CsrLike<const Matrix>) check_outside(op, A, "x", footprint(x));
+  if constexpr (CsrLike<const Matrix>) check_outside(op, A, "x", region_of(x));
   check_options(op, options);
 }
 

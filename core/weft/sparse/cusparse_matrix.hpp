@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <memory>
 
+#include <weft/detail/any_csr.hpp>
 #include <weft/space/cuda.hpp>
 #include <weft/sparse/csr_view.hpp>
 #include <weft/sparse/spmv.hpp>
@@ -18,13 +19,6 @@ namespace weft {
 enum class CusparseAlgorithm : std::uint8_t { alg1, alg2 };
 
 namespace detail {
-
-/// A CSR matrix with its index types erased.
-struct CusparseSource {
-  Cuda space;
-  std::int64_t rows, cols, entries;
-  Footprint offsets, columns, values;
-};
 
 template <class T>
 class CusparsePlan;
@@ -45,9 +39,7 @@ class CusparseMatrix {
   /// missing or refuses the matrix, as version 12 does 64-bit offsets with 32-bit columns.
   template <CsrLike Matrix>
   explicit CusparseMatrix(const Matrix& A, CusparseAlgorithm algorithm = CusparseAlgorithm::alg1)
-      : CusparseMatrix({A.space(), A.rows(), A.cols(), A.entries(), detail::footprint(A.offsets()),
-                        detail::footprint(A.columns()), detail::footprint(A.values())},
-                       algorithm) {
+      : CusparseMatrix(detail::AnyCsr<T, Cuda>(A), algorithm) {
     detail::assert_same_type<T, detail::ValueOf<Matrix>>();
   }
   /// A temporary owner would dangle.
@@ -62,17 +54,18 @@ class CusparseMatrix {
   [[nodiscard]] Cuda space() const noexcept { return source_.space; }
   [[nodiscard]] std::int64_t rows() const noexcept { return source_.rows; }
   [[nodiscard]] std::int64_t cols() const noexcept { return source_.cols; }
-  [[nodiscard]] std::int64_t entries() const noexcept { return source_.entries; }
+  [[nodiscard]] std::int64_t entries() const noexcept { return source_.entries(); }
 
  private:
-  CusparseMatrix(const detail::CusparseSource& source, CusparseAlgorithm algorithm);
+  CusparseMatrix(const detail::AnyCsr<T, Cuda>& source, CusparseAlgorithm algorithm);
   void multiply(const detail::Spmv<T, Cuda>& product) const;
 
   friend void multiply_into(const CusparseMatrix& A, const detail::Spmv<T, Cuda>& product) {
     A.multiply(product);
   }
+  friend void lend_csr(const CusparseMatrix& A, detail::CsrUser<T, Cuda> use) { use(A.source_); }
 
-  detail::CusparseSource source_;
+  detail::AnyCsr<T, Cuda> source_;
   std::unique_ptr<detail::CusparsePlan<T>> plan_;
 };
 

@@ -2,12 +2,15 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
+#include <weft/detail/buffer.hpp>
 #include <weft/impl/cuda/for_each.cuh>
 #include <weft/impl/cuda/reduce.cuh>
 #include <weft/impl/cuda/reduce_segments.cuh>
 #include <weft/impl/cuda/runtime.hpp>
 #include <weft/impl/cuda/scan.cuh>
+#include <weft/impl/cuda/stopwatch.hpp>
 #include <weft/impl/generic/backend.hpp>
 #include <weft/space/cuda.hpp>
 
@@ -39,6 +42,22 @@ struct Backend<Cuda> {
   static void reduce_segments(const char* name, Cuda space, S segments, R reducer, Term term,
                               Store store) {
     if (segments.count > 0) gpu::reduce_segments({name, space}, segments, reducer, term, store);
+  }
+
+  /// Optional: the seconds that the work queued by each `run(i)` takes. Waits.
+  static std::vector<double> time_each(Cuda space, std::int64_t count,
+                                       FunctionRef<void(std::int64_t)> run) {
+    return gpu::time_each(space, count, run);
+  }
+
+  /// Optional: does once the searches that each `reduce_segments` to `V`s would do.
+  template <class V, Segments S>
+  static Buffer<std::byte, Cuda> cut_segments(const char* name, Cuda space, S segments) {
+    constexpr int work = gpu::TileShape<V>::work;
+    Buffer<std::byte, Cuda> cuts(
+        name, space, (div_up(total_work(segments), work) + 1) * std::int64_t{sizeof(gpu::Cut)});
+    gpu::find_cuts({name, space}, segments, work, reinterpret_cast<gpu::Cut*>(cuts.data()));
+    return cuts;
   }
 
   template <Reducer R, class Term, class V, class Store>

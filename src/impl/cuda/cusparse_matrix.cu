@@ -12,7 +12,7 @@
 #include <weft/impl/cuda/backend.cuh>
 #include <weft/impl/cuda/runtime.hpp>
 #include <weft/impl/cuda/shared_library.hpp>
-#include <weft/impl/generic/csr.hpp>
+#include <weft/impl/generic/row_updates.hpp>
 #include <weft/space/check.hpp>
 
 namespace weft {
@@ -74,15 +74,15 @@ bool is_plain(VectorView<T, Cuda> x) {
 template <class T>
 class CusparsePlan {
  public:
-  CusparsePlan(const CusparseSource& A, CusparseAlgorithm algorithm)
+  CusparsePlan(const AnyCsr<T, Cuda>& A, CusparseAlgorithm algorithm)
       : algorithm_(algorithm == CusparseAlgorithm::alg1 ? CUSPARSE_SPMV_CSR_ALG1
                                                         : CUSPARSE_SPMV_CSR_ALG2),
         packed_x_(A.space, A.cols),
         packed_y_(A.space, A.rows),
         buffer_(A.space),
         handle_(create(api().cusparseCreate)),
-        matrix_(create(api().cusparseCreateConstCsr, A.rows, A.cols, A.entries, A.offsets.data,
-                       A.columns.data, A.values.data, index_type(A.offsets), index_type(A.columns),
+        matrix_(create(api().cusparseCreateConstCsr, A.rows, A.cols, A.entries(), A.offsets.data,
+                       A.columns.data, A.values, index_type(A.offsets), index_type(A.columns),
                        CUSPARSE_INDEX_BASE_ZERO, data_type<T>)),
         x_(create(api().cusparseCreateDnVec, A.cols, packed_x_.data(), data_type<T>)),
         y_(create(api().cusparseCreateDnVec, A.rows, packed_y_.data(), data_type<T>)) {
@@ -99,8 +99,8 @@ class CusparsePlan {
   /// cases go through the packed vectors.
   void multiply(const Spmv<T, Cuda>& product) {
     const gpu::Operation op("cusparseSpMV", product.y.space());
-    const bool direct =
-        is_plain(product.y) && product.alpha.real == nullptr && product.beta.real == nullptr;
+    const bool direct = is_plain(product.y) && product.z.data() == product.y.data() &&
+                        product.alpha.real == nullptr && product.beta.real == nullptr;
     const T* x = product.x.data();
     if (!is_plain(product.x)) {
       copy(product.x, packed_x_.view().on(op.space()));
@@ -116,7 +116,7 @@ class CusparsePlan {
     op.queued(cudaSuccess);
     if (!direct) {
       ElementwiseOps<T, Cuda>::waxpby("spmv", product.alpha, packed_y_.view(), product.beta,
-                                      product.y, product.y);
+                                      product.z, product.y);
     }
   }
 
@@ -141,9 +141,10 @@ class CusparsePlan {
 }  // namespace detail
 
 template <Value T>
-CusparseMatrix<T>::CusparseMatrix(const detail::CusparseSource& source, CusparseAlgorithm algorithm)
+CusparseMatrix<T>::CusparseMatrix(const detail::AnyCsr<T, Cuda>& source,
+                                  CusparseAlgorithm algorithm)
     : source_(source) {
-  if (source.entries == 0) return;
+  if (source.entries() == 0) return;
   const detail::gpu::Operation op("CusparseMatrix", source.space);
   plan_ = std::make_unique<detail::CusparsePlan<T>>(source, algorithm);
 }
@@ -157,9 +158,8 @@ CusparseMatrix<T>::~CusparseMatrix() = default;
 
 template <Value T>
 void CusparseMatrix<T>::multiply(const detail::Spmv<T, Cuda>& product) const {
-  for (const detail::Footprint& array : {source_.offsets, source_.columns, source_.values}) {
-    detail::check_disjoint("spmv", "A", array, "y", detail::footprint(product.y));
-  }
+  source_.visit(
+      [&](auto A) { detail::check_outside("spmv", A, "y", detail::region_of(product.y)); });
   plan_ ? plan_->multiply(product) : detail::multiply_by_nothing(product);
 }
 

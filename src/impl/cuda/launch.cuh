@@ -23,7 +23,32 @@ struct Grid {
   int blocks;
   int threads;
   std::size_t shared_bytes = 0;
+  int layers = 1;  // gridDim.y
+  /// The kernel may start before the last one on its stream has ended, and so hides that one's
+  /// tail. It must call `wait_for_last_kernel` before it touches what that writes.
+  bool starts_early = false;
 };
+
+// Both do nothing before Hopper, where no kernel starts early.
+__device__ inline void let_next_kernel_start() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+__device__ inline void wait_for_last_kernel() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+/// `atomicAdd(counter, 1)` in shared memory, without the code that combines a whole warp's.
+__device__ inline int take_ticket(int* counter) {
+  int ticket = 0;
+  asm volatile("atom.shared.add.u32 %0, [%1], 1;"
+               : "=r"(ticket)
+               : "r"(static_cast<unsigned>(__cvta_generic_to_shared(counter))));
+  return ticket;
+}
 
 /// How many blocks of `kernel` run at once.
 template <class... Params>
@@ -51,9 +76,19 @@ template <class... Params>
 void launch(const Operation& op, void (*kernel)(Params...), Grid grid,
             std::type_identity_t<Params>... arguments) {
   void* pointers[] = {static_cast<void*>(&arguments)...};
-  const cudaError_t status = cudaLaunchKernel(
-      reinterpret_cast<const void*>(kernel), dim3(static_cast<unsigned>(grid.blocks)),
-      dim3(static_cast<unsigned>(grid.threads)), pointers, grid.shared_bytes, op.stream());
+  cudaLaunchAttribute early{};
+  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  early.val.programmaticStreamSerializationAllowed = 1;
+  const bool is_early = grid.starts_early && can_start_early(op.space().device(), describe(kernel));
+  const cudaLaunchConfig_t config{
+      dim3(static_cast<unsigned>(grid.blocks), static_cast<unsigned>(grid.layers)),
+      dim3(static_cast<unsigned>(grid.threads)),
+      grid.shared_bytes,
+      op.stream(),
+      &early,
+      is_early ? 1U : 0U};
+  const cudaError_t status =
+      cudaLaunchKernelExC(&config, reinterpret_cast<const void*>(kernel), pointers);
   if (status != cudaSuccess) cudaGetLastError();
   op.queued(status);
 }

@@ -72,4 +72,13 @@ int block_size_for(Device device, Kernel kernel, int preferred) {
   });
 }
 
+bool can_start_early(Device device, Kernel kernel) {
+  static auto& cache = immortal<Cache>();
+  return cache.get(kernel, device, 0, 0, [&] {
+    cudaFuncAttributes attributes{};
+    check_cuda(kernel.attributes(&attributes, kernel.address), "cudaFuncGetAttributes");
+    return attributes.ptxVersion;
+  }) >= 90;
+}
+
 }  // namespace weft::detail::gpu

@@ -27,5 +27,7 @@ Kernel describe(void (*kernel)(Params...)) {
 [[nodiscard]] int max_active_blocks(Device device, Kernel kernel, int block_size,
                                     std::size_t dynamic_shared_bytes = 0);
 [[nodiscard]] int block_size_for(Device device, Kernel kernel, int preferred);
+/// Whether the kernel was compiled for a GPU on which it can wait for the one before it.
+[[nodiscard]] bool can_start_early(Device device, Kernel kernel);
 
 }  // namespace weft::detail::gpu

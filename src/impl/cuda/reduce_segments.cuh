@@ -138,22 +138,19 @@ void reduce_segments(const Operation& op, const S& segments, const R& reducer, c
   using Shape = TileShape<V>;
   const auto kernel = reduce_segments_kernel<V, S, R, Term, Store>;
   const std::int64_t tiles = div_up(total_work(segments), Shape::work);
+  const Cut* cuts = nullptr;
+  if constexpr (requires { segments.cuts; }) cuts = static_cast<const Cut*>(segments.cuts);
   // A search costs a block a fifth of its time. Past a few waves, a launch for all of them is less.
-  const int resident = resident_blocks(op, kernel, Shape::threads);
-  const bool cut_ahead = tiles > std::int64_t{3} * resident;
+  const bool cut_ahead =
+      cuts == nullptr && tiles > std::int64_t{3} * resident_blocks(op, kernel, Shape::threads);
 
   const std::size_t cut_bytes =
       div_up(static_cast<std::size_t>(tiles + 1) * sizeof(Cut), allocation_alignment) *
       allocation_alignment;
   const auto leaves = static_cast<std::size_t>(segments.values / short_length + 1);
   const Scratch scratch(op, cut_bytes + leaves * sizeof(Packed<V>), tiles);
-  Cut* cuts = cut_ahead ? reinterpret_cast<Cut*>(scratch.data()) : nullptr;
-  if (cut_ahead) {
-    const auto search = find_cuts_kernel<S>;
-    const std::int64_t blocks = div_up((tiles + 1) * cut_width, cut_threads);
-    launch(op, search, striding_grid(op, search, blocks, cut_threads), segments, Shape::work,
-           tiles + 1, cuts);
-  }
+  if (cut_ahead)
+    cuts = find_cuts(op, segments, Shape::work, reinterpret_cast<Cut*>(scratch.data()));
   launch(op, kernel, grid_for(tiles, Shape::threads), segments, reducer, term, store, cuts,
          {reinterpret_cast<Packed<V>*>(scratch.data() + cut_bytes), scratch.tickets()});
 }

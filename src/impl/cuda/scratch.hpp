@@ -1,9 +1,15 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <tuple>
+#include <utility>
 
+#include <weft/detail/host_memory.hpp>
 #include <weft/impl/cuda/runtime.hpp>
+#include <weft/space/launch_size.hpp>
 
 namespace weft::detail::gpu {
 
@@ -29,6 +35,33 @@ class Scratch {
 
   Arena* arena_;
   cudaStream_t stream_;
+};
+
+/// A lease of one array of each type, and of a ticket. If all are empty it takes no lease.
+template <class... T>
+class ScratchArrays {
+ public:
+  ScratchArrays(const Operation& op, const std::array<std::int64_t, sizeof...(T)>& sizes) {
+    constexpr std::array<std::size_t, sizeof...(T)> element_bytes{sizeof(T)...};
+    std::size_t bytes = 0;
+    for (std::size_t i = 0; i < sizes.size(); ++i) {
+      starts_[i] = div_up(bytes, allocation_alignment) * allocation_alignment;
+      bytes = starts_[i] + static_cast<std::size_t>(sizes[i]) * element_bytes[i];
+    }
+    if (bytes > 0) scratch_.emplace(op, bytes, 1);
+  }
+
+  [[nodiscard]] std::tuple<T*...> arrays() const {
+    return [&]<std::size_t... I>(std::index_sequence<I...>) {
+      return std::tuple<T*...>(
+          reinterpret_cast<T*>(scratch_ ? scratch_->data() + starts_[I] : nullptr)...);
+    }(std::index_sequence_for<T...>{});
+  }
+  [[nodiscard]] unsigned* ticket() const { return scratch_ ? scratch_->tickets() : nullptr; }
+
+ private:
+  std::array<std::size_t, sizeof...(T)> starts_{};
+  std::optional<Scratch> scratch_;
 };
 
 }  // namespace weft::detail::gpu

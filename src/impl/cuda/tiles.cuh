@@ -59,4 +59,15 @@ __global__ void __launch_bounds__(cut_threads)
   }
 }
 
+/// Queues that search. `cuts` takes one more than there are tiles, and is returned.
+template <Segments S>
+const Cut* find_cuts(const Operation& op, const S& segments, std::int64_t tile_work, Cut* cuts) {
+  const auto kernel = find_cuts_kernel<S>;
+  const std::int64_t count = div_up(total_work(segments), tile_work) + 1;
+  const std::int64_t blocks = div_up(count * cut_width, cut_threads);
+  launch(op, kernel, striding_grid(op, kernel, blocks, cut_threads), segments, tile_work, count,
+         cuts);
+  return cuts;
+}
+
 }  // namespace weft::detail::gpu

@@ -79,6 +79,13 @@ struct StoreTo {
   WEFT_HOST_DEVICE void operator()(const T& value) const { *result = value; }
 };
 
+/// The `term` that is always the same.
+template <class T>
+struct Constant {
+  T value;
+  WEFT_HOST_DEVICE T operator()(std::int64_t /*i*/) const { return value; }
+};
+
 /// The `term` that reads a view or a pointer.
 template <class View>
 struct ReadFrom {

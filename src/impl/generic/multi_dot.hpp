@@ -5,20 +5,9 @@
 #include <weft/dense/multi_dot.hpp>
 #include <weft/impl/generic/arithmetic.hpp>
 #include <weft/impl/generic/backend.hpp>
+#include <weft/impl/generic/several.hpp>
 
 namespace weft::detail {
-
-/// Sums that are taken side by side.
-template <class T, int Width>
-struct Several {
-  T at[Width];
-
-  WEFT_HOST_DEVICE friend Several operator+(Several a, const Several& b) {
-    WEFT_UNROLL
-    for (int j = 0; j < Width; ++j) a.at[j] = add(a.at[j], b.at[j]);
-    return a;
-  }
-};
 
 /// The terms of `count` dot products with `y`.
 template <class T, int Width, class Space>

@@ -36,9 +36,10 @@ struct SumSquares {
   WEFT_HOST_DEVICE value_type operator()(value_type a, value_type b) const {
     return {add(a.plain, b.plain), add(a.up, b.up), add(a.down, b.down)};
   }
-  WEFT_HOST_DEVICE value_type operator()(value_type a, T x) const {
-    return (*this)(a, value_type{squared_modulus(x), squared_modulus(mul(SquareRange<R>::up, x)),
-                                 squared_modulus(mul(SquareRange<R>::down, x))});
+  WEFT_HOST_DEVICE value_type operator()(value_type a, T x) const { return (*this)(a, of(x)); }
+  WEFT_HOST_DEVICE static value_type of(T x) {
+    return {squared_modulus(x), squared_modulus(mul(SquareRange<R>::up, x)),
+            squared_modulus(mul(SquareRange<R>::down, x))};
   }
 };
 

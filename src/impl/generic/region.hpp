@@ -45,12 +45,6 @@ struct StridedRead {
 };
 
 template <class W>
-struct Constant {
-  W value;
-  WEFT_HOST_DEVICE W operator()(std::int64_t /*i*/) const { return value; }
-};
-
-template <class W>
 struct StridedWrite {
   W* data;
   std::int64_t stride;

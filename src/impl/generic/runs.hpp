@@ -1,4 +1,4 @@
-// Index work that set-up code shares: runs, offsets, orders and searches.
+// Index work that set-up code shares: runs, offsets and orders.
 #pragma once
 
 #include <cstdint>
@@ -9,6 +9,7 @@
 #include <weft/impl/generic/backend.hpp>
 #include <weft/impl/generic/find.hpp>
 #include <weft/impl/generic/index_primitives.hpp>
+#include <weft/impl/generic/search.hpp>
 
 namespace weft::detail {
 
@@ -65,21 +66,6 @@ Vector<Position, Space> sorting_order(const char* name, VectorView<Key, Space> k
   RadixSort<Space, Key, Payload>::sort(keys.space(), keys.size(), keys.data(),
                                        reinterpret_cast<Payload*>(order.data()), bits);
   return order;
-}
-
-/// The first `i` below `n` at which `reached(i)` turns true for good, or `n`.
-template <class Test>
-WEFT_HOST_DEVICE std::int64_t partition_point(std::int64_t n, const Test& reached) {
-  std::int64_t low = 0;
-  while (low < n) {
-    const std::int64_t middle = low + (n - low) / 2;
-    if (reached(middle)) {
-      n = middle;
-    } else {
-      low = middle + 1;
-    }
-  }
-  return low;
 }
 
 }  // namespace weft::detail

@@ -21,6 +21,8 @@ struct OffsetSegments {
   std::int64_t count;
   std::int64_t values;
   const Offset* offsets;
+  const void* cuts =
+      nullptr;  // from `Backend::cut_segments`, for values of the size that is reduced
 
   [[nodiscard]] WEFT_HOST_DEVICE Offset start(std::int64_t i) const { return offsets[i]; }
 };

@@ -1,0 +1,77 @@
+// The compiled side of `TunedMatrix`.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+
+#include <weft/detail/any_csr.hpp>
+#include <weft/detail/products.hpp>
+#include <weft/impl/generic/sliced/layout.hpp>
+#include <weft/sparse/tuning.hpp>
+
+namespace weft {
+
+template <Value T, ExecutionSpace Space>
+class TunedMatrix;
+
+namespace detail {
+
+/// Tests and benchmarks name a layout. It is still CSR where slices can't hold the matrix.
+enum class Choice : std::uint8_t { best, csr, sliced };
+
+/// A matrix of `T` in slices, or nothing.
+template <class T>
+struct Slices {
+  sliced::Pattern pattern{};
+  const void* values = nullptr;
+  bool single = false;  // they are stored in single precision, which holds them exactly
+  sliced::Launch launch{};
+
+  /// Calls `use` with the `sliced::Matrix` that this is, if it is one.
+  template <class Use>
+  bool visit(const Use& use) const {
+    if (values == nullptr) return false;
+    single ? use(as<Single<T>>()) : use(as<T>());
+    return true;
+  }
+
+ private:
+  template <class Stored>
+  [[nodiscard]] sliced::Matrix<Stored> as() const {
+    return {pattern, static_cast<const Stored*>(values), launch};
+  }
+};
+
+/// The part of a tuned matrix that headers see. impl/generic/tuned.hpp has the rest.
+template <class T, class Space>
+struct Tuned {
+  virtual ~Tuned() = default;
+
+  std::int64_t rows = 0;
+  std::int64_t cols = 0;
+  std::int64_t entries = 0;
+  Slices<T> slices;
+  std::array<std::unique_ptr<TunedMatrix<T, Space>>, 2> transposes;  // plain, and conjugated
+};
+
+template <class T, class Space>
+struct TunedOps {
+  static std::unique_ptr<Tuned<T, Space>> tune(const AnyCsr<T, Space>& A,
+                                               const TuneOptions& options, Choice choice);
+  static void update_values(Tuned<T, Space>& tuned, const AnyCsr<T, Space>& A);
+  static TunedDescription describe(const Tuned<T, Space>& tuned);
+  static void lend_csr(const Tuned<T, Space>& tuned, CsrUser<T, Space> use);
+};
+
+/// A matrix of `Stored` times vectors of `T`.
+template <class T, class Space, class Stored>
+struct TunedProductOps {
+  /// `A` is null for a 0 x 0 matrix.
+  static void spmv(const Tuned<Stored, Space>* A, const Spmv<T, Space>& product,
+                   const Fusion<T, Space>& fusion);
+  static void spmm(const Tuned<Stored, Space>& A, const Spmm<T, Space>& product);
+};
+
+}  // namespace detail
+}  // namespace weft

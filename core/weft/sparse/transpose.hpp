@@ -1,0 +1,121 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <type_traits>
+
+#include <weft/detail/any_csr.hpp>
+#include <weft/sparse/csr_matrix.hpp>
+#include <weft/sparse/spmm.hpp>
+#include <weft/sparse/spmv.hpp>
+
+namespace weft {
+
+namespace detail {
+
+template <class T, class Space, class Index, class Offset>
+struct TransposeOps {
+  /// `origins`, if given, gets the place in A of each entry of the result.
+  static CsrMatrix<T, Space, Index, Offset> transpose(CsrView<const T, Space, Index, Offset> A,
+                                                      bool conjugate,
+                                                      Vector<Offset, Space>* origins = nullptr);
+};
+
+template <CsrLike A>
+using TransposeOpsFor =
+    TransposeOps<ValueOf<A>, SpaceOf<A>, typename A::index_type, typename A::offset_type>;
+
+/// Calls `use` with the transpose of `A`, which it builds on `space` unless `A` has it stored.
+template <class Matrix, class Use>
+void with_transpose(const Matrix& A, bool conjugate, SpaceOf<Matrix> space, const Use& use) {
+  if constexpr (requires { stored_transpose(A, conjugate); }) {
+    if (const Matrix* stored = stored_transpose(A, conjugate)) return use(*stored);
+  }
+  with_csr(A, [&]<class View>(View csr) {
+    if constexpr (!CsrLike<const Matrix> && !HostSpace<SpaceOf<Matrix>>)
+      space.order_after(csr.space());
+    use(TransposeOpsFor<View>::transpose(csr.on(space), conjugate));
+    if constexpr (!CsrLike<const Matrix> && !HostSpace<SpaceOf<Matrix>>)
+      csr.space().order_after(space);
+  });
+}
+
+}  // namespace detail
+
+/// The transpose of `A` as a new matrix with sorted rows, in which duplicates keep their order. It
+/// is built on A's space, and doesn't wait.
+template <CsrLike Matrix>
+[[nodiscard]] auto transpose(const Matrix& A) {
+  return detail::TransposeOpsFor<Matrix>::transpose(A.view(), false);
+}
+
+/// The conjugate transpose, likewise.
+template <CsrLike Matrix>
+[[nodiscard]] auto adjoint(const Matrix& A) {
+  return detail::TransposeOpsFor<Matrix>::transpose(A.view(), true);
+}
+
+/// What `transpose_view(A)` and `adjoint_view(A)` return. It refers to `A`, and serves wherever a
+/// matrix does. Its products have the bits of those of `transpose(A)`, which each of them builds
+/// afresh unless A was tuned with `.transpose = true`.
+template <MatrixLike Matrix>
+class TransposedView {
+ public:
+  using value_type = typename Matrix::value_type;
+  using space_type = typename Matrix::space_type;
+
+  TransposedView(const Matrix& A, bool conjugate) : source_(A), conjugate_(conjugate) {}
+
+  [[nodiscard]] space_type space() const { return source().space(); }
+  [[nodiscard]] std::int64_t rows() const { return source().cols(); }
+  [[nodiscard]] std::int64_t cols() const { return source().rows(); }
+  [[nodiscard]] std::int64_t entries() const { return source().entries(); }
+
+ private:
+  [[nodiscard]] const Matrix& source() const { return source_; }
+
+  template <class Use>
+  void lend(space_type on, const Use& use) const {
+    detail::with_transpose(source(), conjugate_, on, use);
+  }
+
+  template <class T>
+  friend void multiply_into(const TransposedView& A, const detail::Spmv<T, space_type>& product) {
+    A.lend(product.y.space(), [&](const auto& built) { multiply_into(built, product); });
+  }
+  template <class T>
+  friend void multiply_into(const TransposedView& A, const detail::Spmm<T, space_type>& product) {
+    A.lend(product.Y.space(), [&](const auto& built) { detail::multiply_block(built, product); });
+  }
+  friend void lend_csr(const TransposedView& A, detail::CsrUser<value_type, space_type> use) {
+    A.lend(A.space(),
+           [&](const auto& built) { detail::with_csr(built, [&](auto csr) { use(csr); }); });
+  }
+
+  std::conditional_t<detail::is_csr_view<Matrix>, Matrix, std::reference_wrapper<const Matrix>>
+      source_;
+  bool conjugate_;
+};
+
+namespace detail {
+
+/// Anything but an owner that is a temporary, a view of which would dangle.
+template <class A>
+concept Lasting = MatrixLike<std::remove_cvref_t<A>> &&
+                  (std::is_lvalue_reference_v<A> || is_csr_view<std::remove_cvref_t<A>>);
+
+}  // namespace detail
+
+/// For products with the transpose, without keeping one: `spmv(transpose_view(A), x, y)`.
+template <detail::Lasting Matrix>
+[[nodiscard]] TransposedView<std::remove_cvref_t<Matrix>> transpose_view(Matrix&& A) {
+  return {A, false};
+}
+
+/// The same for the conjugate transpose.
+template <detail::Lasting Matrix>
+[[nodiscard]] TransposedView<std::remove_cvref_t<Matrix>> adjoint_view(Matrix&& A) {
+  return {A, true};
+}
+
+}  // namespace weft

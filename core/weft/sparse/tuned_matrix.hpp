@@ -1,0 +1,109 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include <weft/detail/any_csr.hpp>
+#include <weft/detail/products.hpp>
+#include <weft/detail/tuned.hpp>
+#include <weft/sparse/csr_view.hpp>
+#include <weft/sparse/transpose.hpp>
+#include <weft/sparse/tuning.hpp>
+
+namespace weft {
+
+/// A matrix in the layout that multiplies fastest on its space, made by `tune`. It serves wherever
+/// a matrix does, and its products have the bits of its source's. It is a move-only snapshot: the
+/// source may change or go. Several threads may multiply by it at once.
+template <Value T, ExecutionSpace Space>
+class TunedMatrix {
+ public:
+  using value_type = T;
+  using space_type = Space;
+
+  /// A 0 x 0 matrix, as one that was moved from is.
+  TunedMatrix() = default;
+  TunedMatrix(const detail::AnyCsr<T, Space>& A, const TuneOptions& options, detail::Choice choice)
+      : space_(A.space), state_(Ops::tune(A, options, choice)) {}
+
+  [[nodiscard]] Space space() const noexcept { return space_; }
+  [[nodiscard]] std::int64_t rows() const noexcept { return state_ ? state_->rows : 0; }
+  [[nodiscard]] std::int64_t cols() const noexcept { return state_ ? state_->cols : 0; }
+  [[nodiscard]] std::int64_t entries() const noexcept { return state_ ? state_->entries : 0; }
+
+  /// Takes the values of `A`, which has the source's pattern. It keeps the layout and the memory,
+  /// unless the new values can't be compressed as the old were. Runs on this matrix's space, and
+  /// waits. Throws DimensionError or StructureError if the pattern differs, and then changes
+  /// nothing.
+  template <CsrLike Matrix>
+  void update_values(const Matrix& A) {
+    detail::assert_same_type<T, detail::ValueOf<Matrix>>();
+    detail::check_same_device("update_values", "A", A.space(), "the tuned matrix", space_);
+    if (A.rows() != rows() || A.cols() != cols() || A.entries() != entries()) {
+      detail::fail<DimensionError>("update_values: A is ", A.rows(), " x ", A.cols(), " with ",
+                                   A.entries(), " entries, but the tuned matrix is ", rows(), " x ",
+                                   cols(), " with ", entries(), "; tune A afresh");
+    }
+    if (entries() > 0) Ops::update_values(*state_, A.view().on(space_));
+  }
+
+  /// What was chosen, its size, and what it cost. Waits.
+  [[nodiscard]] TunedDescription describe() const {
+    return state_ ? Ops::describe(*state_) : TunedDescription{};
+  }
+
+ private:
+  using Ops = detail::TunedOps<T, Space>;
+
+  template <class V>
+  friend void multiply_into(const TunedMatrix& A, const detail::Spmv<V, Space>& product,
+                            const detail::Fusion<V, Space>& fusion) {
+    detail::TunedProductOps<V, Space, T>::spmv(A.state_.get(), product, fusion);
+  }
+  template <class V>
+  friend void multiply_into(const TunedMatrix& A, const detail::Spmv<V, Space>& product) {
+    multiply_into(A, product, detail::Fusion<V, Space>{{}, product.x, nullptr});
+  }
+  template <class V>
+  friend void multiply_into(const TunedMatrix& A, const detail::Spmm<V, Space>& product) {
+    detail::TunedProductOps<V, Space, T>::spmm(*A.state_, product);
+  }
+  friend detail::Slices<T> slices_of(const TunedMatrix& A) {
+    return A.state_ ? A.state_->slices : detail::Slices<T>{};
+  }
+  friend const TunedMatrix* stored_transpose(const TunedMatrix& A, bool conjugate) {
+    return A.state_ ? A.state_->transposes[conjugate && detail::ComplexValue<T> ? 1 : 0].get() : &A;
+  }
+  friend void lend_csr(const TunedMatrix& A, detail::CsrUser<T, Space> use) {
+    A.state_ ? Ops::lend_csr(*A.state_, use) : use(CsrMatrix<T, Space>(A.space_, 0, 0));
+  }
+  friend Ops;
+
+  Space space_{};
+  std::unique_ptr<detail::Tuned<T, Space>> state_;
+};
+
+/// Studies `A`, and copies it into the layout that moves the fewest bytes and gathers best. That
+/// happens on A's space, allocates, and waits. A view is validated first.
+template <CsrLike Matrix>
+[[nodiscard]] TunedMatrix<typename Matrix::value_type, typename Matrix::space_type> tune(
+    const Matrix& A, const TuneOptions& options = {}) {
+  if constexpr (detail::is_csr_view<Matrix>) validate(A);
+  return {A, options, detail::Choice::best};
+}
+
+/// A tuned matrix's transposes are views, so that they use what it has stored.
+template <class T, class Space>
+[[nodiscard]] TransposedView<TunedMatrix<T, Space>> transpose(const TunedMatrix<T, Space>& A) {
+  return transpose_view(A);
+}
+template <class T, class Space>
+[[nodiscard]] TransposedView<TunedMatrix<T, Space>> adjoint(const TunedMatrix<T, Space>& A) {
+  return adjoint_view(A);
+}
+template <class T, class Space>
+void transpose(const TunedMatrix<T, Space>&& temporary) = delete;
+template <class T, class Space>
+void adjoint(const TunedMatrix<T, Space>&& temporary) = delete;
+
+}  // namespace weft

@@ -1,0 +1,36 @@
+// What `tune` is told, and what it tells.
+#pragma once
+
+#include <cstdint>
+#include <iosfwd>
+#include <limits>
+#include <string>
+
+namespace weft {
+
+struct TuneOptions {
+  /// How many products the set-up may be spread over. Work that they wouldn't repay is left out.
+  std::int64_t expected_products = std::numeric_limits<std::int64_t>::max();
+  /// Also stores the transpose, tuned, and for complex values the adjoint.
+  bool transpose = false;
+};
+
+struct TunedDescription {
+  std::string layout = "csr";  ///< "csr" or "sliced"
+  std::string details;         ///< for people: the compressions that hold, and the launch
+  std::int64_t bytes = 0;      ///< without the transposes
+  double bytes_per_entry = 0;
+  std::int64_t transpose_bytes = 0;
+  double setup_seconds = 0;
+};
+
+/// All of it, in one line.
+[[nodiscard]] std::string to_string(const TunedDescription& description);
+
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
+                                             const TunedDescription& description) {
+  return out << to_string(description);
+}
+
+}  // namespace weft

@@ -1,0 +1,57 @@
+// What the products of every format do with a row's sum.
+#pragma once
+
+#include <cstdint>
+
+#include <weft/detail/products.hpp>
+#include <weft/impl/generic/arithmetic.hpp>
+#include <weft/impl/generic/backend.hpp>
+#include <weft/impl/generic/several.hpp>
+
+namespace weft::detail {
+
+/// y = alpha * sum + beta * z, which it also returns.
+template <class T, class Space>
+struct UpdateRow {
+  Spmv<T, Space> product;
+
+  WEFT_HOST_DEVICE T operator()(std::int64_t row, T sum) const {
+    return product.y[row] = combine(product.alpha.get(), sum, product.beta.get(), product.z[row]);
+  }
+};
+
+/// The product of a matrix with no entries, whose arrays may all be null.
+template <class T, class Space>
+void multiply_by_nothing(const Spmv<T, Space>& product) {
+  Backend<Space>::template map<T>("spmv", product.y.space(), product.y.size(), Constant<T>{},
+                                  UpdateRow<T, Space>{product});
+}
+
+/// `Width` columns of a product with a block, from `first` on. Past the block's last column it
+/// reads that column again, and writes nothing.
+template <class T, int Width, class Space>
+struct Columns {
+  using Sums = Several<T, Width>;
+
+  Spmm<T, Space> product;
+  std::int64_t first;
+
+  WEFT_HOST_DEVICE Sums operator[](std::int64_t row) const {
+    Sums x;
+    WEFT_UNROLL
+    for (int j = 0; j < Width; ++j)
+      x.at[j] = product.X(row, lesser(first + j, product.X.cols() - 1));
+    return x;
+  }
+
+  WEFT_HOST_DEVICE void operator()(std::int64_t row, const Sums& sums) const {
+    WEFT_UNROLL
+    for (int j = 0; j < Width; ++j) {
+      if (first + j >= product.Y.cols()) break;
+      T& y = product.Y(row, first + j);
+      y = combine(product.alpha.get(), sums.at[j], product.beta.get(), y);
+    }
+  }
+};
+
+}  // namespace weft::detail

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+
+#include <weft/macros.hpp>
+
+namespace weft::detail {
+
+/// The first `i` below `n` at which `reached(i)` turns true for good, or `n`.
+template <class Test>
+WEFT_HOST_DEVICE std::int64_t partition_point(std::int64_t n, const Test& reached) {
+  std::int64_t low = 0;
+  while (low < n) {
+    const std::int64_t middle = low + (n - low) / 2;
+    if (reached(middle)) {
+      n = middle;
+    } else {
+      low = middle + 1;
+    }
+  }
+  return low;
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,122 @@
+// Puts a CSR matrix into either layout, and new values into the one that it has.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+#include <weft/dense/copy.hpp>
+#include <weft/impl/generic/folds.hpp>
+#include <weft/impl/generic/sliced/build_pattern.hpp>
+#include <weft/impl/generic/sliced/build_values.hpp>
+#include <weft/impl/generic/tuned/state.hpp>
+
+namespace weft::detail {
+
+template <class T, class Space>
+sliced::CsrSource source_of(const AnyCsr<T, Space>& A) {
+  return {A.rows, A.offsets, A.columns};
+}
+
+template <class T, class Space>
+void adopt_csr(const char* op, TunedState<T, Space>& state, const AnyCsr<T, Space>& A) {
+  state.slices = {};
+  state.pattern.reset();
+  state.values = Bytes<Space>(A.space);
+  state.values = AnyArray(op, A.space, footprint(A.values, A.entries())).storage;
+  state.offsets = {op, A.space, A.offsets};
+  state.columns = {op, A.space, A.columns};
+  state.csr.values = reinterpret_cast<const T*>(state.values.data());
+  state.csr.offsets = state.offsets.elements;
+  state.csr.columns = state.columns.elements;
+  if constexpr (!HostSpace<Space>) {
+    if (A.entries() == 0) return;
+    state.cuts = Backend<Space>::template cut_segments<T>(
+        op, A.space, AnySegments{A.rows, A.entries(), 0, A.offsets});
+  }
+}
+
+/// Values that are ready to be written: all that can fail has been done.
+template <class Space>
+struct ValuePlan {
+  Vector<sliced::Header, Space> headers;
+  Bytes<Space> values;
+  bool single;
+};
+
+template <class T, class Space>
+ValuePlan<Space> plan_values(const char* op, const sliced::PatternStorage<Space>& pattern,
+                             const AnyCsr<T, Space>& A) {
+  auto headers = copy_to(A.space, pattern.headers);
+  const bool single = sliced::fit_single(op, A.space, A.values, A.entries());
+  const std::int64_t count =
+      sliced::place_values(op, source_of(A), A.values, pattern.view(), headers.view());
+  const auto size = static_cast<std::int64_t>(single ? sizeof(Single<T>) : sizeof(T));
+  Bytes<Space> values(op, A.space, count * size);
+  // Lanes that overrun read the gaps between slices too.
+  RegionOps<Space>::zero(A.space, region(values.data(), values.size()));
+  return {std::move(headers), std::move(values), single};
+}
+
+/// A plan for `A`, or nothing if the present one holds it too.
+template <class T, class Space>
+std::optional<ValuePlan<Space>> replan_values(const char* op, const TunedState<T, Space>& state,
+                                              const AnyCsr<T, Space>& A) {
+  if (!state.pattern) return std::nullopt;
+  const bool holds =
+      (!state.slices.single || sliced::fit_single(op, A.space, A.values, A.entries())) &&
+      sliced::sharing_holds(op, A.space, source_of(A), A.values, state.slices.pattern);
+  if (holds) return std::nullopt;
+  return plan_values(op, *state.pattern, A);
+}
+
+template <class T, class Space>
+void write_values(const char* op, TunedState<T, Space>& state, const AnyCsr<T, Space>& A,
+                  std::optional<ValuePlan<Space>> plan) {
+  if (!state.pattern) {
+    return RegionOps<Space>::copy(A.space, region(A.values, A.entries()),
+                                  region(state.csr.values, A.entries()));
+  }
+  if (plan) {
+    state.pattern->headers = std::move(plan->headers);
+    state.values = std::move(plan->values);
+    state.slices = {state.pattern->view(), state.values.data(), plan->single, state.slices.launch};
+  }
+  state.slices.visit([&]<class Stored>(const sliced::Matrix<Stored>& to) {
+    sliced::fill_values(op, A.space, source_of(A), A.values, to.pattern,
+                        const_cast<Stored*>(to.values));
+  });
+}
+
+template <class T, class Space>
+void adopt_slices(const char* op, TunedState<T, Space>& state, const AnyCsr<T, Space>& A) {
+  state.pattern = sliced::build_pattern(op, A.space, source_of(A));
+  write_values<T, Space>(op, state, A, plan_values(op, *state.pattern, A));
+}
+
+template <class Space>
+void queue_fingerprint(const char* op, Space space, AnyIndices offsets, AnyIndices columns,
+                       std::uint64_t* result) {
+  Backend<Space>::reduce(
+      op, space, columns.size + offsets.size, Sum<std::uint64_t>{},
+      WEFT_LAMBDA(std::int64_t i) {
+        const bool is_column = i < columns.size;
+        const std::int64_t index =
+            (is_column ? columns : offsets)[is_column ? i : i - columns.size];
+        std::uint64_t word =
+            static_cast<std::uint64_t>(i) * 0x9e3779b97f4a7c15 + static_cast<std::uint64_t>(index);
+        word = (word ^ word >> 32) * 0xd6e8feb86659fd93;
+        return word ^ word >> 32;
+      },
+      StoreTo<std::uint64_t>{result});
+}
+
+/// A sum of well-mixed words, which tells patterns apart. Waits.
+template <class Space>
+std::uint64_t fingerprint_of(const char* op, Space space, AnyIndices offsets, AnyIndices columns) {
+  return await<std::uint64_t>(space, [&](std::uint64_t* result) {
+    queue_fingerprint(op, space, offsets, columns, result);
+  });
+}
+
+}  // namespace weft::detail

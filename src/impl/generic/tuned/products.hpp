@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+
+#include <weft/detail/sliced_kernels.hpp>
+#include <weft/impl/generic/norm.hpp>
+#include <weft/impl/generic/row_updates.hpp>
+#include <weft/impl/generic/several.hpp>
+#include <weft/impl/generic/tuned/state.hpp>
+#include <weft/sparse/fused.hpp>
+
+namespace weft::detail {
+
+/// The `Finisher` of all the built-in products, so that they share one kernel. The sums are the
+/// parts of a dot product, or a norm's `SquareSums`.
+template <class T, class Space>
+struct FinishRows {
+  using R = RealOf<T>;
+  using Sums = Several<R, HostSpace<Space> ? 2 : 3>;
+  using Kind = typename Fusion<T, Space>::Kind;
+
+  UpdateRow<T, Space> store;
+  Fusion<T, Space> fusion;
+  bool reduces = fusion.kind != Kind::none;
+  Sum<Sums> reducer{};
+
+  [[nodiscard]] WEFT_HOST_DEVICE T update(std::int64_t row, T sum) const {
+    const T y = store(row, sum);
+    return fusion.kind == Kind::dot ? conj_mul(fusion.w[row], y) : y;
+  }
+
+  [[nodiscard]] WEFT_HOST_DEVICE Sums term(std::int64_t /*row*/, T updated) const {
+    if (fusion.kind == Kind::dot) return {{Complex<R>(updated).real(), Complex<R>(updated).imag()}};
+    if constexpr (HostSpace<Space>) {
+      return {{squared_modulus(updated)}};
+    } else {
+      const SquareSums<R> squares = SumSquares<T>::of(updated);
+      return {{squares.plain, squares.up, squares.down}};
+    }
+  }
+
+  WEFT_HOST_DEVICE void finish(const Sums& sums) const {
+    R* result = static_cast<R*>(fusion.result);
+    if (fusion.kind == Kind::dot) {
+      for (std::size_t i = 0; i < sizeof(T) / sizeof(R); ++i) result[i] = sums.at[i];
+    } else if constexpr (!HostSpace<Space>) {
+      *result = SquareSums<R>{sums.at[0], sums.at[1], sums.at[2]}.norm();
+    } else if (SquareRange<R>::factor_for(sums.at[0]) == 1) {
+      *result = root(sums.at[0]);
+    } else {
+      reduce_after<T>(fusion, input(store.product.y));
+    }
+  }
+};
+
+template <class T, class Space, class Stored>
+void TunedProductOps<T, Space, Stored>::spmv(const Tuned<Stored, Space>* A,
+                                             const Spmv<T, Space>& product,
+                                             const Fusion<T, Space>& fusion) {
+  const auto multiply = [&](const auto& sliced) {
+    SlicedKernels<Space>::multiply("spmv", sliced, product.x.on(product.y.space()),
+                                   FinishRows<T, Space>{{product}, fusion});
+  };
+  if (A != nullptr) {
+    if (A->slices.visit(multiply)) return;
+    const auto& state = state_of(*A);
+    const void* cuts = sizeof(T) == sizeof(Stored) ? state.cuts.data() : nullptr;
+    state.csr.visit(
+        [&]<class View>(View csr) { CsrProductOpsFor<T, View>::spmv(csr, product, cuts); });
+  }
+  reduce_after<T>(fusion, input(product.y));
+}
+
+template <class T, class Space, class Stored>
+void TunedProductOps<T, Space, Stored>::spmm(const Tuned<Stored, Space>& A,
+                                             const Spmm<T, Space>& product) {
+  if (product.Y.cols() == 1) return spmv(&A, product.column(0), {{}, product.column(0).x, nullptr});
+  if (A.slices.visit(
+          [&](const auto& sliced) { SlicedBlockKernels<Space>::multiply(sliced, product); }))
+    return;
+  state_of(A).csr.visit(
+      [&]<class View>(View csr) { CsrProductOpsFor<T, View>::spmm(csr, product); });
+}
+
+}  // namespace weft::detail

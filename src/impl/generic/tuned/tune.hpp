@@ -1,0 +1,144 @@
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include <weft/dense/elementwise.hpp>
+#include <weft/dense/gather.hpp>
+#include <weft/impl/generic/sliced/decode.hpp>
+#include <weft/impl/generic/sliced/summary.hpp>
+#include <weft/impl/generic/tuned/choice.hpp>
+#include <weft/impl/generic/tuned/layouts.hpp>
+
+namespace weft::detail {
+
+template <class T, class Space>
+void choose_layout(const char* op, TunedState<T, Space>& state, const AnyCsr<T, Space>& A,
+                   const TuneOptions& options, Choice choice) {
+  bool keep_slices = slices_can_hold(A) &&
+                     (choice == Choice::best ? slices_pay(A, options) : choice == Choice::sliced);
+  if (keep_slices) {
+    state.slices.launch = usual_launch(A.rows, A.entries());
+    adopt_slices(op, state, A);
+    if constexpr (!HostSpace<Space>) {
+      if (options.expected_products >= timing_repaid_by)
+        keep_slices = race_launches(state, A) || choice == Choice::sliced;
+    }
+  }
+  if (keep_slices) {
+    state.fingerprint = fingerprint_of(op, A.space, A.offsets, A.columns);
+  } else {
+    adopt_csr(op, state, A);
+  }
+}
+
+template <class T, class Space>
+std::unique_ptr<Tuned<T, Space>> TunedOps<T, Space>::tune(const AnyCsr<T, Space>& A,
+                                                          const TuneOptions& options,
+                                                          Choice choice) {
+  const char* op = "tune";
+  if (options.expected_products < 0) {
+    fail<ArgumentError>(op, ": expected_products is ", options.expected_products,
+                        "; the least is 0");
+  }
+  A.space.fence();
+  const auto start = std::chrono::steady_clock::now();
+  auto state = std::make_unique<TunedState<T, Space>>(A);
+  choose_layout(op, *state, A, options, choice);
+
+  for (std::size_t conjugate = 0; options.transpose && conjugate <= ComplexValue<T>; ++conjugate) {
+    A.visit([&]<class View>(View csr) {
+      Vector<typename View::offset_type, Space> origins(A.space);
+      const auto built = TransposeOpsFor<View>::transpose(csr, conjugate == 1, &origins);
+      auto& stored = state->transposes[conjugate];
+      stored = std::make_unique<TunedMatrix<T, Space>>(
+          built, TuneOptions{options.expected_products}, choice);
+      // What `update_values` needs to reach it.
+      auto& kept = static_cast<TunedState<T, Space>&>(*stored->state_);
+      kept.origins = {op, A.space, footprint(origins.view())};
+      if (kept.pattern) kept.offsets = {op, A.space, footprint(built.offsets())};
+    });
+  }
+  A.space.fence();
+  state->setup_seconds =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return state;
+}
+
+template <class T, class Space>
+void TunedOps<T, Space>::update_values(Tuned<T, Space>& tuned, const AnyCsr<T, Space>& A) {
+  const char* op = "update_values";
+  auto& state = static_cast<TunedState<T, Space>&>(tuned);
+  if (!state.fingerprint)
+    state.fingerprint = fingerprint_of(op, A.space, state.csr.offsets, state.csr.columns);
+  if (fingerprint_of(op, A.space, A.offsets, A.columns) != state.fingerprint) {
+    fail<StructureError>(
+        op, ": A's offsets or columns differ from those that were tuned; tune A afresh");
+  }
+
+  // Everything is allocated before anything is written, so that a failure changes nothing.
+  struct Update {
+    TunedState<T, Space>* target;
+    AnyCsr<T, Space> source;
+    Vector<T, Space> values;
+    std::optional<ValuePlan<Space>> plan;
+  };
+  std::array<std::optional<Update>, 3> updates;
+  updates[2] = {&state, A, Vector<T, Space>(A.space), replan_values(op, state, A)};
+  for (std::size_t i = 0; i < 2 && state.transposes[i]; ++i) {
+    auto& target = static_cast<TunedState<T, Space>&>(*state.transposes[i]->state_);
+    Vector<T, Space> values(A.space, A.entries(), uninitialized);
+    GatherOps<Space>::move(op, A.space, Indexed::source, target.origins.elements,
+                           footprint(A.values, A.entries()), footprint(values.view()));
+    if (i == 1) conjugate(values, values);
+    AnyCsr<T, Space> source = target.csr;
+    source.offsets = target.offsets.elements;
+    source.values = values.data();
+    updates[i] = {&target, source, std::move(values), replan_values(op, target, source)};
+  }
+  for (auto& update : updates) {
+    if (update) write_values(op, *update->target, update->source, std::move(update->plan));
+  }
+  A.space.fence();
+}
+
+template <class T, class Space>
+TunedDescription TunedOps<T, Space>::describe(const Tuned<T, Space>& tuned) {
+  const auto& state = state_of(tuned);
+  TunedDescription description;
+  if (state.pattern) {
+    description.layout = "sliced";
+    description.details = sliced::summarise(state.space(), state.slices.pattern, state.entries);
+    if (state.slices.single) description.details += ", values in single precision";
+    if constexpr (!HostSpace<Space>) {
+      const sliced::Launch launch = state.slices.launch;
+      description.details +=
+          message(", ", launch.threads, " threads to ", launch.windows * sliced::window_rows,
+                  " rows", launch.evict_first ? ", evicted first" : "");
+    }
+  }
+  description.bytes = state.bytes();
+  description.bytes_per_entry = static_cast<double>(state.bytes()) /
+                                static_cast<double>(greater<std::int64_t>(state.entries, 1));
+  for (const auto& stored : state.transposes) {
+    if (stored) description.transpose_bytes += state_of(*stored->state_).bytes();
+  }
+  description.setup_seconds = state.setup_seconds;
+  return description;
+}
+
+template <class T, class Space>
+void TunedOps<T, Space>::lend_csr(const Tuned<T, Space>& tuned, CsrUser<T, Space> use) {
+  const auto& state = state_of(tuned);
+  const auto decode = [&](const auto& A) {
+    use(sliced::decode<T>("TunedMatrix", state.space(), A, state.cols, state.entries));
+  };
+  if (!state.slices.visit(decode)) use(state.csr);
+}
+
+}  // namespace weft::detail
