@@ -19,3 +19,7 @@ set_tests_properties(example.solve PROPERTIES PASS_REGULAR_EXPRESSION ": converg
 
 add_subdirectory(farthest_images)
 add_subdirectory(tsdf_fusion)
+
+weft_example(pagerank WITH_KERNELS)
+# On paper, the ranks are as 1 : 1.425 : 2.63625.
+set_tests_properties(example.pagerank PROPERTIES PASS_REGULAR_EXPRESSION "page 2 leads with 0\\.520869")
