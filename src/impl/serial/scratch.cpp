@@ -34,8 +34,11 @@ HostScratch::HostScratch(std::size_t bytes) {
 
 HostScratch::~HostScratch() {
   if (data_ == nullptr) return;
-  if (spares.count == spares.blocks.size()) return host_deallocate(data_);
-  spares.blocks[spares.count++] = {data_, bytes_};
+  if (spares.count < spares.blocks.size()) {
+    spares.blocks[spares.count++] = {data_, bytes_};
+  } else {
+    host_deallocate(data_);
+  }
 }
 
 }  // namespace weft::detail
