@@ -1,5 +1,9 @@
 #include <weft/impl/generic/csr.hpp>
 
+#ifdef __CUDACC__
+#include <weft/impl/cuda/csr_block_product.cuh>
+#endif
+
 #include "unit.hpp"
 
 namespace weft::detail {

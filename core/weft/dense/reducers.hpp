@@ -141,7 +141,7 @@ struct ArgExtreme {
     return (b_is_first ? !beats(a.value, b.value) : beats(b.value, a.value)) ? b : a;
   }
 
- private:
+ protected:
   WEFT_HOST_DEVICE static bool beats(T a, T b) { return !(Least ? b <= a : a <= b) && !is_nan(b); }
 };
 

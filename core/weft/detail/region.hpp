@@ -88,11 +88,11 @@ void transfer(Carrier carrier, From from_space, const Region& from, To to_space,
 template <ExecutionSpace From, ExecutionSpace To>
 void copy_region(From from_space, const Region& from, To to_space, const Region& to) {
   if (to.bytes() == 0) return;
-  if constexpr (HostSpace<From> && HostSpace<To>) {  // NOLINT(bugprone-branch-clone)
+  if constexpr (HostSpace<From> && HostSpace<To>) {
     RegionOps<To>::copy(to_space, from, to);
   } else if constexpr (HostSpace<To>) {
     transfer(from_space, from_space, from, to_space, to);
-  } else if constexpr (HostSpace<From>) {
+  } else if constexpr (HostSpace<From>) {  // NOLINT(bugprone-branch-clone)
     transfer(to_space, from_space, from, to_space, to);
   } else if (from_space.device() == to_space.device()) {
     RegionOps<To>::copy(to_space, from, to);

@@ -21,6 +21,7 @@ struct ReduceRows {
   F f;
   StoreTo<typename R::value_type> finish;
 
+  [[nodiscard]] WEFT_HOST_DEVICE T* plain_output() const { return nullptr; }
   [[nodiscard]] WEFT_HOST_DEVICE T update(std::int64_t /*row*/, T sum) const { return sum; }
   WEFT_DETAIL_CALLS_FUNCTOR
   [[nodiscard]] WEFT_HOST_DEVICE typename R::value_type term(std::int64_t row, T sum) const {

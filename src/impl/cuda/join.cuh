@@ -86,9 +86,9 @@ __device__ typename R::value_type join_full_leaves(Index first, const R& reducer
     }
   }
   if constexpr (AnyOrder<R>) {
-    typename R::value_type sum = terms[0][0].value;
+    typename R::value_type sum = reducer.identity();
 #pragma unroll
-    for (int i = 1; i < Leaves * lane_steps; ++i) {
+    for (int i = 0; i < Leaves * lane_steps; ++i) {
       sum = reducer(sum, terms[i / lane_steps][i % lane_steps].value);
     }
     return join_lanes(sum, lanes, reducer);
@@ -155,6 +155,20 @@ __device__ V join_published(Packed<V>* parts, std::int64_t count, const R& reduc
     if (groups <= room) break;
   }
   return join_parts(static_cast<int>(count), reducer, [&](int i) { return shared[i].get(); });
+}
+
+/// The same by one warp, in lane 0.
+template <Reducer R, class V>
+__device__ V join_in_place(Packed<V>* parts, std::int64_t count, const R& reducer) {
+  for (;; count = div_up(count, parts_per_warp)) {
+    for (std::int64_t done = 0; done < count; done += parts_per_warp) {
+      const V sum = join_parts(static_cast<int>(lesser(count - done, parts_per_warp)), reducer,
+                               [&](int i) { return parts[done + i].get_fresh(); });
+      if (count <= parts_per_warp) return sum;
+      if (lane_rank() == 0) parts[done / parts_per_warp] = Packed<V>::of(sum);
+    }
+    __syncwarp();
+  }
 }
 
 /// Adds `arrivals` to a ticket, after the block's earlier writes. True for the one caller that

@@ -19,6 +19,13 @@ __device__ inline int thread_rank() { return static_cast<int>(threadIdx.x); }
 __device__ inline int lane_rank() { return static_cast<int>(threadIdx.x % warp_size); }
 __device__ inline int warp_rank() { return static_cast<int>(threadIdx.x / warp_size); }
 
+/// Keeps the compiler from taking a pointer's offsets apart, at three more instructions a load.
+template <class T>
+__device__ const T* settled(const T* pointer) {
+  asm("" : "+l"(pointer));
+  return pointer;
+}
+
 struct Grid {
   int blocks;
   int threads;

@@ -16,8 +16,9 @@ namespace weft::detail::gpu {
 /// The bytes that a term keeps in flight. An index is computed, not loaded.
 template <class Term>
 inline constexpr std::size_t loaded_bytes = sizeof(Term);
-template <class T>
-inline constexpr std::size_t loaded_bytes<Extremum<T>> = sizeof(T);
+template <class Term>
+  requires requires(Term term) { term.value, term.index; }
+inline constexpr std::size_t loaded_bytes<Term> = sizeof(Term::value);
 
 /// For terms of type `W` that join to a `V`.
 template <class V, class W>

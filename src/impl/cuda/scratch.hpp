@@ -37,18 +37,20 @@ class Scratch {
   cudaStream_t stream_;
 };
 
-/// A lease of one array of each type, and of a ticket. If all are empty it takes no lease.
+/// A lease of one array of each type, and of tickets. If all the arrays are empty it takes no
+/// lease.
 template <class... T>
 class ScratchArrays {
  public:
-  ScratchArrays(const Operation& op, const std::array<std::int64_t, sizeof...(T)>& sizes) {
+  ScratchArrays(const Operation& op, const std::array<std::int64_t, sizeof...(T)>& sizes,
+                std::int64_t tickets = 1) {
     constexpr std::array<std::size_t, sizeof...(T)> element_bytes{sizeof(T)...};
     std::size_t bytes = 0;
     for (std::size_t i = 0; i < sizes.size(); ++i) {
       starts_[i] = div_up(bytes, allocation_alignment) * allocation_alignment;
       bytes = starts_[i] + static_cast<std::size_t>(sizes[i]) * element_bytes[i];
     }
-    if (bytes > 0) scratch_.emplace(op, bytes, 1);
+    if (bytes > 0) scratch_.emplace(op, bytes, tickets);
   }
 
   [[nodiscard]] std::tuple<T*...> arrays() const {
@@ -57,7 +59,7 @@ class ScratchArrays {
           reinterpret_cast<T*>(scratch_ ? scratch_->data() + starts_[I] : nullptr)...);
     }(std::index_sequence_for<T...>{});
   }
-  [[nodiscard]] unsigned* ticket() const { return scratch_ ? scratch_->tickets() : nullptr; }
+  [[nodiscard]] unsigned* tickets() const { return scratch_ ? scratch_->tickets() : nullptr; }
 
  private:
   std::array<std::size_t, sizeof...(T)> starts_{};

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include <weft/detail/any_csr.hpp>
 #include <weft/impl/generic/arithmetic.hpp>
 #include <weft/impl/generic/backend.hpp>
 #include <weft/impl/generic/folds.hpp>
@@ -53,20 +54,21 @@ void CsrProductOps<T, Space, Index, Offset, Stored>::spmv(View A, const Spmv<T, 
 
 template <class T, class Space, class Index, class Offset, class Stored>
 void CsrProductOps<T, Space, Index, Offset, Stored>::spmm(View A, const Spmm<T, Space>& product) {
-  // A pass takes a sector of a row-major X from each gather. More would overflow shared memory.
-  constexpr int width = 32 / static_cast<int>(sizeof(T));
-  using Part = Columns<T, width, Space>;
-  const std::int64_t count = product.Y.cols();
-  for (std::int64_t first = 0; first < count; first += width) {
-    if (A.entries() == 0 || first + 1 == count) {
-      for (std::int64_t j = first; j < count; ++j) spmv(A, product.column(j));
-      return;
+  const AnyCsr<Stored, Space> any(A);
+  if (A.entries() == 0 || product.Y.cols() == 1) {
+    for (std::int64_t j = 0; j < product.Y.cols(); ++j) spmv(A, product.column(j));
+  } else if constexpr (HostSpace<Space>) {
+    // A pass takes a cache line of a row-major X from each gather.
+    constexpr int width = 64 / static_cast<int>(sizeof(T));
+    using Part = Columns<T, width, Space>;
+    for (Part part{product, 0}; part.first < product.Y.cols(); part.first += width) {
+      Backend<Space>::reduce_segments(
+          "spmm", product.Y.space(), AnySegments{A.rows(), A.entries(), 0, any.offsets},
+          Sum<typename Part::Sums>{},
+          EntryProduct<T, Stored, Index, Part>{A.columns().data(), A.values().data(), part}, part);
     }
-    const Part part{product, first};
-    Backend<Space>::reduce_segments(
-        "spmm", product.Y.space(), AnySegments{A.rows(), A.entries(), 0, footprint(A.offsets())},
-        Sum<typename Part::Sums>{},
-        EntryProduct<T, Stored, Index, Part>{A.columns().data(), A.values().data(), part}, part);
+  } else {
+    multiply_csr_block(any, product);
   }
 }
 

@@ -11,10 +11,39 @@
 
 namespace weft::detail {
 
+/// `ArgMin` or `ArgMax` over a vector, whose terms come to a lane by rising index, and so never win
+/// a tie.
+template <class R, class T>
+struct RisingIndices : R {
+  struct term_type {
+    T value;
+    std::int64_t index;
+  };
+
+  using R::operator();
+  WEFT_HOST_DEVICE Extremum<T> operator()(Extremum<T> best, term_type next) const {
+    return best.index < 0 || R::beats(next.value, best.value) ? Extremum<T>{next.value, next.index}
+                                                              : best;
+  }
+};
+
+template <class R, class T, class Space>
+void reduce_extremum(const char* op, VectorView<const T, Space> x, Extremum<T>* result) {
+  using Rising = RisingIndices<R, T>;
+  Backend<Space>::reduce(
+      op, x.space(), x.size(), Rising{},
+      WEFT_LAMBDA(std::int64_t i) { return typename Rising::term_type{x[i], i}; },
+      StoreTo<Extremum<T>>{result});
+}
+
 template <class R, class T, class Space>
 void ReduceOps<R, T, Space>::reduce(const char* op, VectorView<const T, Space> x,
                                     typename R::value_type* result) {
-  fold_all(op, x, R{}, result);
+  if constexpr (std::same_as<typename R::value_type, Extremum<T>>) {
+    reduce_extremum<R>(op, x, result);
+  } else {
+    fold_all(op, x, R{}, result);
+  }
 }
 
 template <class T, class Space>

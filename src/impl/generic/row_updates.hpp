@@ -15,6 +15,13 @@ template <class T, class Space>
 struct UpdateRow {
   Spmv<T, Space> product;
 
+  [[nodiscard]] bool only_stores() const {
+    const auto is = [](Coefficient<T> factor, T value) {
+      return factor.real == nullptr && factor.value == value;
+    };
+    return is(product.alpha, T{1}) && is(product.beta, T{}) && product.y.stride() == 1;
+  }
+
   WEFT_HOST_DEVICE T operator()(std::int64_t row, T sum) const {
     return product.y[row] = combine(product.alpha.get(), sum, product.beta.get(), product.z[row]);
   }

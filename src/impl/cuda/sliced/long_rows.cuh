@@ -28,7 +28,8 @@ __global__ void __launch_bounds__(leaf_threads, 4)
     const sliced::Header header = headers[leaf];
     const int length = header.leaf_length(lane_rank());
     // No sum is ever -0, so the +0 of a lane that has no entry changes no bit.
-    const T own = sum_lane<T, true>(A, header, {lane_rank(), length, length}, header.steps, x);
+    const T own =
+        sum_lane<T, true, false>(A, header, {lane_rank(), length, length}, header.steps, x);
     const T sum = join_lanes(own, lanes, Sum<T>{});
     if (lane_rank() == 0) sums[leaf] = Packed<T>::of(sum);
   }
@@ -64,18 +65,8 @@ __global__ void __launch_bounds__(join_threads)
   for (unsigned many = __ballot_sync(whole_warp, count > parts_per_lane); many != 0;
        many &= many - 1) {
     const int owner = __ffs(static_cast<int>(many)) - 1;
-    Packed<V>* parts = leaf_sums + from_lane(first, owner);
-    V total{};
-    for (std::int64_t left = from_lane(count, owner); left > 1;
-         left = div_up(left, parts_per_warp)) {
-      for (std::int64_t done = 0; done < left; done += parts_per_warp) {
-        total = join_parts(static_cast<int>(lesser(left - done, parts_per_warp)), sum,
-                           [&](int i) { return parts[done + i].get_fresh(); });
-        if (lane_rank() == 0) parts[done / parts_per_warp] = Packed<V>::of(total);
-      }
-      __syncwarp();
-    }
-    total = from_lane(total, 0);
+    const V total = from_lane(
+        join_in_place(leaf_sums + from_lane(first, owner), from_lane(count, owner), sum), 0);
     if (lane_rank() == owner) store(row, blockIdx.y, total);
   }
 }

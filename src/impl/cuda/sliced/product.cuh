@@ -56,9 +56,9 @@ __device__ void sum_slices(const sliced::Matrix<Stored>& A, Contiguous<T> x, std
   for (int slice = warp_rank(); slice < slices; slice = __shfl_sync(whole_warp, slice, 0)) {
     const Header header = headers[slice];
     const Seat seat = seats[slice * lanes + lane_rank()];
-    const T sum = sum_lane<T, EvictFirst>(A, header, {lane_rank(), seat.length(), seat.length()},
-                                          header.steps, x);
-    if (seat.length() != Seat::vacant) sums[slice / window_slices * window_rows + seat.place] = sum;
+    const T sum = sum_lane<T, EvictFirst, Real<T>>(
+        A, header, {lane_rank(), seat.length(), seat.length()}, header.steps, x);
+    if (seat.length() != Seat::vacant) sums[(slice & -window_slices) * lanes + seat.place] = sum;
     if (lane_rank() == 0) slice = take_ticket(&next);
   }
 }
@@ -87,10 +87,13 @@ __global__ void __launch_bounds__(1024)
   __syncthreads();
 
   const int count = static_cast<int>(lesser(pattern.rows - first, windows * window_rows));
-  for (int i = thread_rank(); i < count; i += threads) {
-    const T updated = rows.update(first + i, sums[i]);
-    if (rows.reduces) sums[i] = updated;
+  if (T* const y = rows.plain_output()) {
+#pragma unroll 1
+    for (int i = thread_rank(); i < count; i += threads) (y + first)[i] = sums[i];
+    return;
   }
+#pragma unroll 1
+  for (int i = thread_rank(); i < count; i += threads) sums[i] = rows.update(first + i, sums[i]);
   if (!rows.reduces) return;
   __syncthreads();
   const auto term = [&](std::int64_t i) { return rows.term(first + i, sums[i]); };
@@ -143,7 +146,7 @@ struct SlicedKernels<Cuda> {
     grid.starts_early = pattern.long_count > 0;
     launch(op, kernel, grid, A, gathered, leaf_sums, rows, parts);
     if (rows.reduces)
-      join_tree(op, parts, pattern.windows, rows.reducer, FinishOf<Rows>{rows}, scratch.ticket());
+      join_tree(op, parts, pattern.windows, rows.reducer, FinishOf<Rows>{rows}, scratch.tickets());
   }
 };
 

@@ -30,13 +30,6 @@ __device__ auto read_only(const T* data) {
   }
 }
 
-/// Keeps the compiler from taking a pointer's offsets apart, at three more instructions a load.
-template <class T>
-__device__ const T* settled(const T* pointer) {
-  asm("" : "+l"(pointer));
-  return pointer;
-}
-
 /// The lane whose row a thread sums, and that lane's length. Several threads may share a lane.
 struct Walker {
   int lane;
@@ -44,10 +37,13 @@ struct Walker {
   int voted_length;  // that of the lane with this thread's own number
 };
 
-/// A thread's place in its lane. It is `Even` if all the lanes have one length.
-template <class T, bool EvictFirst, bool Even, class Code, class Stored, class X>
+/// A thread's place in its lane. Its loads are never conditional, as predicates would cost more
+/// registers than the loads cost time.
+template <class T, bool EvictFirst, class Code, class Stored, class X>
 struct Cursor {
   using V = std::remove_cvref_t<decltype(std::declval<X>()[0U])>;
+  // A batch's loads fill the 64 registers that 1024 threads leave each other.
+  static constexpr int batch = sizeof(V) <= 8 ? 8 : 4;
 
   const Code* codes;
   const Stored* values;
@@ -60,9 +56,9 @@ struct Cursor {
   unsigned value_at = sliced::rank_among(value_heads, walker.lane);
   V sum{};
 
-  /// No load is conditional: predicates would cost more registers than the loads cost time. A lane
-  /// that has ended reads on, gathers x[0], and drops the product.
-  template <int Steps>
+  /// If the slice is `Even`, every lane takes each step. Otherwise a lane that has ended reads on,
+  /// gathers x[0], and drops the product.
+  template <bool Even, int Steps>
   __device__ void take() {
     unsigned code[Steps];
     Stored value[Steps];
@@ -73,47 +69,55 @@ struct Cursor {
       value[i] = read_only<EvictFirst>(values + value_at);
       const sliced::LaneMask active =
           Even ? whole_warp : __ballot_sync(whole_warp, i < walker.voted_length);
-      if (Even && i + 1 >= walker.length) continue;
       code_at += __popc(active & heads);
       value_at += __popc(active & value_heads);
     }
 #pragma unroll
-    for (int i = 0; i < Steps; ++i) gathered[i] = x[i < walker.length ? origin + code[i] : 0U];
+    for (int i = 0; i < Steps; ++i)
+      gathered[i] = x[Even || i < walker.length ? origin + code[i] : 0U];
 #pragma unroll
     for (int i = 0; i < Steps; ++i) {
       const V term = mul(T(value[i]), gathered[i]);
-      if (i < walker.length) sum = add(sum, term);
+      if (Even || i < walker.length) sum = add(sum, term);
     }
     walker.length -= Steps;
     walker.voted_length -= Steps;
   }
 
+  /// One batch of `steps`, rounded up to a multiple of `Grain` from `Least` to `Most`.
+  template <bool Even, int Grain, int Least, int Most>
+  __device__ void take_last(int steps) {
+    if constexpr (Least == Most) {
+      take<Even, Most>();
+    } else if (constexpr int middle = (Least + Most) / 2 / Grain * Grain; steps <= middle) {
+      take_last<Even, Grain, Least, middle>(steps);
+    } else {
+      take_last<Even, Grain, middle + Grain, Most>(steps);
+    }
+  }
+
+  template <bool Even, int Grain>
   __device__ V walk(int steps) {
-    // A batch's loads fill the 64 registers that 1024 threads leave each other.
-    constexpr int batch = sizeof(V) <= 8 ? 8 : 4;
 #pragma unroll 1
-    for (; steps > batch / 2; steps -= batch) take<batch>();
-    if (steps > 0) take<batch / 2>();
+    for (; steps > batch - Grain; steps -= batch) take<Even, batch>();
+    if (steps > 0) take_last<Even, Grain, Grain, batch - Grain>(steps);
     return sum;
   }
 };
 
-/// The sum of a lane's first `steps`, in `T`, with `x[column]` for its element of x.
-template <class T, bool EvictFirst, class Stored, class X>
+/// The sum of a lane's first `steps`, in `T`, with `x[column]` for its element of x. Short rows are
+/// bound by instructions, and `Exact` spends code on saving those.
+template <class T, bool EvictFirst, bool Exact, class Stored, class X>
 __device__ auto sum_lane(const sliced::Matrix<Stored>& A, const sliced::Header& header,
                          Walker walker, int steps, const X& x) {
   const auto walk = [&]<class Code>(const Code* codes) {
-    const auto walk_as = [&](auto even) {
-      return Cursor<T, EvictFirst, decltype(even)::value, Code, Stored, X>{
-          settled(codes),       settled(A.values + header.values), x, walker, header.heads,
-          header.value_heads(), header.origin(walker.lane)}
-          .walk(steps);
-    };
-    // Only the real product with one vector is bound by instructions enough to repay more code.
-    if constexpr (Real<std::remove_cvref_t<decltype(x[0U])>>) {
-      if (header.last_lanes == lanes) return walk_as(std::true_type{});
+    using Walk = Cursor<T, EvictFirst, Code, Stored, X>;
+    Walk cursor{settled(codes),       settled(A.values + header.values), x, walker, header.heads,
+                header.value_heads(), header.origin(walker.lane)};
+    if constexpr (Exact) {
+      if (header.last_lanes == lanes) return cursor.template walk<true, 1>(steps);
     }
-    return walk_as(std::false_type{});
+    return cursor.template walk<false, Exact ? 2 : Walk::batch / 2>(steps);
   };
   const std::uint16_t* codes = A.pattern.codes + header.codes;
   return header.wide ? walk(reinterpret_cast<const std::uint32_t*>(codes)) : walk(codes);

@@ -23,6 +23,11 @@ struct FinishRows {
   Fusion<T, Space> fusion;
   bool reduces = fusion.kind != Kind::none;
   Sum<Sums> reducer{};
+  bool is_plain = !reduces && store.only_stores();
+
+  [[nodiscard]] WEFT_HOST_DEVICE T* plain_output() const {
+    return is_plain ? store.product.y.data() : nullptr;
+  }
 
   [[nodiscard]] WEFT_HOST_DEVICE T update(std::int64_t row, T sum) const {
     const T y = store(row, sum);
