@@ -1,6 +1,6 @@
 find_package(benchmark REQUIRED)
 
-add_executable(weft_benchmarks compare.cpp families.cpp main.cpp)
+add_executable(weft_benchmarks compare.cpp families.cpp host_spmv.cpp main.cpp)
 weft_own_target(weft_benchmarks)
 target_link_libraries(weft_benchmarks PRIVATE weft::weft benchmark::benchmark)
 
@@ -21,3 +21,4 @@ if(OpenBLAS_FOUND)
   target_include_directories(weft_benchmarks SYSTEM PRIVATE ${OpenBLAS_INCLUDE_DIRS})
   target_link_libraries(weft_benchmarks PRIVATE ${OpenBLAS_LIBRARIES})
 endif()
+include(host_peers.cmake)

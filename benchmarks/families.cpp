@@ -89,12 +89,11 @@ HostMatrix lattice(Lattice shape) {
   });
 }
 
-/// R-MAT with Graph500's probabilities: 2^22 vertices, and 16 edges to each on average.
-HostMatrix rmat() {
-  constexpr int scale = 22;
-  constexpr int n = 1 << scale;
+/// R-MAT with Graph500's probabilities: 2^scale vertices, and 16 edges to each on average.
+HostMatrix rmat(int scale) {
+  const int n = 1 << scale;
   constexpr double a = 0.57, b = 0.19, c = 0.19, d = 0.05;
-  return build(n, n, [](int row, Columns& columns) {
+  return build(n, n, [=](int row, Columns& columns) {
     const int lower_halves = std::popcount(static_cast<unsigned>(row));
     const double share = std::pow(a + b, scale - lower_halves) * std::pow(c + d, lower_halves);
     const auto edges = static_cast<std::int64_t>(16.0 * n * share + random_fraction(row, -1));
@@ -109,14 +108,13 @@ HostMatrix rmat() {
   });
 }
 
-/// Short rows near the diagonal, twenty supply rails of half a million entries, and a ground
-/// column.
-HostMatrix circuit() {
-  constexpr int n = 5'000'000;
+/// Short rows near the diagonal, twenty supply rails that each reach a tenth of the nodes, and a
+/// ground column.
+HostMatrix circuit(int n) {
   constexpr int ground = 7;
-  return build(n, n, [](int row, Columns& columns) {
-    const bool is_rail = row % 250'000 == ground;
-    const std::int64_t wires = is_rail ? 500'000 : 1 + random_below(8, row, -1);
+  return build(n, n, [=](int row, Columns& columns) {
+    const bool is_rail = row % (n / 20) == ground;
+    const std::int64_t wires = is_rail ? n / 10 : 1 + random_below(8, row, -1);
     for (std::int64_t wire = 0; wire < wires; ++wire) {
       const bool is_far = is_rail || random_fraction(row, 2 * wire) < 0.1;
       const int near = std::clamp(row - 1000 + random_below(2001, row, 2 * wire + 1), 0, n - 1);
@@ -127,18 +125,17 @@ HostMatrix circuit() {
   });
 }
 
-HostMatrix uniform() {
-  constexpr int n = 2'000'000;
-  return build(n, n, [](int row, Columns& columns) {
+HostMatrix uniform(int n) {
+  return build(n, n, [=](int row, Columns& columns) {
     for (int k = 0; k < 20; ++k) columns.push_back(random_below(n, row, k));
   });
 }
 
 /// A linear programme: few rows, of 20 to 20,000 entries in runs of eight columns.
-HostMatrix wide_lp() {
+HostMatrix wide_lp(int rows) {
   constexpr int cols = 1'200'000;
   constexpr int run = 8;
-  return build(8000, cols, [](int row, Columns& columns) {
+  return build(rows, cols, [](int row, Columns& columns) {
     const double length = 20 + 20'000 * std::pow(random_fraction(row, -1), 3);
     for (int r = 0; r * run < length; ++r) {
       const int first = random_below(cols - run, row, r);
@@ -149,17 +146,21 @@ HostMatrix wide_lp() {
 
 }  // namespace
 
-std::vector<Family> families() {
+std::vector<Family> families(double share) {
+  const auto count = [=](int full) { return static_cast<int>(std::lround(full * share)); };
+  const auto side = [=](int full) {
+    return static_cast<int>(std::lround(full * std::cbrt(share)));
+  };
   return {
-      {"stencil7", [] { return lattice({.side = 200, .points = 7}); }},
-      {"stencil27", [] { return lattice({.side = 128}); }},
-      {"fem3dof", [] { return lattice({.side = 72, .unknowns = 3, .cut = 0.3}); }},
-      {"mesh", [] { return lattice({.side = 150, .cut = 0.45}); }},
-      {"road", [] { return lattice({.side = 230, .points = 7, .cut = 0.7}); }},
-      {"rmat", rmat},
-      {"circuit", circuit},
-      {"random", uniform},
-      {"wide_lp", wide_lp},
+      {"stencil7", [=] { return lattice({.side = side(200), .points = 7}); }},
+      {"stencil27", [=] { return lattice({.side = side(128)}); }},
+      {"fem3dof", [=] { return lattice({.side = side(72), .unknowns = 3, .cut = 0.3}); }},
+      {"mesh", [=] { return lattice({.side = side(150), .cut = 0.45}); }},
+      {"road", [=] { return lattice({.side = side(230), .points = 7, .cut = 0.7}); }},
+      {"rmat", [=] { return rmat(std::ilogb(count(1 << 22))); }},
+      {"circuit", [=] { return circuit(count(5'000'000)); }},
+      {"random", [=] { return uniform(count(2'000'000)); }},
+      {"wide_lp", [=] { return wide_lp(count(8000)); }},
       {"small_mesh", [] { return lattice({.side = 32, .cut = 0.3}); }},
   };
 }

@@ -16,6 +16,7 @@ struct Family {
   std::function<HostMatrix()> make;
 };
 
-std::vector<Family> families();
+/// Each has about `share` of its full count of entries, but for the one that fits in cache.
+std::vector<Family> families(double share = 1);
 
 }  // namespace bench

@@ -17,6 +17,7 @@ target_sources(weft PRIVATE
   impl/serial/farthest_pair.cpp
   impl/serial/index_primitives.cpp
   impl/serial/simd/dispatch.cpp
+  impl/serial/simd/slices.cpp
   impl/serial/simd/vectors.cpp
   impl/serial/scratch.cpp
   runtime/array_checks.cpp
@@ -67,6 +68,9 @@ target_compile_options(weft PRIVATE
 
 # Packs pass only between the functions of one kernel, so their calling convention is no matter.
 set_source_files_properties(impl/serial/simd/vectors.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)
+# Its remaining loops are over a few lanes, and run slower vectorised.
+set_source_files_properties(impl/serial/simd/slices.cpp PROPERTIES
+  COMPILE_OPTIONS "-Wno-psabi;-fno-tree-vectorize")
 
 if(WEFT_ENABLE_OPENMP)
   target_sources(weft PRIVATE impl/openmp/team.cpp)

@@ -8,6 +8,7 @@
 #include <weft/impl/generic/folds.hpp>
 #include <weft/impl/generic/row_updates.hpp>
 #include <weft/impl/generic/segments.hpp>
+#include <weft/impl/serial/csr_product.hpp>
 #include <weft/sparse/csr_view.hpp>
 #include <weft/sparse/spmv.hpp>
 
@@ -46,7 +47,11 @@ void CsrProductOps<T, Space, Index, Offset, Stored>::spmv(View A, const Spmv<T, 
         UpdateRow<T, Space>{product});
   };
   // Each kernel is slow to compile, so only the usual types get one of their own for a pointer.
-  if constexpr (sizeof(Index) == 4 && Real<T>) {
+  if constexpr (HostSpace<Space> && sizeof(Index) == 4 && Real<T>) {
+    const EntryProduct<T, Stored, Index, const T*> term{A.columns().data(), A.values().data(),
+                                                        product.x.data()};
+    if (product.x.stride() == 1) return serial::multiply_csr(A, term, product);
+  } else if constexpr (sizeof(Index) == 4 && Real<T>) {
     if (product.x.stride() == 1) return run(product.x.data());
   }
   run(product.x);

@@ -27,6 +27,23 @@ struct UpdateRow {
   }
 };
 
+/// The same with its factors read once, so that a loop over rows keeps them in registers.
+template <class T, HostSpace Space>
+struct UpdateHostRow {
+  T alpha;
+  T beta;
+  bool reads_z = beta != T{};
+  VectorView<const T, Space> z;
+  VectorView<T, Space> y;
+
+  explicit UpdateHostRow(const Spmv<T, Space>& product)
+      : alpha(product.alpha.get()), beta(product.beta.get()), z(product.z), y(product.y) {}
+
+  T operator()(std::int64_t row, T sum) const {
+    return y[row] = reads_z ? add(scaled(alpha, sum), scaled(beta, z[row])) : scaled(alpha, sum);
+  }
+};
+
 /// The product of a matrix with no entries, whose arrays may all be null.
 template <class T, class Space>
 void multiply_by_nothing(const Spmv<T, Space>& product) {

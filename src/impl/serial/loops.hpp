@@ -25,7 +25,13 @@ template <Reducer R, class Term>
 typename R::value_type left_to_right(std::int64_t begin, std::int64_t end, const R& reducer,
                                      const Term& term) {
   typename R::value_type total = reducer.identity();
-  for (std::int64_t i = begin; i < end; ++i) total = reducer(total, term(i));
+  std::int64_t i = begin;
+  // Two at a time halve the loop's own work. Four add a branch that short rows mispredict.
+  for (; i + 1 < end; i += 2) {
+    total = reducer(total, term(i));
+    total = reducer(total, term(i + 1));
+  }
+  if (i < end) total = reducer(total, term(i));
   return total;
 }
 

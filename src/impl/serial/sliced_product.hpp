@@ -2,6 +2,7 @@
 // windows.
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 
@@ -11,7 +12,10 @@
 #include <weft/impl/generic/sliced/kernels.hpp>
 #include <weft/impl/generic/sliced/layout.hpp>
 #include <weft/impl/serial/loops.hpp>
+#include <weft/impl/serial/prefetch.hpp>
 #include <weft/impl/serial/scratch.hpp>
+#include <weft/impl/serial/simd/slices.hpp>
+#include <weft/impl/serial/slice_shares.hpp>
 
 namespace weft::detail {
 
@@ -31,21 +35,32 @@ void sum_lanes(const Matrix<Stored>& A, std::int64_t slice, const X& x, V* sums)
   }
 }
 
-/// Calls `body(i)` for `count` groups of `group` slices from `first` on. Threads get equal shares
-/// of what is stored.
-template <class Space, class Body>
-void share_out(Space space, const Header* first, std::int64_t count, int group, const Body& body) {
-  if (count == 0) return;
-  const auto work_before = [&](std::int64_t i) {
-    return first[i * group].values - first->values + i * group * lanes;
-  };
-  const auto group_at = [&](std::int64_t work) {
-    return partition_point(count, [&](std::int64_t i) { return work_before(i) >= work; });
-  };
-  Backend<Space>::for_ranges(
-      space, work_before(count - 1) + 1, 4096, [&](std::int64_t begin, std::int64_t end) {
-        for (std::int64_t i = group_at(begin), last = group_at(end); i < last; ++i) body(i);
-      });
+/// Whether `X` is a vector that has SIMD kernels, when it is contiguous.
+template <class X, class T, class Space>
+concept RealVector = Real<T> && std::same_as<X, VectorView<const T, Space>>;
+
+template <class T, class V, class Space, class Stored, class X>
+V sum_leaf(const Matrix<Stored>& A, std::int64_t leaf, const X& x) {
+  if constexpr (RealVector<X, T, Space>) {
+    if (x.stride() == 1) return simd::SliceKernels<T, Stored>::sum_leaf(A, leaf, x.data());
+  }
+  V sums[lanes];
+  sum_lanes<T>(A, A.pattern.row_slices() + leaf, x, sums);
+  return serial::tree(0, lanes, Sum<V>{}, ReadFrom{+sums});
+}
+
+/// The sums of a window's short rows, in their order.
+template <class T, class Space, class Stored, class X, class V>
+void sum_window(const Matrix<Stored>& A, std::int64_t window, const X& x, V* sums) {
+  if constexpr (RealVector<X, T, Space>) {
+    if (x.stride() == 1)
+      return simd::SliceKernels<T, Stored>::sum_window(A, window, x.data(), sums);
+  }
+  for (std::int64_t slice = window * window_slices; slice < (window + 1) * window_slices; ++slice) {
+    V seated[lanes];
+    sum_lanes<T>(A, slice, x, seated);
+    for (int i = 0; i < lanes; ++i) sums[A.pattern.seats[slice * lanes + i].place] = seated[i];
+  }
 }
 
 /// Calls `take(window, sums)` with the sums of each window's rows, in their order.
@@ -54,20 +69,13 @@ void sum_windows(Space space, const Matrix<Stored>& A, const X& x, const Take& t
   const Pattern& pattern = A.pattern;
   const HostScratch scratch(static_cast<std::size_t>(pattern.leaf_count) * sizeof(V));
   V* leaf_sums = scratch.as<V>();
-  share_out(
-      space, pattern.headers + pattern.row_slices(), pattern.leaf_count, 1, [&](std::int64_t leaf) {
-        V sums[lanes];
-        sum_lanes<T>(A, pattern.row_slices() + leaf, x, sums);
-        leaf_sums[pattern.leaves[leaf].slot] = serial::tree(0, lanes, Sum<V>{}, ReadFrom{+sums});
-      });
+  for_each_leaf(space, pattern, [&](std::int64_t leaf) {
+    leaf_sums[pattern.leaves[leaf].slot] = sum_leaf<T, V, Space>(A, leaf, x);
+  });
 
-  share_out(space, pattern.headers, pattern.windows, window_slices, [&](std::int64_t window) {
-    V seated[window_rows];
-    V sums[window_rows];
-    for (int i = 0; i < window_slices; ++i)
-      sum_lanes<T>(A, window * window_slices + i, x, seated + i * lanes);
-    for (int i = 0; i < window_rows; ++i)
-      sums[pattern.seats[window * window_rows + i].place] = seated[i];
+  for_each_window(space, pattern, [&](std::int64_t window) {
+    alignas(cache_line) V sums[window_rows];
+    sum_window<T, Space>(A, window, x, +sums);
     if (pattern.long_count > 0) {
       for (std::int64_t i = pattern.longs_before[window]; i < pattern.longs_before[window + 1];
            ++i) {
@@ -94,7 +102,11 @@ struct SlicedKernels<Space> {
     sliced::sum_windows<T, T>(x.space(), A, x, [&](std::int64_t window, T* sums) {
       const std::int64_t first = window * sliced::window_rows;
       const int count = leaf_length(pattern.rows - first);
-      for (int i = 0; i < count; ++i) sums[i] = rows.update(first + i, sums[i]);
+      if constexpr (requires { rows.update_all(first, count, sums); }) {
+        rows.update_all(first, count, sums);
+      } else {
+        for (int i = 0; i < count; ++i) sums[i] = rows.update(first + i, sums[i]);
+      }
       if (!rows.reduces) return;
       const auto term = [&](std::int64_t i) { return rows.term(first + i, sums[i]); };
       parts[window] = pattern.windows == 1 ? serial::reduce(0, count, rows.reducer, term)

@@ -171,6 +171,8 @@ WEFT_HOST_DEVICE inline int describe_slice(const Pattern& pattern, std::int64_t 
   }
   header.base = codes > 0 ? least : 0;
   header.wide = std::int64_t{most} - least > highest<std::uint16_t>;
+  // Wide codes need no base, and with none a CPU can prefetch through those of the next slice.
+  if (header.wide) header.base = lesser(header.base, 0);
   out = header;
   return header.wide ? 2 * codes : codes + codes % 2;  // keeps wide codes aligned
 }

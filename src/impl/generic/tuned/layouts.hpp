@@ -1,6 +1,8 @@
 // Puts a CSR matrix into either layout, and new values into the one that it has.
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <utility>
@@ -10,6 +12,7 @@
 #include <weft/impl/generic/sliced/build_pattern.hpp>
 #include <weft/impl/generic/sliced/build_values.hpp>
 #include <weft/impl/generic/tuned/state.hpp>
+#include <weft/impl/serial/slice_shares.hpp>
 
 namespace weft::detail {
 
@@ -54,7 +57,18 @@ ValuePlan<Space> plan_values(const char* op, const sliced::PatternStorage<Space>
   const auto size = static_cast<std::int64_t>(single ? sizeof(Single<T>) : sizeof(T));
   Bytes<Space> values(op, A.space, count * size);
   // Lanes that overrun read the gaps between slices too.
-  RegionOps<Space>::zero(A.space, region(values.data(), values.size()));
+  if constexpr (HostSpace<Space>) {
+    sliced::Pattern placed = pattern.view();
+    placed.headers = headers.data();
+    sliced::first_touch(
+        A.space, placed, values.size(),
+        [&](std::int64_t slice) { return headers[slice].values * size; },
+        [&](std::int64_t begin, std::int64_t end) {
+          std::fill(values.data() + begin, values.data() + end, std::byte{});
+        });
+  } else {
+    RegionOps<Space>::zero(A.space, region(values.data(), values.size()));
+  }
   return {std::move(headers), std::move(values), single};
 }
 
@@ -92,6 +106,10 @@ template <class T, class Space>
 void adopt_slices(const char* op, TunedState<T, Space>& state, const AnyCsr<T, Space>& A) {
   state.pattern = sliced::build_pattern(op, A.space, source_of(A));
   write_values<T, Space>(op, state, A, plan_values(op, *state.pattern, A));
+  if constexpr (HostSpace<Space>) {
+    sliced::move_near_threads(*state.pattern);
+    state.slices.pattern = state.pattern->view();
+  }
 }
 
 template <class Space>

@@ -34,6 +34,17 @@ struct FinishRows {
     return fusion.kind == Kind::dot ? conj_mul(fusion.w[row], y) : y;
   }
 
+  /// `update` for `count` rows from `first` on, in place and in loops that vectorise.
+  void update_all(std::int64_t first, int count, T* sums) const
+    requires HostSpace<Space>
+  {
+    const UpdateHostRow<T, Space> own(store.product);
+    WEFT_INDEPENDENT_ITERATIONS
+    for (int i = 0; i < count; ++i) sums[i] = own(first + i, sums[i]);
+    if (fusion.kind != Kind::dot) return;
+    for (int i = 0; i < count; ++i) sums[i] = conj_mul(fusion.w[first + i], sums[i]);
+  }
+
   [[nodiscard]] WEFT_HOST_DEVICE Sums term(std::int64_t /*row*/, T updated) const {
     if (fusion.kind == Kind::dot) return {{Complex<R>(updated).real(), Complex<R>(updated).imag()}};
     if constexpr (HostSpace<Space>) {

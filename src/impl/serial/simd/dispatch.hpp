@@ -19,17 +19,6 @@ enum class Level : std::uint8_t { portable, avx2, avx512 };
 /// prefetcher stops at each 4 KiB. On AMD's it loses up to a quarter.
 [[nodiscard]] bool prefetching_pays();
 
-/// Asks the second-level cache for `Count` items, some way past `items`. They needn't exist.
-template <int Count, class T>
-void prefetch_past(const T* items) {
-  constexpr std::uintptr_t ahead = 4096;
-  for (std::uintptr_t byte = 0; byte < Count * sizeof(T); byte += 64) {
-    const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(items) + ahead + byte;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not pass its array's end
-    __builtin_prefetch(reinterpret_cast<void*>(address), 0, 2);
-  }
-}
-
 /// The size of a register.
 template <int Count>
 using Register = std::integral_constant<int, Count>;

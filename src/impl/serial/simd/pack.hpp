@@ -19,7 +19,9 @@ template <class T, int Width>
 using Pack = typename PackOf<T, Width>::type;
 
 template <class P>
-inline constexpr int width_of = sizeof(P) / sizeof(P{}[0]);
+using ItemOf = std::remove_cvref_t<decltype(P{}[0])>;
+template <class P>
+inline constexpr int width_of = sizeof(P) / sizeof(ItemOf<P>);
 
 /// `body(i)` for each `i` below `Count`, as a constant, so that arrays of packs stay in registers.
 template <int Count, class Body>
@@ -33,20 +35,19 @@ void unrolled(const Body& body) {
 template <class P, class Item>
 P pack_of(const Item& item) {
   return [&]<int... I>(std::integer_sequence<int, I...>) {
-    return P{item(I)...};
+    return P{static_cast<ItemOf<P>>(item(I))...};
   }(std::make_integer_sequence<int, width_of<P>>{});
 }
 
 /// Reads from any address, and widens what is narrower.
 template <class P, class T>
 P load(const T* from) {
-  using Item = std::remove_cvref_t<decltype(P{}[0])>;
-  if constexpr (std::is_same_v<T, Item>) {
+  if constexpr (std::is_same_v<T, ItemOf<P>>) {
     P pack;
     std::memcpy(&pack, from, sizeof(P));
     return pack;
   } else {
-    return pack_of<P>([&](int i) { return Item{from[i]}; });
+    return pack_of<P>([=](int i) { return from[i]; });
   }
 }
 
@@ -55,11 +56,26 @@ void store(P pack, T* to) {
   std::memcpy(to, &pack, sizeof(P));
 }
 
+/// By a shuffle, since GCC fills a pack item by item in a function that it has inlined.
+template <class P, class T>
+P splat(T item) {
+  const Pack<ItemOf<P>, 16 / sizeof(ItemOf<P>)> first{item};
+  return [&]<int... I>(std::integer_sequence<int, I...>) {
+    return __builtin_shufflevector(first, first, (0 * I)...);
+  }(std::make_integer_sequence<int, width_of<P>>{});
+}
+
+template <class P, class T, class Index>
+P gather(const T* items, const Index* indices) {
+  return pack_of<P>([=](int i) { return items[indices[i]]; });
+}
+
 /// The sums of neighbours: those of `a`, and then those of `b`.
 template <class P>
 P add_neighbours(P a, P b) {
   return [&]<int... I>(std::integer_sequence<int, I...>) {
-    return __builtin_shufflevector(a, b, (2 * I)...) + __builtin_shufflevector(a, b, (2 * I + 1)...);
+    return __builtin_shufflevector(a, b, (2 * I)...) +
+           __builtin_shufflevector(a, b, (2 * I + 1)...);
   }(std::make_integer_sequence<int, width_of<P>>{});
 }
 
@@ -69,7 +85,13 @@ struct LaneSums {
   static constexpr int count = lanes / Width;
   Pack<T, Width> packs[count]{};
 
-  /// Their tree. A sum that starts from +0 is never -0, so a lane that got no value changes nothing.
+  void store_to(T* sums) const {
+#pragma GCC unroll 16
+    for (int p = 0; p < count; ++p) store(packs[p], sums + p * Width);
+  }
+
+  /// Their tree. A sum that starts from +0 is never -0, so a lane that got no value changes
+  /// nothing.
   [[nodiscard]] T total() const {
     auto sums = join<0, count>();
     for (int left = Width; left > 1; left /= 2) sums = add_neighbours(sums, sums);

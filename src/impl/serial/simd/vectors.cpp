@@ -5,19 +5,27 @@
 
 #include <weft/dense/reducers.hpp>
 #include <weft/impl/serial/loops.hpp>
+#include <weft/impl/serial/prefetch.hpp>
 #include <weft/impl/serial/simd/dispatch.hpp>
 #include <weft/impl/serial/simd/pack.hpp>
 
 namespace weft::detail::simd {
 namespace {
 
+/// Asks for `Count` items, a page past `items`.
+template <int Count, class T>
+void prefetch_past(const T* items) {
+  constexpr int size = sizeof(T);
+  for (int i = 0; i < Count; i += cache_line / size) prefetch<2>(items, 4096 / size + i);
+}
+
 template <class T, int Width>
-T dot_of_leaf(const T* x, const T* y, bool prefetch) {
+T dot_of_leaf(const T* x, const T* y, bool prefetches) {
   using P = Pack<T, Width>;
   LaneSums<T, Width> sums;
 #pragma GCC unroll 1
   for (int first = 0; first < leaf_size; first += lanes) {
-    if (prefetch) {
+    if (prefetches) {
       prefetch_past<lanes>(x + first);
       prefetch_past<lanes>(y + first);
     }
@@ -34,7 +42,7 @@ constexpr std::int64_t block_size = std::int64_t{lanes} * leaf_size;
 
 template <class T>
 T dot_of_block(std::int64_t n, const T* x, const T* y) {
-  const bool prefetch = n == block_size && prefetching_pays();
+  const bool prefetches = n == block_size && prefetching_pays();
   const std::int64_t whole = n / leaf_size;
   const T rest = n % leaf_size == 0
                      ? 0
@@ -44,7 +52,7 @@ T dot_of_block(std::int64_t n, const T* x, const T* y) {
     constexpr int width = Size / sizeof(T);
     T totals[lanes]{};
     for (std::int64_t leaf = 0; leaf < whole; ++leaf) {
-      totals[leaf] = dot_of_leaf<T, width>(x + leaf * leaf_size, y + leaf * leaf_size, prefetch);
+      totals[leaf] = dot_of_leaf<T, width>(x + leaf * leaf_size, y + leaf * leaf_size, prefetches);
     }
     if (whole < lanes) totals[whole] = rest;
     return std::bit_cast<LaneSums<T, width>>(totals).total();
@@ -63,7 +71,7 @@ T VectorKernels<T>::dot(std::int64_t n, const T* x, const T* y) {
 
 template <Real T>
 void VectorKernels<T>::waxpby(std::int64_t n, T a, const T* x, T b, const T* y, T* w) {
-  const bool prefetch = prefetching_pays();
+  const bool prefetches = prefetching_pays();
   dispatch([=]<int Size>(Register<Size>) {
     constexpr int width = Size / sizeof(T);
     constexpr int stride = 128 / sizeof(T);
@@ -85,7 +93,7 @@ void VectorKernels<T>::waxpby(std::int64_t n, T a, const T* x, T b, const T* y, 
     for (; i + 2 * apart <= n; i += apart) {
       for (const std::int64_t end = i + apart; i < end; i += stride) {
         unrolled<2>([&](auto half) {
-          if (prefetch) {
+          if (prefetches) {
             prefetch_past<stride>(x + i + half * apart);
             prefetch_past<stride>(y + i + half * apart);
           }
