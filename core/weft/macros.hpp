@@ -26,14 +26,14 @@
 #endif
 
 #ifdef __CUDA_ARCH__
-#define WEFT_UNROLL _Pragma("unroll")
+#define WEFT_DETAIL_UNROLL _Pragma("unroll")
 #else
-#define WEFT_UNROLL
+#define WEFT_DETAIL_UNROLL
 #endif
 
 // Lets the next loop be vectorised although its output may be one of its inputs.
 #if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDACC__)
-#define WEFT_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
+#define WEFT_DETAIL_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
 #else
-#define WEFT_INDEPENDENT_ITERATIONS
+#define WEFT_DETAIL_INDEPENDENT_ITERATIONS
 #endif

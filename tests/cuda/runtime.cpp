@@ -207,6 +207,16 @@ TEST(Cusparse, AgreesWithOurProductForAnyStrideAndFactor) {
   }
 }
 
+TEST(Cusparse, AMoveLeavesAnEmptyMatrix) {
+  const auto A = csr_from_dense({{4, 1}, {1, 3}});
+  weft::CusparseMatrix first(A);
+  const weft::CusparseMatrix second = std::move(first);
+  EXPECT_EQ(first.rows(), 0);  // NOLINT(bugprone-use-after-move)
+  Vector<> y(space(), 2);
+  weft::spmv(second, vector_of({1, 2}), y);
+  EXPECT_THAT(to_host(y), ElementsAre(6, 7));
+}
+
 TEST(Cusparse, ServesInASolveAndWithNoEntries) {
   const auto A = csr_from_dense({{4, 1}, {1, 3}});
   Vector<> x(space(), 2);

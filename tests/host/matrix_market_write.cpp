@@ -7,6 +7,7 @@
 #include <locale>
 
 #include "host/matrix_market_support.hpp"
+#include "support/matrices.hpp"
 
 namespace test {
 namespace {
@@ -67,6 +68,14 @@ TEST_F(MatrixMarketWrite, AStridedView) {
   const auto x = vector_of({1, 99, 0.1, 99});
   weft::write_matrix_market(path, x.view().slice(0, 2, 2));
   EXPECT_EQ(contents(path), "%%MatrixMarket matrix array real general\n2 1\n1\n0.1\n");
+}
+
+TEST_F(MatrixMarketWrite, AnyKindOfMatrix) {
+  const auto A = weft::tune(csr_from_dense({{1, 2, 0}, {0, 0, 3}}));
+  weft::write_matrix_market(path, weft::transpose(A));
+  const auto read = weft::read_matrix_market<double>(path);
+  EXPECT_THAT(to_host(read.columns()), ElementsAre(0, 0, 1));
+  EXPECT_THAT(to_host(read.values()), ElementsAre(1, 2, 3));
 }
 
 TEST_F(MatrixMarketWrite, AViewIsValidatedAndMayHaveNullArrays) {

@@ -178,5 +178,29 @@ TYPED_TEST(CgOf, FindsAKnownSolutionWithTheBitsOfSerial) {
   EXPECT_LT(weft::norm2(x), 100 * rtol * weft::norm2(weft::view_of(solution)));
 }
 
+TEST(Cg, TakesASingleMatrixAndItsJacobiWithDoubleVectors) {
+  const auto A = weft::copy_to<float>(space(), csr_from_dense({{4, 1}, {1, 3}}));
+  Vector<> x(space(), 2);
+  const auto result = weft::cg(A, vector_of({6, 7}), x, weft::Jacobi(A), {.rtol = 1e-14});
+  EXPECT_EQ(testing::PrintToString(result.status), "converged");
+  EXPECT_THAT(to_host(x), testing::Pointwise(testing::DoubleNear(1e-13), {1.0, 2.0}));
+}
+
+bool copy_across(weft::VectorView<const double, Space> r, weft::VectorView<double, Space> z) {
+  weft::copy(r, z);
+  return true;
+}
+
+TEST(Cg, TakesAnyCallableAsAPreconditioner) {
+  const auto A = csr_from_dense({{4, 1}, {1, 3}});
+  const auto b = vector_of({6, 7});
+  EXPECT_EQ(weft::cg(A, b, Vector<>(space(), 2), copy_across).iterations, 2);
+  auto changing = [calls = 0](auto r, auto z) mutable {
+    weft::copy(r, z);
+    return ++calls;
+  };
+  EXPECT_EQ(weft::cg(A, b, Vector<>(space(), 2), changing).iterations, 2);
+}
+
 }  // namespace
 }  // namespace test

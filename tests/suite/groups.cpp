@@ -121,5 +121,17 @@ TYPED_TEST(TypedScan, FollowsTheDocumentedOrder) {
   }
 }
 
+TEST(Scan, MayWiden) {
+  Vector<std::int64_t> offsets(space(), 3);
+  weft::exclusive_scan(vector_of<int>({2'000'000'000, 2'000'000'000, 1}), offsets);
+  EXPECT_THAT(to_host(offsets), ElementsAre(0, 2'000'000'000, 4'000'000'000));
+}
+
+TEST(Groups, BinsMayNotBeTheOutput) {
+  auto bins = vector_of<int>({1, 0});
+  EXPECT_ERROR(weft::reduce_by_bin(bins, vector_of<int>({5, 6}), weft::Sum<int>{}, bins),
+               ArgumentError, "the output overlaps bins");
+}
+
 }  // namespace
 }  // namespace test

@@ -40,6 +40,15 @@ TEST(Transpose, OnlyTheAdjointConjugates) {
               Each(ElementsAre(Z(1, -2), Z(0, 1))));
 }
 
+TEST(Transpose, ViewsNestAndFuse) {
+  const auto A = sliced(csr_from_dense({{1, 2}, {0, 3}}), {.transpose = true});
+  const auto twice = weft::transpose_view(weft::transpose(A));
+  Vector<> y(space(), 2);
+  EXPECT_EQ(weft::spmv_dot(weft::transpose(A), vector_of({1, 2}), vector_of({1, 10}), y), 81);
+  weft::spmv(twice, vector_of({1, 2}), y);
+  EXPECT_THAT(to_host(y), ElementsAre(5, 6));
+}
+
 TEST(Transpose, EveryFormHasTheSameBits) {
   for (const auto& [name, a] : awkward_matrices()) {
     SCOPED_TRACE(name);

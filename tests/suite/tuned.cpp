@@ -116,6 +116,13 @@ TEST(UpdateValues, KeepsUpAsCompressionsComeAndGo) {
   }
 }
 
+TEST(UpdateValues, SaysWhetherTheValuesMoved) {
+  auto A = sliced(csr_from_dense({{1, 2}}));
+  EXPECT_FALSE(A.update_values(csr_from_dense({{3, 4}})));
+  EXPECT_TRUE(A.update_values(csr_from_dense({{0.1, 4}})));
+  EXPECT_FALSE(A.update_values(csr_from_dense({{0.3, 4}})));
+}
+
 TEST(UpdateValues, RefusesAnotherPatternAndChangesNothing) {
   const auto source = csr_from_dense({{1, 0}, {0, 2}});
   for (const bool in_slices : {true, false}) {

@@ -26,7 +26,8 @@ void check_array_copy(const Region& from, const Region& to);
 template <ArrayLike From, ArrayLike To>
 void copy(const From& from, To&& to) {
   static_assert(std::same_as<detail::ValueOf<From>, detail::ValueOf<To>>,
-                "weft: the arrays hold different types. Convert with copy(from.flat(), to.flat())");
+                "weft: the arrays hold different types. Between two of one layout, convert with "
+                "copy(from.flat(), to.flat())");
   const detail::Region source = region_of(from.view());
   const detail::Region target = region_of(detail::output(to));
   detail::check_array_copy(source, target);

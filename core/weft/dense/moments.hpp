@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include <weft/detail/rounded.hpp>
 #include <weft/macros.hpp>
@@ -30,6 +31,7 @@ struct MeanVariance {
   [[nodiscard]] WEFT_HOST_DEVICE Moments<T> identity() const { return {}; }
 
   template <class Number>
+    requires std::is_constructible_v<T, Number>
   [[nodiscard]] WEFT_HOST_DEVICE Moments<T> of(Number number, std::int64_t /*index*/) const {
     const auto x = static_cast<T>(number);
     return {1, x, square(x - x)};  // NOLINT(misc-redundant-expression): NaN unless x is finite

@@ -126,10 +126,12 @@ void reduce_by_bin(const Bins& bins, const X& x, const R& reducer, Out&& out) {
   const detail::AnyIndices indices = detail::any_indices(op, "bins", bins, space);
   detail::check_same_size(op, "bins", bins.size(), "x", x.size());
   detail::check_fold<R>(op, in, out.view());
+  detail::check_disjoint<detail::Footprint>(op, "bins", indices, "the output",
+                                            detail::footprint(out.view()));
   const auto binned = detail::BinOps<Space>::sort(op, space, indices, out.size());
   const auto fold = [&](const auto& sorted) {
-    detail::fold_segments(op, detail::segments_of(binned.offsets, x.size()), sorted, reducer,
-                          detail::output(out));
+    detail::fold_segments(op, detail::segments_of(binned.offsets, x.size()), sorted,
+                          detail::for_lifted(reducer), detail::output(out));
   };
   if constexpr (requires { requires detail::CompiledScan<R, detail::ValueOf<X>>; }) {
     Vector<detail::ValueOf<X>, Space> sorted(space, x.size(), uninitialized);

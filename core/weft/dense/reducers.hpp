@@ -47,14 +47,31 @@ WEFT_DETAIL_CALLS_FUNCTOR
 template <Reducer R, class T>
 WEFT_HOST_DEVICE typename R::value_type lift(const R& reducer, const T& element,
                                              [[maybe_unused]] std::int64_t index) {
-  if constexpr (std::same_as<T, typename R::value_type>) {
-    return element;
-  } else if constexpr (requires { reducer.of(element, index); }) {
+  using V = typename R::value_type;
+  if constexpr (requires { reducer.of(element, index); }) {
     return reducer.of(element, index);
   } else {
-    static_assert(std::is_constructible_v<typename R::value_type, T>,
+    static_assert(std::is_constructible_v<V, T>,
                   "weft: the elements don't convert to the reducer's value_type");
-    return static_cast<typename R::value_type>(element);
+    static_assert(!(std::is_floating_point_v<T> && std::is_integral_v<V>),
+                  "weft: this reducer of integers would cut the elements' fractions off. Give it "
+                  "their type, as in Sum<double> or monoid(0.0, f)");
+    return static_cast<V>(element);
+  }
+}
+
+template <Reducer R>
+struct WithoutOf : R {
+  void of() = delete;
+};
+
+/// `reducer` for values that have been lifted already.
+template <Reducer R>
+auto for_lifted(const R& reducer) {
+  if constexpr (requires(typename R::value_type value) { reducer.of(value, std::int64_t{}); }) {
+    return WithoutOf<R>{reducer};
+  } else {
+    return reducer;
   }
 }
 

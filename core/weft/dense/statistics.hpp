@@ -72,6 +72,10 @@ void count(const X& x, const detail::ValueOf<X>& value, S&& result) {
   detail::statistics_ops<X>().count(
       x.view(), value, detail::result_pointer<std::int64_t>("count", result, x.space()));
 }
+/// Cut to an integer, the value would count elements that don't equal it.
+template <VectorLike X, std::floating_point Fraction, class... S>
+  requires std::integral<detail::ValueOf<X>>
+void count(const X& x, const Fraction& value, S&&... result) = delete;
 
 /// counts[k] = how many of the integers in `x` equal `k`. Those outside the output are left out.
 /// Queued on the output's space; may allocate, and doesn't wait.

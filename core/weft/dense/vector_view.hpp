@@ -17,7 +17,9 @@ namespace weft {
 namespace detail {
 
 /// Selects a constructor that trusts its arguments.
-struct Unchecked {};
+struct Unchecked {
+  explicit Unchecked() = default;  // or a caller's {} would pass for one
+};
 
 template <class From, class To>
 constexpr void assert_same_memory() {

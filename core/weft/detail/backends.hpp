@@ -19,8 +19,8 @@ template <class Space>
 constexpr void assert_functors_compile() {
 #ifndef __CUDACC__
   static_assert(HostSpace<Space>,
-                "weft: running your own functor on Cuda needs nvcc. Move this call to a .cu file; "
-                "the built-in operations work from any compiler");
+                "weft: on Cuda, this call needs nvcc: it has a functor, or a reducer that isn't "
+                "compiled in for these elements. Move it to a .cu file");
 #endif
 }
 

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include <weft/dense/copy.hpp>
 #include <weft/dense/reducers.hpp>
 #include <weft/dense/sequence.hpp>
 #include <weft/detail/any_indices.hpp>
@@ -25,6 +26,11 @@ concept CompiledReduce =
     (Number<T> && (std::same_as<R, Product<T>> ||
                    (!ComplexValue<T> && (std::same_as<R, MinMax<T>> || std::same_as<R, ArgMin<T>> ||
                                          std::same_as<R, ArgMax<T>>))));
+
+/// `To` holds every `From`.
+template <class From, class To>
+concept Widens = (std::same_as<From, std::int32_t> && std::same_as<To, std::int64_t>) ||
+                 (std::same_as<From, float> && std::same_as<To, double>);
 
 template <class R, class T, class Space>
 struct ScanOps {
@@ -76,6 +82,10 @@ void scan(const char* op, bool inclusive, const X& x, const R& reducer, Out out)
   check_fold<R>(op, x, out, true);
   if constexpr (requires { requires CompiledScan<R, ValueOf<X>>; }) {
     ScanOps<R, ValueOf<X>, SpaceOf<X>>::scan(op, inclusive, x, out);
+  } else if constexpr (requires { requires Widens<ValueOf<X>, ValueOf<Out>>; } &&
+                       CompiledScan<R, ValueOf<Out>>) {
+    weft::copy(x, out);
+    ScanOps<R, ValueOf<Out>, SpaceOf<X>>::scan(op, inclusive, out, out);
   } else {
     assert_functors_compile<SpaceOf<X>>();
     fold_prefixes(op, inclusive, x, reducer, out);

@@ -43,7 +43,7 @@ struct Slices {
   }
 };
 
-/// The part of a tuned matrix that headers see. impl/generic/tuned.hpp has the rest.
+/// The part of a tuned matrix that headers see. impl/generic/tuned/state.hpp has the rest.
 template <class T, class Space>
 struct Tuned {
   virtual ~Tuned() = default;
@@ -59,7 +59,7 @@ template <class T, class Space>
 struct TunedOps {
   static std::unique_ptr<Tuned<T, Space>> tune(const AnyCsr<T, Space>& A,
                                                const TuneOptions& options, Choice choice);
-  static void update_values(Tuned<T, Space>& tuned, const AnyCsr<T, Space>& A);
+  static bool update_values(Tuned<T, Space>& tuned, const AnyCsr<T, Space>& A);
   static TunedDescription describe(const Tuned<T, Space>& tuned);
   static void lend_csr(const Tuned<T, Space>& tuned, CsrUser<T, Space> use);
 };

@@ -9,11 +9,13 @@
 
 #include <weft/dense/copy.hpp>
 #include <weft/dense/vector.hpp>
+#include <weft/detail/any_csr.hpp>
 #include <weft/detail/operands.hpp>
 #include <weft/io/limits.hpp>
 #include <weft/io/path.hpp>
 #include <weft/space/serial.hpp>
 #include <weft/sparse/csr_matrix.hpp>
+#include <weft/sparse/spmv.hpp>
 
 namespace weft {
 
@@ -108,9 +110,11 @@ template <class T = double>
 /// Writes `A` as a general coordinate file, through gzip if the name ends in `.gz`. Every number
 /// reads back with the same bits, but for a NaN's payload. An existing file is replaced whole or
 /// not at all. Waits for A's space. Throws FileError, and StructureError for an invalid view.
-template <CsrLike Matrix>
+template <MatrixLike Matrix>
 void write_matrix_market(const detail::Path& path, const Matrix& A) {
-  if constexpr (HostSpace<detail::SpaceOf<Matrix>>) {
+  if constexpr (!CsrLike<const Matrix>) {
+    detail::with_csr(A, [&](auto csr) { write_matrix_market(path, csr); });
+  } else if constexpr (HostSpace<detail::SpaceOf<Matrix>>) {
     if constexpr (detail::is_csr_view<Matrix>) validate(A);
     detail::MatrixFileOps<detail::ValueOf<Matrix>, typename Matrix::index_type,
                           typename Matrix::offset_type>::write(path, A.view().on(Serial{}));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <type_traits>
 
 #include <weft/dense/vector_view.hpp>
 #include <weft/detail/operands.hpp>
@@ -35,13 +36,13 @@ SolveResult cg(const Matrix& A, B b, X x, const Operator<ValueOf<X>, SpaceOf<X>>
 /// after convergence. Throws DimensionError if the sizes disagree, and ArgumentError if x overlaps
 /// b or an option is negative.
 template <MatrixLike Matrix, VectorLike B, VectorLike X, class Precond>
-  requires(!std::same_as<Precond, SolveOptions>)
-SolveResult cg(const Matrix& A, const B& b, X&& x, const Precond& M,
-               const SolveOptions& options = {}) {
+  requires(!std::same_as<std::remove_cvref_t<Precond>, SolveOptions>)
+SolveResult cg(const Matrix& A, const B& b, X&& x, Precond&& M, const SolveOptions& options = {}) {
   static_assert(Preconditioner<Precond, detail::ValueOf<X>, detail::SpaceOf<X>>,
                 "weft: a preconditioner is called as M(r, z), with views of x's type and space. "
                 "Build it from the matrix on that space: weft::Jacobi(A)");
-  const detail::Operator<detail::ValueOf<X>, detail::SpaceOf<X>> precondition(M);
+  const auto apply = [&M](auto r, auto z) { M(r, z); };
+  const detail::Operator<detail::ValueOf<X>, detail::SpaceOf<X>> precondition(apply);
   return detail::cg(A, detail::input(b), detail::output(x), &precondition, options);
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <concepts>
+
 #include <weft/dense/elementwise.hpp>
 #include <weft/dense/vector.hpp>
 #include <weft/detail/any_csr.hpp>
@@ -13,6 +15,8 @@ namespace detail {
 template <class T, class Space>
 struct JacobiOps {
   static void invert(VectorView<T, Space> diagonal);
+  static void apply_in_double(const T* inverse, VectorView<const Double<T>, Space> r,
+                              VectorView<Double<T>, Space> z);
 };
 
 template <class T, class Space, class Index, class Offset>
@@ -44,6 +48,16 @@ class Jacobi {
   void operator()(VectorView<const T, Space> r, VectorView<T, Space> z) const {
     detail::check_conform("Jacobi", "the diagonal", inverse_.view(), "r", r);
     multiply(inverse_, r, z);
+  }
+
+  /// One in single precision also takes vectors in double, as its matrix does.
+  void operator()(VectorView<const detail::Double<T>, Space> r,
+                  VectorView<detail::Double<T>, Space> z) const
+    requires(!std::same_as<T, detail::Double<T>>)
+  {
+    detail::check_conform("Jacobi", "the diagonal", inverse_.view(), "r", r);
+    detail::check_elementwise("Jacobi", "r", r, "z", z);
+    detail::JacobiOps<T, Space>::apply_in_double(inverse_.data(), r, z);
   }
 
  private:

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <iosfwd>
 
 #include <weft/dense/vector_view.hpp>
 #include <weft/detail/function_ref.hpp>
@@ -27,6 +28,12 @@ enum class SolveStatus : std::uint8_t {
 /// The enumerator's name.
 [[nodiscard]] const char* to_string(SolveStatus status) noexcept;
 
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
+                                             SolveStatus status) {
+  return out << to_string(status);
+}
+
 /// A solve that doesn't converge is a result, not an error.
 struct SolveResult {
   SolveStatus status;
@@ -39,7 +46,7 @@ struct SolveResult {
 /// Anything that `M(r, z)` applies as z = M^-1 r, where `r` and `z` are views. It must queue its
 /// work on `z.space()`.
 template <class M, class T, class Space>
-concept Preconditioner = requires(const M& preconditioner, VectorView<const T, Space> r,
+concept Preconditioner = requires(M& preconditioner, VectorView<const T, Space> r,
                                   VectorView<T, Space> z) { preconditioner(r, z); };
 
 namespace detail {

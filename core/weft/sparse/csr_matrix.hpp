@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 #include <utility>
 
 #include <weft/dense/copy.hpp>
@@ -94,7 +95,7 @@ class CsrMatrix {
     detail::check_same_device(op, "offsets", offsets.space(), "values", values.space());
     detail::check_conform(op, "columns", columns.view(), "values", values.view());
     detail::CsrPatternOps<Space, Index, Offset>::validate(op, cols, offsets.view(), columns.view());
-    return {};
+    return detail::Unchecked{};
   }
 
   std::int64_t cols_;
@@ -103,15 +104,16 @@ class CsrMatrix {
   Vector<T, Space> values_;
 };
 
-/// A new copy of `A` on `space`. The copy of a view is validated, which waits.
-template <ExecutionSpace Space, CsrLike Matrix>
+/// A new copy of `A` on `space`. It has A's value type unless `T` is given. The copy of a view is
+/// validated, which waits.
+template <class T = void, ExecutionSpace Space, CsrLike Matrix>
 [[nodiscard]] auto copy_to(Space space, const Matrix& A) {
-  using Result = CsrMatrix<typename Matrix::value_type, Space, typename Matrix::index_type,
-                           typename Matrix::offset_type>;
+  using U = std::conditional_t<std::is_void_v<T>, typename Matrix::value_type, T>;
+  using Result = CsrMatrix<U, Space, typename Matrix::index_type, typename Matrix::offset_type>;
   if (A.offsets().empty()) return Result(space, A.rows(), A.cols());
   auto offsets = copy_to(space, A.offsets());
   auto columns = copy_to(space, A.columns());
-  auto values = copy_to(space, A.values());
+  auto values = copy_to<U>(space, A.values());
   if constexpr (detail::is_csr_view<Matrix>) {
     return Result(A.rows(), A.cols(), std::move(offsets), std::move(columns), std::move(values));
   } else {

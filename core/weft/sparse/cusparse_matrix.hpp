@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <type_traits>
 
 #include <weft/detail/any_csr.hpp>
 #include <weft/space/cuda.hpp>
@@ -27,8 +28,9 @@ class CusparsePlan;
 
 /// A view of a CSR matrix whose products run through cuSPARSE, with its descriptors and buffers
 /// kept. It serves wherever a matrix does, outside the same-bits promise. The source must outlive
-/// it, and may change its values but not its pattern. One product may run at a time. cuSPARSE is
-/// loaded on first use, so a program that never makes one doesn't need it.
+/// it, and may change its values but not its pattern. Its products share buffers, so those on
+/// different streams must not overlap. cuSPARSE is loaded on first use, so a program that never
+/// makes one doesn't need it.
 template <Value T>
 class CusparseMatrix {
  public:
@@ -47,6 +49,7 @@ class CusparseMatrix {
     requires(!detail::is_csr_view<Matrix>)
   explicit CusparseMatrix(const Matrix&&, CusparseAlgorithm = CusparseAlgorithm::alg1) = delete;
 
+  /// One that was moved from is 0 x 0.
   CusparseMatrix(CusparseMatrix&&) noexcept;
   CusparseMatrix& operator=(CusparseMatrix&&) noexcept;
   ~CusparseMatrix();
@@ -60,7 +63,10 @@ class CusparseMatrix {
   CusparseMatrix(const detail::AnyCsr<T, Cuda>& source, CusparseAlgorithm algorithm);
   void multiply(const detail::Spmv<T, Cuda>& product) const;
 
-  friend void multiply_into(const CusparseMatrix& A, const detail::Spmv<T, Cuda>& product) {
+  template <class V>
+  friend void multiply_into(const CusparseMatrix& A, const detail::Spmv<V, Cuda>& product) {
+    static_assert(std::is_same_v<V, T>,
+                  "weft: a CusparseMatrix takes vectors of its own type only");
     A.multiply(product);
   }
   friend void lend_csr(const CusparseMatrix& A, detail::CsrUser<T, Cuda> use) { use(A.source_); }

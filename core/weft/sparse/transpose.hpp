@@ -6,6 +6,7 @@
 
 #include <weft/detail/any_csr.hpp>
 #include <weft/sparse/csr_matrix.hpp>
+#include <weft/sparse/fused.hpp>
 #include <weft/sparse/spmm.hpp>
 #include <weft/sparse/spmv.hpp>
 
@@ -32,11 +33,20 @@ void with_transpose(const Matrix& A, bool conjugate, SpaceOf<Matrix> space, cons
     if (const Matrix* stored = stored_transpose(A, conjugate)) return use(*stored);
   }
   with_csr(A, [&]<class View>(View csr) {
-    if constexpr (!CsrLike<const Matrix> && !HostSpace<SpaceOf<Matrix>>)
+    const auto build = [&] { use(TransposeOpsFor<View>::transpose(csr.on(space), conjugate)); };
+    if constexpr (CsrLike<const Matrix> || HostSpace<SpaceOf<Matrix>>) {
+      build();
+    } else {
+      // `csr` may be a temporary, which is filled and freed on its own stream.
       space.order_after(csr.space());
-    use(TransposeOpsFor<View>::transpose(csr.on(space), conjugate));
-    if constexpr (!CsrLike<const Matrix> && !HostSpace<SpaceOf<Matrix>>)
+      try {
+        build();
+      } catch (...) {
+        csr.space().order_after(space);
+        throw;
+      }
       csr.space().order_after(space);
+    }
   });
 }
 
@@ -55,16 +65,29 @@ template <CsrLike Matrix>
   return detail::TransposeOpsFor<Matrix>::transpose(A.view(), true);
 }
 
-/// What `transpose_view(A)` and `adjoint_view(A)` return. It refers to `A`, and serves wherever a
-/// matrix does. Its products have the bits of those of `transpose(A)`, which each of them builds
-/// afresh unless A was tuned with `.transpose = true`.
+template <MatrixLike Matrix>
+class TransposedView;
+
+namespace detail {
+
+template <class A>
+inline constexpr bool is_matrix_view = is_csr_view<A>;
+template <class A>
+inline constexpr bool is_matrix_view<TransposedView<A>> = true;
+
+}  // namespace detail
+
+/// What `transpose_view(A)` and `adjoint_view(A)` return. It serves wherever a matrix does. An
+/// owner `A` must outlive it, and not be moved. Its products have the bits of those of
+/// `transpose(A)`, which each of them builds afresh unless A was tuned with `.transpose = true`.
 template <MatrixLike Matrix>
 class TransposedView {
  public:
   using value_type = typename Matrix::value_type;
   using space_type = typename Matrix::space_type;
 
-  TransposedView(const Matrix& A, bool conjugate) : source_(A), conjugate_(conjugate) {}
+  TransposedView(detail::Unchecked /*tag*/, const Matrix& A, bool conjugate)
+      : source_(A), conjugate_(conjugate) {}
 
   [[nodiscard]] space_type space() const { return source().space(); }
   [[nodiscard]] std::int64_t rows() const { return source().cols(); }
@@ -84,6 +107,12 @@ class TransposedView {
     A.lend(product.y.space(), [&](const auto& built) { multiply_into(built, product); });
   }
   template <class T>
+  friend void multiply_into(const TransposedView& A, const detail::Spmv<T, space_type>& product,
+                            const detail::Fusion<T, space_type>& fusion) {
+    A.lend(product.y.space(),
+           [&](const auto& built) { detail::multiply_fused(built, product, fusion); });
+  }
+  template <class T>
   friend void multiply_into(const TransposedView& A, const detail::Spmm<T, space_type>& product) {
     A.lend(product.Y.space(), [&](const auto& built) { detail::multiply_block(built, product); });
   }
@@ -92,7 +121,7 @@ class TransposedView {
            [&](const auto& built) { detail::with_csr(built, [&](auto csr) { use(csr); }); });
   }
 
-  std::conditional_t<detail::is_csr_view<Matrix>, Matrix, std::reference_wrapper<const Matrix>>
+  std::conditional_t<detail::is_matrix_view<Matrix>, Matrix, std::reference_wrapper<const Matrix>>
       source_;
   bool conjugate_;
 };
@@ -102,20 +131,20 @@ namespace detail {
 /// Anything but an owner that is a temporary, a view of which would dangle.
 template <class A>
 concept Lasting = MatrixLike<std::remove_cvref_t<A>> &&
-                  (std::is_lvalue_reference_v<A> || is_csr_view<std::remove_cvref_t<A>>);
+                  (std::is_lvalue_reference_v<A> || is_matrix_view<std::remove_cvref_t<A>>);
 
 }  // namespace detail
 
 /// For products with the transpose, without keeping one: `spmv(transpose_view(A), x, y)`.
 template <detail::Lasting Matrix>
 [[nodiscard]] TransposedView<std::remove_cvref_t<Matrix>> transpose_view(Matrix&& A) {
-  return {A, false};
+  return {detail::Unchecked{}, A, false};
 }
 
 /// The same for the conjugate transpose.
 template <detail::Lasting Matrix>
 [[nodiscard]] TransposedView<std::remove_cvref_t<Matrix>> adjoint_view(Matrix&& A) {
-  return {A, true};
+  return {detail::Unchecked{}, A, true};
 }
 
 }  // namespace weft

@@ -32,11 +32,11 @@ class TunedMatrix {
   [[nodiscard]] std::int64_t entries() const noexcept { return state_ ? state_->entries : 0; }
 
   /// Takes the values of `A`, which has the source's pattern. It keeps the layout and the memory,
-  /// unless the new values can't be compressed as the old were. Runs on this matrix's space, and
-  /// waits. Throws DimensionError or StructureError if the pattern differs, and then changes
-  /// nothing.
+  /// unless the new values can't be compressed as the old were. It returns whether they moved,
+  /// which outdates a captured graph. Runs on this matrix's space, and waits. Throws DimensionError
+  /// or StructureError if the pattern differs, and then changes nothing.
   template <CsrLike Matrix>
-  void update_values(const Matrix& A) {
+  bool update_values(const Matrix& A) {
     detail::assert_same_type<T, detail::ValueOf<Matrix>>();
     detail::check_same_device("update_values", "A", A.space(), "the tuned matrix", space_);
     if (A.rows() != rows() || A.cols() != cols() || A.entries() != entries()) {
@@ -44,7 +44,7 @@ class TunedMatrix {
                                    A.entries(), " entries, but the tuned matrix is ", rows(), " x ",
                                    cols(), " with ", entries(), "; tune A afresh");
     }
-    if (entries() > 0) Ops::update_values(*state_, A.view().on(space_));
+    return entries() > 0 && Ops::update_values(*state_, A.view().on(space_));
   }
 
   /// What was chosen, its size, and what it cost. Waits.

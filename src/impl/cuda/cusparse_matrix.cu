@@ -4,7 +4,9 @@
 
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <type_traits>
+#include <utility>
 
 #include <weft/dense/copy.hpp>
 #include <weft/dense/elementwise.hpp>
@@ -98,6 +100,7 @@ class CusparsePlan {
   /// cuSPARSE takes no strides, no 8-byte alignment, and no mix of host and device factors. Those
   /// cases go through the packed vectors.
   void multiply(const Spmv<T, Cuda>& product) {
+    const std::lock_guard lock(mutex_);
     const gpu::Operation op("cusparseSpMV", product.y.space());
     const bool direct = is_plain(product.y) && product.z.data() == product.y.data() &&
                         product.alpha.real == nullptr && product.beta.real == nullptr;
@@ -128,6 +131,7 @@ class CusparsePlan {
                     x_.get(), &factors[1], y_.get(), data_type<T>, algorithm_, last);
   }
 
+  std::mutex mutex_;
   cusparseSpMVAlg_t algorithm_;
   Vector<T, Cuda> packed_x_;
   Vector<T, Cuda> packed_y_;
@@ -150,9 +154,18 @@ CusparseMatrix<T>::CusparseMatrix(const detail::AnyCsr<T, Cuda>& source,
 }
 
 template <Value T>
-CusparseMatrix<T>::CusparseMatrix(CusparseMatrix&&) noexcept = default;
+CusparseMatrix<T>::CusparseMatrix(CusparseMatrix&& other) noexcept : source_(other.source_) {
+  *this = std::move(other);
+}
+
 template <Value T>
-CusparseMatrix<T>& CusparseMatrix<T>::operator=(CusparseMatrix&&) noexcept = default;
+CusparseMatrix<T>& CusparseMatrix<T>::operator=(CusparseMatrix&& other) noexcept {
+  const CsrView<const T, Cuda> nothing(other.space(), 0, 0, 0, nullptr, nullptr, nullptr);
+  source_ = std::exchange(other.source_, nothing);
+  plan_ = std::move(other.plan_);
+  return *this;
+}
+
 template <Value T>
 CusparseMatrix<T>::~CusparseMatrix() = default;
 

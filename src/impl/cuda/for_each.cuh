@@ -42,6 +42,7 @@ __global__ void __launch_bounds__(map_threads) map_kernel(std::int64_t n, Term t
 #pragma unroll
         for (int i = 0; i < items; ++i)
           fetched[i].value = term.fetch(first + std::int64_t{i} * map_threads);
+        __syncwarp();  // or ptxas saves registers by moving each load down to its use
 #pragma unroll
         for (int i = 0; i < items; ++i) values[i].value = term.follow(fetched[i].value);
       } else {

@@ -15,7 +15,7 @@ inline constexpr std::int64_t light_box_grain = 8192;
 template <int Rank>
 WEFT_HOST_DEVICE std::int64_t offset_of(const Indices<Rank>& index, const Indices<Rank>& strides) {
   std::int64_t offset = 0;
-  WEFT_UNROLL
+  WEFT_DETAIL_UNROLL
   for (int axis = 0; axis < Rank; ++axis) offset += index[axis] * strides[axis];
   return offset;
 }
@@ -25,7 +25,7 @@ template <class Unsigned, int Rank>
 WEFT_HOST_DEVICE Indices<Rank> unflatten(std::int64_t position, const Indices<Rank>& extents) {
   Indices<Rank> index{};
   auto rest = static_cast<Unsigned>(position);
-  WEFT_UNROLL
+  WEFT_DETAIL_UNROLL
   for (int axis = Rank - 1; axis > 0; --axis) {
     const auto extent = static_cast<Unsigned>(extents[axis]);
     index[axis] = static_cast<std::int64_t>(rest % extent);

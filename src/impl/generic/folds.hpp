@@ -60,7 +60,7 @@ void fold_prefixes(const char* op, bool inclusive, const X& x, const R& reducer,
     const VectorView<V, Space> totals(Unchecked{}, space, carries.data(), leaves, 1);
     Backend<Space>::scan_leaves(op, space, n, reducer, term, ScanPass<V>{carries.data()},
                                 WriteTo{out});
-    fold_prefixes(op, false, VectorView<const V, Space>(totals), reducer, totals);
+    fold_prefixes(op, false, VectorView<const V, Space>(totals), for_lifted(reducer), totals);
   }
   Backend<Space>::scan_leaves(op, space, n, reducer, term,
                               ScanPass<V>{nullptr, carries.data(), inclusive}, WriteTo{out});

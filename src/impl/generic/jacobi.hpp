@@ -39,4 +39,10 @@ void JacobiOps<T, Space>::invert(VectorView<T, Space> diagonal) {
   assign("Jacobi", diagonal, WEFT_LAMBDA(std::int64_t i) { return div(T{1}, diagonal[i]); });
 }
 
+template <class T, class Space>
+void JacobiOps<T, Space>::apply_in_double(const T* inverse, VectorView<const Double<T>, Space> r,
+                                          VectorView<Double<T>, Space> z) {
+  assign("Jacobi", z, WEFT_LAMBDA(std::int64_t i) { return mul(Double<T>(inverse[i]), r[i]); });
+}
+
 }  // namespace weft::detail

@@ -20,7 +20,7 @@ struct DotTerms {
   WEFT_HOST_DEVICE Several<T, Width> operator()(std::int64_t i) const {
     const T shared = y[i];
     Several<T, Width> terms;
-    WEFT_UNROLL
+    WEFT_DETAIL_UNROLL
     for (int j = 0; j < Width; ++j)
       terms.at[j] = conj_mul(j < count ? x[j][i * strides[j]] : T{}, shared);
     return terms;
@@ -39,7 +39,7 @@ void dot_several(FunctionRef<VectorView<const T, Space>(std::int64_t)> x, std::i
   Backend<Space>::reduce(
       "multi_dot", out.space(), y.size(), Sum<Several<T, Width>>{}, terms,
       WEFT_LAMBDA(const Several<T, Width>& sums) {
-        WEFT_UNROLL
+        WEFT_DETAIL_UNROLL
         for (int j = 0; j < Width; ++j) {
           if (j < count) out[first + j] = sums.at[j];
         }

@@ -62,14 +62,14 @@ struct Columns {
 
   WEFT_HOST_DEVICE Sums operator[](std::int64_t row) const {
     Sums x;
-    WEFT_UNROLL
+    WEFT_DETAIL_UNROLL
     for (int j = 0; j < Width; ++j)
       x.at[j] = product.X(row, lesser(first + j, product.X.cols() - 1));
     return x;
   }
 
   WEFT_HOST_DEVICE void operator()(std::int64_t row, const Sums& sums) const {
-    WEFT_UNROLL
+    WEFT_DETAIL_UNROLL
     for (int j = 0; j < Width; ++j) {
       if (first + j >= product.Y.cols()) break;
       T& y = product.Y(row, first + j);

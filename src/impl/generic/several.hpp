@@ -11,7 +11,7 @@ struct Several {
   T at[Width];
 
   WEFT_HOST_DEVICE friend Several operator+(Several a, const Several& b) {
-    WEFT_UNROLL
+    WEFT_DETAIL_UNROLL
     for (int j = 0; j < Width; ++j) a.at[j] = add(a.at[j], b.at[j]);
     return a;
   }
@@ -20,7 +20,7 @@ struct Several {
 /// An entry times each of several elements.
 template <class T, int Width>
 WEFT_HOST_DEVICE Several<T, Width> mul(T entry, Several<T, Width> x) {
-  WEFT_UNROLL
+  WEFT_DETAIL_UNROLL
   for (int j = 0; j < Width; ++j) x.at[j] = mul(entry, x.at[j]);
   return x;
 }

@@ -17,7 +17,7 @@ namespace weft::detail::serial {
 // Functors are taken by value, so that the compiler knows that no store changes them.
 template <class Term, class Store>
 void map(std::int64_t begin, std::int64_t end, Term term, Store store) {
-  WEFT_INDEPENDENT_ITERATIONS
+  WEFT_DETAIL_INDEPENDENT_ITERATIONS
   for (std::int64_t i = begin; i < end; ++i) store(i, term(i));
 }
 
@@ -64,7 +64,7 @@ template <bool Full, Reducer R, class Term>
   auto* sums = storage.data();
   for (int lane = 0; lane < lanes; ++lane) sums[lane].value = reducer.identity();
   for (int step = 0; step < lane_steps; ++step) {
-    WEFT_INDEPENDENT_ITERATIONS
+    WEFT_DETAIL_INDEPENDENT_ITERATIONS
     for (int lane = 0; lane < lanes; ++lane) {
       const int position = leaf_position<R>(lane, step);
       if (Full || position < count) {

@@ -153,5 +153,19 @@ TEST(Transform, TakesInputsOfAnyNumberAndType) {
   EXPECT_ERROR(select(which, a.view().slice(0, 2), b), DimensionError, "an input has 2");
 }
 
+struct SumOfDoubles : weft::Sum<double> {
+  [[nodiscard]] WEFT_HOST_DEVICE double of(double x, std::int64_t /*index*/) const { return 2 * x; }
+};
+
+TEST(Reduce, AppliesOfOnceWhereTheElementHasTheValuesType) {
+  const auto x = on_space(std::vector(1000, 1.0));
+  EXPECT_EQ(weft::reduce(x, SumOfDoubles{}), 2000);
+  Vector<> prefixes(space(), 1000), bins(space(), 1);
+  weft::inclusive_scan(x, SumOfDoubles{}, prefixes);
+  EXPECT_EQ(to_host(prefixes).back(), 2000);
+  weft::reduce_by_bin(Vector<int>(space(), 1000), x, SumOfDoubles{}, bins);
+  EXPECT_THAT(to_host(bins), ElementsAre(2000));
+}
+
 }  // namespace
 }  // namespace test

@@ -21,7 +21,8 @@ inline constexpr std::int64_t few_entries = 1'000'000;
 
 template <class T, class Space>
 bool slices_can_hold(const AnyCsr<T, Space>& A) {
-  return A.entries() > 0 && A.cols <= std::numeric_limits<std::int32_t>::max() - lanes;
+  return A.entries() > 0 &&
+         std::max(A.rows, A.cols) <= std::numeric_limits<std::int32_t>::max() - lanes;
 }
 
 template <class T, class Space>
@@ -30,6 +31,12 @@ bool slices_pay(const AnyCsr<T, Space>& A, const TuneOptions& options) {
   const std::int64_t least = HostSpace<Space> ? 4096 : few_entries;
   return options.expected_products >= slices_repaid_by<Space> &&
          A.entries() >= std::max(least, A.rows / 2);
+}
+
+template <class T, class Space>
+bool timing_pays(const AnyCsr<T, Space>& A, const TuneOptions& options) {
+  // Timing needs an x, which mustn't outweigh the matrix.
+  return options.expected_products >= timing_repaid_by && A.cols <= A.entries();
 }
 
 /// A launch that is seldom more than 10% from the best: some 2000 entries to a warp, but blocks

@@ -39,7 +39,7 @@ struct FinishRows {
     requires HostSpace<Space>
   {
     const UpdateHostRow<T, Space> own(store.product);
-    WEFT_INDEPENDENT_ITERATIONS
+    WEFT_DETAIL_INDEPENDENT_ITERATIONS
     for (int i = 0; i < count; ++i) sums[i] = own(first + i, sums[i]);
     if (fusion.kind != Kind::dot) return;
     for (int i = 0; i < count; ++i) sums[i] = conj_mul(fusion.w[first + i], sums[i]);

@@ -26,7 +26,7 @@ void choose_layout(const char* op, TunedState<T, Space>& state, const AnyCsr<T, 
     state.slices.launch = usual_launch(A.rows, A.entries());
     adopt_slices(op, state, A);
     if constexpr (!HostSpace<Space>) {
-      if (options.expected_products >= timing_repaid_by)
+      if (timing_pays(A, options))
         keep_slices = race_launches(state, A) || choice == Choice::sliced;
     }
   }
@@ -71,7 +71,7 @@ std::unique_ptr<Tuned<T, Space>> TunedOps<T, Space>::tune(const AnyCsr<T, Space>
 }
 
 template <class T, class Space>
-void TunedOps<T, Space>::update_values(Tuned<T, Space>& tuned, const AnyCsr<T, Space>& A) {
+bool TunedOps<T, Space>::update_values(Tuned<T, Space>& tuned, const AnyCsr<T, Space>& A) {
   const char* op = "update_values";
   auto& state = static_cast<TunedState<T, Space>&>(tuned);
   if (!state.fingerprint)
@@ -101,10 +101,14 @@ void TunedOps<T, Space>::update_values(Tuned<T, Space>& tuned, const AnyCsr<T, S
     source.values = values.data();
     updates[i] = {&target, source, std::move(values), replan_values(op, target, source)};
   }
+  bool moved = false;
   for (auto& update : updates) {
-    if (update) write_values(op, *update->target, update->source, std::move(update->plan));
+    if (!update) continue;
+    moved |= update->plan.has_value();
+    write_values(op, *update->target, update->source, std::move(update->plan));
   }
   A.space.fence();
+  return moved;
 }
 
 template <class T, class Space>
