@@ -65,6 +65,8 @@ target_compile_options(weft PRIVATE
   "$<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math;-ffp-contract=off;-fno-math-errno>"
   "$<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition;-Wconversion>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--ftz=false>")
+# Compressed, the kernels take a fraction of the space. CUDA unpacks those that a program uses.
+target_compile_options(weft PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-Xfatbin=-compress-all>")
 
 # Packs pass only between the functions of one kernel, so their calling convention is no matter.
 set_source_files_properties(impl/serial/simd/vectors.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)

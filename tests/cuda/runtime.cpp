@@ -38,8 +38,8 @@ struct Work {
 TEST(Streams, CallsQueueBehindTheCallersWorkAndDoNotWait) {
   const RawStream stream;
   const weft::Cuda on(stream.handle);
-  const auto A = weft::copy_to(on, csr_from_dense({{3, 0}, {0, 4}}));
-  const auto source = weft::copy_to(on, vector_of({1, 2}));
+  const auto A = weft::copy_to(on, HostCsr<>{2, {0, 1, 2}, {0, 1}, {3, 4}}.view());
+  const auto source = weft::copy_to(on, weft::copy_to(weft::Serial{}, vector_of({1, 2})));
   Vector<> x(on, 2), y(on, 2);
   space().fence();
   weft::spmv(A, x, y);  // loading a kernel may wait

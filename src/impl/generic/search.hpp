@@ -7,6 +7,7 @@
 namespace weft::detail {
 
 /// The first `i` below `n` at which `reached(i)` turns true for good, or `n`.
+WEFT_DETAIL_CALLS_FUNCTOR
 template <class Test>
 WEFT_HOST_DEVICE std::int64_t partition_point(std::int64_t n, const Test& reached) {
   std::int64_t low = 0;

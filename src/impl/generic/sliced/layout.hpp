@@ -140,6 +140,7 @@ struct Matrix {
 
 /// Calls `visit(step, code, value)` for each step of `lane`, with its places among the slice's
 /// codes and values.
+WEFT_DETAIL_CALLS_FUNCTOR
 template <class Visit>
 WEFT_HOST_DEVICE void walk_lane(const Pattern& pattern, const Header& header, std::int64_t slice,
                                 int lane, const Visit& visit) {

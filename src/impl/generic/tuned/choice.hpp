@@ -12,8 +12,7 @@
 namespace weft::detail {
 
 /// Work pays from this many products on: what it costs in CSR products, over the share it saves.
-template <class Space>
-inline constexpr std::int64_t slices_repaid_by = HostSpace<Space> ? 100 : 40;
+inline constexpr std::int64_t slices_repaid_by = 40;
 inline constexpr std::int64_t timing_repaid_by = 300;
 
 /// Below this many entries a GPU's product is as quick as its launch, and CSR's is a single one.
@@ -29,7 +28,7 @@ template <class T, class Space>
 bool slices_pay(const AnyCsr<T, Space>& A, const TuneOptions& options) {
   // With mostly empty rows, or less than a few windows, the layout's own tables would outweigh it.
   const std::int64_t least = HostSpace<Space> ? 4096 : few_entries;
-  return options.expected_products >= slices_repaid_by<Space> &&
+  return options.expected_products >= slices_repaid_by &&
          A.entries() >= std::max(least, A.rows / 2);
 }
 

@@ -12,11 +12,12 @@
 namespace weft::detail::simd {
 namespace {
 
-/// Asks for `Count` items, a page past `items`.
+/// Asks for `Count` items, half a page past `items`. On Ice Lake, asking only the second-level
+/// cache is slower than not asking.
 template <int Count, class T>
 void prefetch_past(const T* items) {
   constexpr int size = sizeof(T);
-  for (int i = 0; i < Count; i += cache_line / size) prefetch<2>(items, 4096 / size + i);
+  for (int i = 0; i < Count; i += cache_line / size) prefetch(items, 2048 / size + i);
 }
 
 template <class T, int Width>
