@@ -47,6 +47,9 @@ class Commands:
         entries = json.loads((build / "compile_commands.json").read_text())
         self._compiled = [_parse(entry, build) for entry in entries]
 
+    def has(self, path):
+        return any(source == path for source, _ in self._compiled)
+
     def of(self, path):
         """One command for a file. Where it has none, that of the nearest source that has one."""
 

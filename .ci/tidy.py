@@ -18,12 +18,16 @@ TIDY = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
 
 
 def cuda_flags(nvcc, folder):
-    """clang 19 reads CUDA 13 given CCCL's folder, and a header that CUDA has since dropped."""
+    """clang 19 reads CUDA 13 given CCCL's folder, a header that CUDA has since dropped, and the
+    loads with cache hints, which it lacks."""
     toolkit = Path(nvcc).resolve().parent.parent
     Path(folder, "texture_fetch_functions.h").touch()
+    hints = Path(folder, "hints.h")
+    hints.write_text("".join(f"template <class T> __device__ T {load}(const T*);  // NOLINT\n"
+                             for load in ("__ldcg", "__ldcs")))
     return ["-xcuda", "--cuda-host-only", "-nocudalib", f"--cuda-path={toolkit}",
             "-foffload-implicit-host-device-templates",  # or no std concept holds in device code
-            f"-isystem{toolkit}/include/cccl", f"-isystem{folder}"]
+            f"-isystem{toolkit}/include/cccl", f"-isystem{folder}", f"-include{hints}"]
 
 
 def tidy(command, files, *options):
@@ -82,7 +86,12 @@ def groups_of(files, commands):
 
 
 def main(build, *files):
-    groups = groups_of(files, Commands(build.resolve()))
+    commands = Commands(build.resolve())
+    absent = [file for file in files if file.match("benchmarks/peer_*") and not commands.has(file)]
+    for file in absent:
+        print(f"{file.relative_to(ROOT)} is left out, as its library isn't installed")
+    files = [file for file in files if file not in absent]
+    groups = groups_of(files, commands)
     failed = False
     findings = {}  # in order, and once each although many units include the same header
     with ThreadPoolExecutor(JOBS) as pool:
