@@ -71,35 +71,40 @@ __device__ V join_registers(Slot<V> (&values)[Count], int used, const R& reducer
   return values[0].value;
 }
 
-/// The tree over `Leaves` full leaves from `term(first)` on, in lane 0. It takes all the terms
-/// before it joins any, so that their loads overlap.
+/// Takes all of a lane's terms in the full leaves from `term(first)` on, so that their loads
+/// overlap.
+template <class R, class Index, class Term, int Count>
+__device__ void take_leaves(Index first, const Term& term, Slot<TermOf<R>> (&terms)[Count]) {
+  const Index own = first + leaf_position<R>(lane_rank(), 0);
+#pragma unroll
+  for (int i = 0; i < Count; ++i) {
+    terms[i].value = term(own + (i / lane_steps * leaf_size + leaf_position<R>(0, i % lane_steps)));
+  }
+}
+
+template <int Count, Reducer R>
+__device__ typename R::value_type join_terms(const Slot<TermOf<R>>* terms, const R& reducer) {
+  if constexpr (requires { reducer.template join_all<Count>(terms); }) {
+    return reducer.template join_all<Count>(terms);
+  } else {
+    typename R::value_type sum = reducer.identity();
+#pragma unroll
+    for (int i = 0; i < Count; ++i) sum = reducer(sum, terms[i].value);
+    return sum;
+  }
+}
+
+/// The tree over `Leaves` full leaves from `term(first)` on, in lane 0.
 template <int Leaves, class Index, Reducer R, class Term>
 __device__ typename R::value_type join_full_leaves(Index first, const R& reducer,
                                                    const Term& term) {
-  const Index own = first + leaf_position<R>(lane_rank(), 0);
-  Slot<TermOf<R>> terms[Leaves][lane_steps];
-#pragma unroll
-  for (int leaf = 0; leaf < Leaves; ++leaf) {
-#pragma unroll
-    for (int step = 0; step < lane_steps; ++step) {
-      terms[leaf][step].value = term(own + (leaf * leaf_size + leaf_position<R>(0, step)));
-    }
-  }
-  if constexpr (AnyOrder<R>) {
-    typename R::value_type sum = reducer.identity();
-#pragma unroll
-    for (int i = 0; i < Leaves * lane_steps; ++i) {
-      sum = reducer(sum, terms[i / lane_steps][i % lane_steps].value);
-    }
-    return join_lanes(sum, lanes, reducer);
-  }
+  Slot<TermOf<R>> terms[Leaves * lane_steps];
+  take_leaves<R>(first, term, terms);
   Slot<typename R::value_type> sums[Leaves];
 #pragma unroll
   for (int leaf = 0; leaf < Leaves; ++leaf) {
-    typename R::value_type sum = reducer.identity();
-#pragma unroll
-    for (int step = 0; step < lane_steps; ++step) sum = reducer(sum, terms[leaf][step].value);
-    sums[leaf].value = join_lanes(sum, lanes, reducer);
+    const int from = leaf * lane_steps;
+    sums[leaf].value = join_lanes(join_terms<lane_steps>(terms + from, reducer), lanes, reducer);
   }
   return join_registers(sums, Leaves, reducer);
 }

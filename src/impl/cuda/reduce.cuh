@@ -85,21 +85,38 @@ __global__ void __launch_bounds__(ReduceShape<V, W>::threads, ReduceShape<V, W>:
   const std::int64_t begin = std::int64_t{blockIdx.x} * span * Shape::batch;
   const int size = static_cast<int>(lesser(n - begin, span * Shape::batch));
   int first = warp_rank() * Shape::batch;
+  // In any order, a lane keeps its own result to the end, and a warp leaves only one.
+  V own = reducer.identity();
+  const auto deliver = [&](const V& sum) {
+    if (lane_rank() > 0) return;
+    if constexpr (AnyOrder<R>) {
+      own = reducer(own, sum);
+    } else {
+      batch_sums[first / Shape::batch] = Packed<V>::of(sum);
+    }
+  };
 #pragma unroll 1
   for (; first + Shape::batch <= size; first += Shape::warps * Shape::batch) {
-    const V sum = join_full_leaves<Shape::batch_leaves>(begin + first, reducer, term);
-    if (lane_rank() == 0) batch_sums[first / Shape::batch] = Packed<V>::of(sum);
+    if constexpr (AnyOrder<R>) {
+      Slot<W> terms[Shape::batch / lanes];
+      take_leaves<R>(begin + first, term, terms);
+      __syncwarp();  // or ptxas holds the last loads back until the first have come
+      own = reducer(own, join_terms<Shape::batch / lanes>(terms, reducer));
+    } else {
+      deliver(join_full_leaves<Shape::batch_leaves>(begin + first, reducer, term));
+    }
   }
-  if (first < size) {
-    const V sum = join_last_batch(begin + first, size - first, reducer, term);
-    if (lane_rank() == 0) batch_sums[first / Shape::batch] = Packed<V>::of(sum);
+  if (first < size) deliver(join_last_batch(begin + first, size - first, reducer, term));
+  if constexpr (AnyOrder<R>) {
+    own = join_lanes(own, lanes, reducer);
+    if (lane_rank() == 0) batch_sums[warp_rank()] = Packed<V>::of(own);
   }
   __syncthreads();
 
   const bool alone = gridDim.x == 1;
   if (warp_rank() == 0) {
-    const V sum =
-        join_parts(div_up(size, Shape::batch), reducer, [&](int i) { return batch_sums[i].get(); });
+    const V sum = join_parts(AnyOrder<R> ? Shape::warps : div_up(size, Shape::batch), reducer,
+                             [&](int i) { return batch_sums[i].get(); });
     if (thread_rank() == 0 && alone) finish(sum);
     if (thread_rank() == 0 && !alone) span_sums[blockIdx.x] = Packed<V>::of(sum);
   }

@@ -25,6 +25,24 @@ struct RisingIndices : R {
     return best.index < 0 || R::beats(next.value, best.value) ? Extremum<T>{next.value, next.index}
                                                               : best;
   }
+
+  /// Of `Count` terms whose indices are evenly spaced, at half the instructions.
+  template <int Count>
+  WEFT_HOST_DEVICE Extremum<T> join_all(const Slot<term_type>* terms) const {
+    T best[Count];
+    int place[Count];
+    WEFT_DETAIL_UNROLL
+    for (int i = 0; i < Count; ++i) best[i] = terms[i].value.value, place[i] = i;
+    WEFT_DETAIL_UNROLL
+    for (int gap = 1; gap < Count; gap *= 2) {
+      WEFT_DETAIL_UNROLL
+      for (int i = 0; i < Count; i += 2 * gap) {
+        if (R::beats(best[i + gap], best[i])) best[i] = best[i + gap], place[i] = place[i + gap];
+      }
+    }
+    return {best[0],
+            terms[0].value.index + place[0] * (terms[1].value.index - terms[0].value.index)};
+  }
 };
 
 template <class R, class T, class Space>
