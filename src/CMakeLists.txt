@@ -22,6 +22,7 @@ target_sources(weft PRIVATE
   impl/serial/scratch.cpp
   runtime/array_checks.cpp
   runtime/checks.cpp
+  runtime/format.cpp
   runtime/host_memory.cpp
   runtime/overlap.cpp
   runtime/region.cpp
@@ -34,13 +35,15 @@ set(units
   dense_product
   elementwise
   farthest_pair
+  formats
   keys
+  matrix_values
+  patterns
   reductions
   region
   scans
   solvers
   statistics
-  triplets
   tune
   tuned_products)
 foreach(space IN LISTS WEFT_SPACES)
@@ -49,6 +52,9 @@ foreach(space IN LISTS WEFT_SPACES)
     weft_source_for_space(source units/${unit}.cpp WEFT_UNIT_SPACE ${space} ${language})
     target_sources(weft PRIVATE "${source}")
   endforeach()
+  # This one launches nothing itself, and so needs no nvcc.
+  weft_source_for_space(source units/dynamic.cpp WEFT_UNIT_SPACE ${space} CXX)
+  target_sources(weft PRIVATE "${source}")
 endforeach()
 
 target_compile_features(weft PUBLIC cxx_std_20)

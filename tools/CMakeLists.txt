@@ -8,14 +8,17 @@ find_package(nlohmann_json 3.9 REQUIRED)
 add_executable(weft_command
   arguments.cpp
   bench.cpp
+  convert.cpp
   devices.cpp
   info.cpp
   inputs.cpp
   main.cpp
+  outputs.cpp
   report.cpp
   solve.cpp
   spaces.cpp
-  spmv.cpp)
+  spmv.cpp
+  spy.cpp)
 weft_own_target(weft_command)
 target_link_libraries(weft_command PRIVATE weft_problems CLI11::CLI11 nlohmann_json::nlohmann_json)
 

@@ -9,6 +9,7 @@
 
 #include <weft/config.hpp>
 #include <weft/error.hpp>
+#include <weft/sparse/format.hpp>
 
 #include "command.hpp"
 #include "problems.hpp"
@@ -35,9 +36,8 @@ class Subcommand {
   }
 
   Subcommand& matrix() {
-    file("MATRIX", request_.matrix,
-         std::string("A Matrix Market file, - for standard input, or ") + problems::spellings);
-    app_.get_option("MATRIX")->type_name("")->required();
+    argument("MATRIX", request_.matrix,
+             std::string("A Matrix Market file, - for standard input, or ") + problems::spellings);
     weft::ReadOptions& limits = request_.limits;
     app_.option_defaults()->group("Limits");
     number("--max-memory-bytes", limits.max_memory_bytes, "The most memory to use on the host");
@@ -52,8 +52,16 @@ class Subcommand {
   }
 
   Subcommand& computation() {
+    Names formats;
+    for (const weft::Format format : weft::all_formats) formats.emplace_back(to_string(format));
+    option("--max-slots", "N",
+           "The most values that a padded format may store (default: ten for each entry, and 2^22 "
+           "at least)",
+           [&limit = request_.max_slots](const std::string& text) {
+             limit = parsed<std::int64_t>("--max-slots", text);
+           });
     return space("Where to compute (default: the fastest that is present)")
-        .choice("--format", request_.format, {"tuned", "csr"},
+        .choice("--format", request_.format, formats,
                 "How to store the matrix (default: csr for one product, else tuned)");
   }
 
@@ -62,6 +70,12 @@ class Subcommand {
       if (text.empty()) throw weft::ArgumentError(name + " is empty, but must name a file");
       value = text;
     });
+    return *this;
+  }
+
+  Subcommand& argument(const std::string& name, std::string& value, const std::string& help) {
+    file(name, value, help);
+    app_.get_option(name)->type_name("")->required();
     return *this;
   }
 
@@ -77,22 +91,27 @@ class Subcommand {
     return *this;
   }
 
-  /// Stricter than CLI11, which takes "" for 0 and "010" for 8.
   template <class Number>
   Subcommand& number(const std::string& name, Number& value, const std::string& help) {
-    constexpr bool whole = std::is_integral_v<Number>;
-    option(name, whole ? "N" : "R", with_default(help, to_text(value)),
-           [name, &value](const std::string& text) {
-             const char* const end = text.data() + text.size();
-             const auto [last, error] = std::from_chars(text.data(), end, value);
-             if (error != std::errc{} || last != end || value < 0 || !std::isfinite(value)) {
-               refuse(name, text, whole ? "a whole number, 0 or more" : "a number, 0 or more");
-             }
-           });
+    option(name, std::is_integral_v<Number> ? "N" : "R", with_default(help, to_text(value)),
+           [name, &value](const std::string& text) { value = parsed<Number>(name, text); });
     return *this;
   }
 
  private:
+  /// Stricter than CLI11, which takes "" for 0 and "010" for 8.
+  template <class Number>
+  static Number parsed(const std::string& name, const std::string& text) {
+    Number value{};
+    const char* const end = text.data() + text.size();
+    const auto [last, error] = std::from_chars(text.data(), end, value);
+    if (error != std::errc{} || last != end || value < 0 || !std::isfinite(value)) {
+      refuse(name, text,
+             std::is_integral_v<Number> ? "a whole number, 0 or more" : "a number, 0 or more");
+    }
+    return value;
+  }
+
   void option(const std::string& name, const std::string& type, const std::string& help,
               const std::function<void(const std::string&)>& set) {
     app_.add_option_function<std::string>(name, set, help)->type_name(type);
@@ -112,7 +131,9 @@ class Subcommand {
 };
 
 void declare(CLI::App& app, Request& request) {
-  Subcommand(app, request, info, "info", "Describe a matrix").matrix();
+  Subcommand(app, request, info, "info", "Describe a matrix")
+      .matrix()
+      .file("--spy", request.output, "Draw its pattern here, as SVG");
 
   Subcommand(app, request, spmv, "spmv", "Compute y = A x")
       .matrix()
@@ -135,6 +156,11 @@ void declare(CLI::App& app, Request& request) {
   Subcommand(app, request, bench, "bench", "Time y = A x, beside cuSPARSE on a GPU")
       .matrix()
       .space("The one space to time (default: all that are present)");
+
+  Subcommand(app, request, convert, "convert", "Rewrite a matrix as clean Matrix Market")
+      .matrix()
+      .argument("OUT", request.output,
+                "The file to write, as gzip if it ends in .gz, or - for standard output");
 
   Subcommand(app, request, devices, "devices", "List the spaces and GPUs");
 }

@@ -95,7 +95,7 @@ Contender enter(Space space, const std::string& library, const std::string& layo
 template <class Space, class Matrix, class T>
 void enter_all(Space space, const Matrix& host, const Reference<T>& reference,
                std::vector<Contender>& contenders, [[maybe_unused]] Report& report) {
-  const auto A = std::make_shared<decltype(place(space, host))>(place(space, host));
+  auto A = std::make_shared<decltype(place(space, host))>(place(space, host));
   contenders.push_back(enter(space, "weft", "csr", [&] { return A; }, reference));
   contenders.back().setup_seconds = 0;
   const auto tune = [&] { return std::make_shared<weft::TunedMatrix<T, Space>>(weft::tune(*A)); };

@@ -1,6 +1,7 @@
 // What the user asked for, and the subcommands that do it. Each throws for bad input.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -20,6 +21,7 @@ struct Request {
   weft::ReadOptions limits;
   std::string space;
   std::string format;
+  std::optional<std::int64_t> max_slots;
   std::string output;
 
   std::string x;  ///< what `spmv` multiplies, and where `solve` starts
@@ -38,6 +40,7 @@ struct Request {
 [[nodiscard]] Report spmv(const Request& request);
 [[nodiscard]] Report solve(const Request& request);
 [[nodiscard]] Report bench(const Request& request);
+[[nodiscard]] Report convert(const Request& request);
 [[nodiscard]] Report devices(const Request& request);
 
 }  // namespace command

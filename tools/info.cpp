@@ -1,29 +1,44 @@
-#include <algorithm>
 #include <cstdint>
+#include <string>
+#include <vector>
 
 #include "command.hpp"
 #include "inputs.hpp"
+#include "outputs.hpp"
+#include "spaces.hpp"
+#include "spy.hpp"
 
 namespace command {
 namespace {
 
-template <class Offset>
-void add_row_lengths(Report& report, weft::VectorView<const Offset, weft::Serial> offsets) {
-  const std::int64_t rows = offsets.size() - 1;
-  const std::int64_t entries = offsets[rows];
-  std::int64_t shortest = entries;
-  std::int64_t longest = 0;
-  std::int64_t empty = 0;
-  for (std::int64_t row = 0; row < rows; ++row) {
-    const std::int64_t length = offsets[row + 1] - offsets[row];
-    shortest = std::min(shortest, length);
-    longest = std::max(longest, length);
-    empty += length == 0 ? 1 : 0;
+void add_distribution(Report& report, const std::string& of, const weft::Distribution& counts) {
+  report.add(of + "_min", counts.min);
+  report.add(of + "_mean", counts.mean);
+  report.add(of + "_max", counts.max);
+  report.add(of + "_deviation", counts.deviation);
+}
+
+void add_statistics(Report& report, const weft::MatrixStatistics& statistics) {
+  add_distribution(report, "row", statistics.per_row);
+  report.add("empty_rows", statistics.empty_rows);
+  report.add("diagonals", statistics.diagonals);
+  add_distribution(report, "diagonal", statistics.per_diagonal);
+  report.add("lower_bandwidth", statistics.lower_bandwidth);
+  report.add("upper_bandwidth", statistics.upper_bandwidth);
+  report.add("symmetric_pattern", statistics.symmetric_pattern);
+  report.add("symmetric", statistics.symmetric);
+  report.add("hermitian", statistics.hermitian);
+}
+
+template <class Matrix>
+void add_sizes(Report& report, const Matrix& A) {
+  for (const weft::Format format : weft::all_formats) {
+    try {
+      report.add(to_string(format) + std::string("_bytes"), weft::storage_bytes(A, format));
+    } catch (const weft::LimitError&) {
+      continue;  // its indices can't hold A
+    }
   }
-  report.add("row_min", shortest);
-  report.add("row_mean", rows > 0 ? static_cast<double>(entries) / static_cast<double>(rows) : 0);
-  report.add("row_max", longest);
-  report.add("empty_rows", empty);
 }
 
 }  // namespace
@@ -36,10 +51,12 @@ Report info(const Request& request) {
   report.add("symmetry", inputs.is_generated() ? "symmetric" : to_string(inputs.header().symmetry));
   std::visit(
       [&]<class T, class Index, class Offset>(const HostMatrix<T, Index, Offset>& A) {
-        add_row_lengths(report, A.offsets());
+        const auto threaded = place(FastestHost{}, A);
+        add_statistics(report, weft::statistics(threaded));
         report.add("index_bits", std::int64_t{8 * sizeof(Index)});
         report.add("offset_bits", std::int64_t{8 * sizeof(Offset)});
-        report.add("csr_bytes", csr_bytes(A));
+        add_sizes(report, threaded);
+        if (!request.output.empty()) save_text(request.output, Spy(A).svg(request.matrix));
       },
       matrix);
   return report;

@@ -106,6 +106,19 @@ std::string one_line(std::string_view text) {
   return line;
 }
 
+std::string as_xml_text(std::string_view text) {
+  const auto valid =
+      Json::parse(Json(one_line(text)).dump(-1, ' ', false, Json::error_handler_t::replace))
+          .get<std::string>();
+  std::string escaped;
+  for (const char c : valid) {
+    escaped += c == '<' ? "&lt;" : c == '>' ? "&gt;" : c == '&' ? "&amp;" : std::string(1, c);
+    // XML has no U+FFFE or U+FFFF.
+    if (escaped.ends_with("\uFFFE") || escaped.ends_with("\uFFFF")) escaped.back() = '\xBD';
+  }
+  return escaped;
+}
+
 void Report::add(std::string key, Datum value) {
   fields_.emplace_back(std::move(key), std::move(value));
 }

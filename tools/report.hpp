@@ -53,4 +53,7 @@ class Report {
 /// With '?' for each control character, so that a file's name can't break a line.
 [[nodiscard]] std::string one_line(std::string_view text);
 
+/// The same as the text of an XML element, with U+FFFD for a stray byte.
+[[nodiscard]] std::string as_xml_text(std::string_view text);
+
 }  // namespace command

@@ -72,7 +72,7 @@ std::string format_of(const Request& request) {
 
 template <class Matrix, class Vector>
 weft::SolveResult run_solver(const Request& request, const Matrix& A, const Vector& b, Vector& x) {
-  return in_format(format_of(request), A, [&](const auto& stored) {
+  return in_format(format_of(request), request.max_slots, A, [&](const auto& stored) {
     if (request.precond == "none") return weft::cg(stored, b, x, request.solve);
     return weft::cg(stored, b, x, make_jacobi(A), request.solve);
   });

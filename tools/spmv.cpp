@@ -19,7 +19,8 @@ Report spmv(const Request& request) {
     const auto product = [&](const auto& B) {
       const auto x = inputs.x.load(space, B.cols(), T{1});
       weft::Vector<T, Space> y(space, B.rows(), weft::uninitialized);
-      in_format(format, B, [&](const auto& stored) { weft::spmv(stored, x, y); });
+      in_format(format, request.max_slots, B,
+                [&](const auto& stored) { weft::spmv(stored, x, y); });
       return y;
     };
     const auto y = request.op == "none"

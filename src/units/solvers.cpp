@@ -7,6 +7,5 @@ namespace weft::detail {
 
 WEFT_FOR_VALUES(CgOps);
 WEFT_FOR_VALUES(JacobiOps);
-WEFT_FOR_INDEX_PAIRS(WEFT_FOR_VALUES, DiagonalOps);
 
 }  // namespace weft::detail

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include <weft/detail/backends.hpp>
+#include <weft/space/cuda.hpp>
 #include <weft/value.hpp>
 
 namespace weft::detail {

@@ -25,15 +25,15 @@ TEST_F(CommandOnSpace, GeneratedProblemsGiveTheSameBytes) {
   expect_same_bytes("solve poisson2d:70 --precond none");
 }
 
-TEST_F(CommandOnSpace, EachFormatTakesEachOperation) {
+TEST_F(CommandOnSpace, TakesEachFormatAndEachOperation) {
   save("a.mtx", mm("coordinate complex general / 1 2 2 / 1 1 1 2 / 1 2 0 3"));
-  for (const std::string format : {"csr", "tuned"}) {
-    const std::string line =
-        "weft spmv a.mtx -o - --space " + name + " --format " + format + " --op ";
-    EXPECT_THAT(run(line + "none").out, testing::EndsWith("1 1\n1 5\n"));
-    EXPECT_THAT(run(line + "transpose").out, testing::EndsWith("2 1\n1 2\n0 3\n"));
-    EXPECT_THAT(run(line + "adjoint").out, testing::EndsWith("2 1\n1 -2\n0 -3\n"));
+  const std::string line = "weft spmv a.mtx -o - --space " + name;
+  for (const weft::Format format : weft::all_formats) {
+    EXPECT_THAT(run(line + " --format " + to_string(format)).out, testing::EndsWith("1 1\n1 5\n"));
   }
+  EXPECT_THAT(run(line + " --op transpose").out, testing::EndsWith("2 1\n1 2\n0 3\n"));
+  EXPECT_THAT(run(line + " --op adjoint --format tuned").out,
+              testing::EndsWith("2 1\n1 -2\n0 -3\n"));
 }
 
 TEST_F(CommandOnSpace, NaNGivesTheSameBytes) {

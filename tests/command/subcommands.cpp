@@ -11,11 +11,41 @@ const std::string small = mm("coordinate real symmetric / 2 2 3 / 1 1 4 / 2 1 1 
 
 TEST_F(Command, InfoDescribesAFile) {
   save("a.mtx", mm("coordinate pattern symmetric / 4 4 3 / 1 1 / 2 1 / 3 1"));
-  EXPECT_EQ(report("weft info a.mtx"), nlohmann::json::parse(R"({
+  const auto found = report("weft info a.mtx");
+  const auto expected = nlohmann::json::parse(R"({
     "matrix": "a.mtx", "rows": 4, "cols": 4, "entries": 5, "field": "pattern",
     "symmetry": "symmetric", "row_min": 0, "row_mean": 1.25, "row_max": 3, "empty_rows": 1,
-    "index_bits": 32, "offset_bits": 32, "csr_bytes": 80})"));
+    "diagonals": 5, "diagonal_min": 1, "diagonal_mean": 1, "diagonal_max": 1, "diagonal_deviation": 0,
+    "lower_bandwidth": 2, "upper_bandwidth": 2, "symmetric_pattern": true, "symmetric": true,
+    "hermitian": true, "index_bits": 32, "offset_bits": 32, "csr_bytes": 80, "coo_bytes": 100,
+    "dia_bytes": 180, "ell_bytes": 144, "sell_bytes": 1160})");
+  for (const auto& [key, value] : expected.items()) EXPECT_EQ(found.at(key), value) << key;
   EXPECT_THAT(run("weft info a.mtx").out, ContainsRegex("entries +5\n.*csr +80 B\n"));
+}
+
+TEST_F(Command, SpyDrawsEachEntryAndKeepsANameAsText) {
+  save("<a&\xff.mtx", mm("coordinate pattern general / 2 3 2 / 1 3 / 2 1"));
+  EXPECT_EQ(run("weft info '<a&\xff.mtx' --spy a.svg").status, 0);
+  const std::string svg = contents(folder / "a.svg");
+  EXPECT_THAT(svg, HasSubstr(">&lt;a&amp;\uFFFD.mtx</text>"));
+  EXPECT_THAT(svg, HasSubstr(R"(d="M2 0h1v1h-1zM0 1h1v1h-1z")"));
+  EXPECT_THAT(run("weft info poisson2d:32 --spy -").out,
+              HasSubstr("A cell is 4 x 4. Darker is denser, up to 10 entries."));
+  expect_refusal("weft info poisson2d:2 --spy missing/a.svg", "missing/a.svg: No such file");
+}
+
+TEST_F(Command, ConvertWritesCleanMatrixMarket) {
+  save("a.mtx", mm("coordinate real symmetric / 2 2 3 / 2 1 1 / 1 1 .5 / 1 1 2.5D0"));
+  EXPECT_EQ(report("weft convert a.mtx b.mtx.gz").at("entries"), 3);
+  EXPECT_EQ(run("zcat b.mtx.gz").out, mm("coordinate real general/2 2 3/1 1 3/1 2 1/2 1 1"));
+  EXPECT_EQ(report("weft convert poisson2d:3 - 2>/dev/null | weft info -").at("entries"), 33);
+  expect_refusal("weft convert a.mtx", "OUT is required");
+}
+
+TEST_F(Command, PaddingHasALimitThatCanBeRaised) {
+  expect_refusal("weft spmv poisson2d:3 --format ell --max-slots 44",
+                 "45 slots for 33 entries, past the limit of 44");
+  EXPECT_EQ(report("weft solve poisson2d:3 --format ell --max-slots 45").at("status"), "converged");
 }
 
 TEST_F(Command, IndicesWidenWhenTheyMust) {

@@ -144,6 +144,26 @@ TYPED_TEST(TypedProducts, FusedFormsHaveTheBitsOfSeparateCalls) {
   }
 }
 
+TEST(Products, EachSeesTheOneBefore) {
+  for (const int longest : {9, 600}) {
+    std::vector lengths(5000, 9);
+    lengths[77] = longest;
+    const auto a = random_csr(lengths, 5000, 4);
+    const auto back_and_forth = [](const auto& A) {
+      auto x = weft::copy_to(A.space(), on_space(random_values(5000, 1))),
+           y = weft::copy_to(A.space(), x);
+      for (int i = 0; i < 40; ++i) {
+        weft::spmv(1e-3, A, x, 0.5, y);
+        weft::spmv(1e-3, A, y, 0.5, x);
+      }
+      return to_host(x);
+    };
+    const auto expected = back_and_forth(a.view());
+    EXPECT_TRUE(same_bits(back_and_forth(a.on_space()), expected));
+    EXPECT_TRUE(same_bits(back_and_forth(sliced(a.on_space())), expected));
+  }
+}
+
 TEST(Fused, JoinsThousandsOfWindows) {
   expect_bits_of_separate_calls<double>(
       sliced(random_csr(std::vector(530'001, 1), 1000, 3).on_space()));

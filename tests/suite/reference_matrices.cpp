@@ -65,6 +65,21 @@ void check_product(const Record& record) {
 }
 
 template <class T>
+void check_formats(const Record& record, std::map<weft::Format, int>& accepted) {
+  const auto A = weft::copy_to(space(), weft::read_matrix_market<T>(record.at("path")));
+  for (const weft::Format format : weft::all_formats) {
+    try {
+      EXPECT_NEAR(weft::norm2(reference_product(weft::DynamicMatrix(A, format))),
+                  std::stod(record.at("norm_Ax")), 1e-13 * std::stod(record.at("norm_absA_x")))
+          << format;
+      ++accepted[format];
+    } catch (const weft::LimitError& error) {
+      EXPECT_THAT(error.what(), HasSubstr("max_slots"));
+    }
+  }
+}
+
+template <class T>
 void check_solve(const Record& record) {
   const auto A = weft::copy_to(space(), weft::read_matrix_market<T>(record.at("path")));
   Vector<T> x(space(), A.cols());
@@ -80,6 +95,17 @@ TEST_F(ReferenceMatrices, ProductsHaveTheReferenceNorms) {
     SCOPED_TRACE(record.at("file"));
     record.at("field") == "complex" ? check_product<Z>(record) : check_product<double>(record);
   }
+}
+
+TEST_F(ReferenceMatrices, EveryFormatThatAcceptsThemGivesThoseNorms) {
+  std::map<weft::Format, int> accepted;
+  for (const Record& record : records) {
+    SCOPED_TRACE(record.at("file"));
+    record.at("field") == "complex" ? check_formats<Z>(record, accepted)
+                                    : check_formats<double>(record, accepted);
+  }
+  for (const weft::Format format : weft::all_formats)
+    EXPECT_GT(accepted[format], std::ssize(records) / 2) << format;
 }
 
 TEST_F(ReferenceMatrices, CgTakesTheReferenceIterations) {

@@ -96,7 +96,7 @@ TEST(Tuned, StoresLessThanCsrAndSaysHow) {
 TEST(UpdateValues, KeepsUpAsCompressionsComeAndGo) {
   auto a = banded(3000, 5);
   a.add(0, 1);
-  for (int k = 0; k < 400; ++k) a.add(k * 3, 1);
+  for (int k = 0; k < 1200; k += 3) a.add(k, 1);
   a.end_row();
   const auto count = std::ssize(a.values);
   for (const bool in_slices : {true, false}) {

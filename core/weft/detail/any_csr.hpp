@@ -8,32 +8,42 @@
 
 namespace weft::detail {
 
-/// A view of a CSR matrix, with its index types known at run time.
-template <class T, class Space>
-struct AnyCsr {
-  template <CsrLike Matrix>
-  AnyCsr(const Matrix& A)
-      : space(A.space()),
-        rows(A.rows()),
-        cols(A.cols()),
-        offsets(footprint(A.offsets())),
-        columns(footprint(A.columns())),
-        values(A.values().data()) {}
-
+/// A view of a CSR pattern, with its index types known at run time.
+template <class Space>
+struct AnyPattern {
   Space space;
   std::int64_t rows;
   std::int64_t cols;
   AnyIndices offsets;
   AnyIndices columns;
+
+  [[nodiscard]] WEFT_HOST_DEVICE std::int64_t entries() const { return columns.size; }
+  [[nodiscard]] WEFT_HOST_DEVICE std::int64_t length(std::int64_t row) const {
+    return offsets[row + 1] - offsets[row];
+  }
+};
+
+/// The same with its values.
+template <class T, class Space>
+struct AnyCsr : AnyPattern<Space> {
+  AnyCsr(const AnyPattern<Space>& pattern, const T* first)
+      : AnyPattern<Space>(pattern), values(first) {}
+  template <CsrLike Matrix>
+  AnyCsr(const Matrix& A)
+      : AnyCsr({A.space(), A.rows(), A.cols(), footprint(A.offsets()), footprint(A.columns())},
+               A.values().data()) {}
+
   const T* values;
 
-  [[nodiscard]] std::int64_t entries() const { return columns.size; }
+  [[nodiscard]] VectorView<const T, Space> all_values() const {
+    return {Unchecked{}, this->space, values, this->entries(), 1};
+  }
 
   /// Calls `use` with the `CsrView` that this is.
   template <class Use>
-  auto visit(const Use& use) const {
-    if (columns.element_bytes == 8) return use(as<std::int64_t, std::int64_t>());
-    if (offsets.element_bytes == 8) return use(as<std::int32_t, std::int64_t>());
+  auto visit(const Use& use) const {  // NOLINT(modernize-use-nodiscard): it may be void
+    if (this->columns.element_bytes == 8) return use(as<std::int64_t, std::int64_t>());
+    if (this->offsets.element_bytes == 8) return use(as<std::int32_t, std::int64_t>());
     return use(as<std::int32_t, std::int32_t>());
   }
 
@@ -41,15 +51,18 @@ struct AnyCsr {
   template <class Index, class Offset>
   [[nodiscard]] CsrView<const T, Space, Index, Offset> as() const {
     return {Unchecked{},
-            space,
-            rows,
-            cols,
-            entries(),
-            static_cast<const Offset*>(offsets.data),
-            static_cast<const Index*>(columns.data),
+            this->space,
+            this->rows,
+            this->cols,
+            this->entries(),
+            static_cast<const Offset*>(this->offsets.data),
+            static_cast<const Index*>(this->columns.data),
             values};
   }
 };
+
+template <class Matrix>
+using AnyCsrOf = AnyCsr<ValueOf<Matrix>, SpaceOf<Matrix>>;
 
 template <class T, class Space>
 using CsrUser = FunctionRef<void(const AnyCsr<T, Space>&)>;
@@ -66,6 +79,26 @@ void with_csr(const Matrix& A, const Use& use) {
   } else {
     lend_csr(A, CsrUser<T, Space>([&](const AnyCsr<T, Space>& csr) { csr.visit(use); }));
   }
+}
+
+/// The same for work on another instance of its space.
+template <class Matrix, class Use>
+void with_csr_on(SpaceOf<Matrix> space, const Matrix& A, const Use& use) {
+  with_csr(A, [&](auto csr) {
+    if constexpr (CsrLike<const Matrix> || HostSpace<SpaceOf<Matrix>>) {
+      use(csr.on(space));
+    } else {
+      // `csr` may be a temporary, which is filled and freed on its own stream.
+      space.order_after(csr.space());
+      try {
+        use(csr.on(space));
+      } catch (...) {
+        csr.space().order_after(space);
+        throw;
+      }
+      csr.space().order_after(space);
+    }
+  });
 }
 
 }  // namespace weft::detail

@@ -19,6 +19,18 @@ struct AnyIndices : Footprint {
   }
 };
 
+/// Contiguous ones that can be written.
+struct WritableIndices : AnyIndices {
+  WEFT_HOST_DEVICE void set(std::int64_t i, std::int64_t index) const {
+    void* first = const_cast<void*>(data);
+    if (element_bytes == 4) {
+      static_cast<std::int32_t*>(first)[i] = static_cast<std::int32_t>(index);
+    } else {
+      static_cast<std::int64_t*>(first)[i] = index;
+    }
+  }
+};
+
 /// `indices` as an operand of work on `space`.
 template <VectorLike X, class Space>
 AnyIndices any_indices(const char* op, const char* name, const X& indices, Space space) {

@@ -51,6 +51,13 @@ constexpr void assert_multiplies() {
                 "precision. Convert one with copy(from, to)");
 }
 
+template <class Matrix>
+void check_square(const char* op, const Matrix& A) {
+  if (A.rows() != A.cols()) {
+    fail<DimensionError>(op, ": A is ", A.rows(), " x ", A.cols(), ", but must be square");
+  }
+}
+
 /// Checks a vector against the extent of `A` that it must have.
 template <class Matrix, class X>
 void check_fits(const char* op, const Matrix& A, std::int64_t extent, const char* name, X x) {

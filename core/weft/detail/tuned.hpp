@@ -30,7 +30,7 @@ struct Slices {
 
   /// Calls `use` with the `sliced::Matrix` that this is, if it is one.
   template <class Use>
-  bool visit(const Use& use) const {
+  bool visit(const Use& use) const {  // NOLINT(modernize-use-nodiscard): a caller may know
     if (values == nullptr) return false;
     single ? use(as<Single<T>>()) : use(as<T>());
     return true;

@@ -4,8 +4,8 @@
 
 #include <weft/dense/elementwise.hpp>
 #include <weft/dense/vector.hpp>
-#include <weft/detail/any_csr.hpp>
 #include <weft/solvers/solve.hpp>
+#include <weft/sparse/diagonal.hpp>
 #include <weft/sparse/spmv.hpp>
 
 namespace weft {
@@ -19,12 +19,6 @@ struct JacobiOps {
                               VectorView<Double<T>, Space> z);
 };
 
-template <class T, class Space, class Index, class Offset>
-struct DiagonalOps {
-  /// The sum of the entries at (i, i), for each row i.
-  static void diagonal(CsrView<const T, Space, Index, Offset> A, VectorView<T, Space> out);
-};
-
 }  // namespace detail
 
 /// The preconditioner that divides by the diagonal. It keeps no reference to its matrix.
@@ -36,11 +30,7 @@ class Jacobi {
   template <MatrixLike Matrix>
   explicit Jacobi(const Matrix& A) : inverse_(A.space()) {
     detail::check_square("Jacobi", A);
-    inverse_ = Vector<T, Space>(A.space(), A.rows(), uninitialized);
-    detail::with_csr(A, [&]<class View>(View csr) {
-      detail::DiagonalOps<T, Space, typename View::index_type,
-                          typename View::offset_type>::diagonal(csr, inverse_.view());
-    });
+    inverse_ = diagonal(A);
     detail::JacobiOps<T, Space>::invert(inverse_.view());
   }
 

@@ -57,13 +57,6 @@ using Operator = FunctionRef<void(VectorView<const T, Space>, VectorView<T, Spac
 
 void check_options(const char* op, const SolveOptions& options);
 
-template <class Matrix>
-void check_square(const char* op, const Matrix& A) {
-  if (A.rows() != A.cols()) {
-    fail<DimensionError>(op, ": A is ", A.rows(), " x ", A.cols(), ", but must be square");
-  }
-}
-
 template <class Matrix, class B, class X>
 void check_system(const char* op, const Matrix& A, B b, X x, const SolveOptions& options) {
   assert_same_type<ValueOf<B>, ValueOf<X>>();

@@ -18,8 +18,9 @@ template <class T, class Space, class Index, class Offset, class Stored>
 struct CsrProductOps {
   using View = CsrView<const Stored, Space, Index, Offset>;
 
-  /// `cuts` are A's from `Backend::cut_segments`, or null.
-  static void spmv(View A, const Spmv<T, Space>& product, const void* cuts = nullptr);
+  /// `cuts` are A's from `Backend::cut_segments`, or null. No column before `least` is in x.
+  static void spmv(View A, const Spmv<T, Space>& product, const void* cuts = nullptr,
+                   Index least = 0);
   static void spmm(View A, const Spmm<T, Space>& product);
 };
 

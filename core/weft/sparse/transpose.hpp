@@ -1,10 +1,12 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <functional>
 #include <type_traits>
 
 #include <weft/detail/any_csr.hpp>
+#include <weft/detail/patterns.hpp>
 #include <weft/sparse/csr_matrix.hpp>
 #include <weft/sparse/fused.hpp>
 #include <weft/sparse/spmm.hpp>
@@ -26,43 +28,41 @@ template <CsrLike A>
 using TransposeOpsFor =
     TransposeOps<ValueOf<A>, SpaceOf<A>, typename A::index_type, typename A::offset_type>;
 
+template <class Matrix>
+CsrFor<Matrix> transposed(const Matrix& A, bool conjugate) {
+  if constexpr (CsrLike<const Matrix>) {
+    return TransposeOpsFor<Matrix>::transpose(A.view(), conjugate);
+  } else {
+    return transposed(
+        derive("transpose", A,
+               [](const AnyCsrOf<Matrix>& csr) { return owned_copy("transpose", csr); }),
+        conjugate);
+  }
+}
+
 /// Calls `use` with the transpose of `A`, which it builds on `space` unless `A` has it stored.
 template <class Matrix, class Use>
 void with_transpose(const Matrix& A, bool conjugate, SpaceOf<Matrix> space, const Use& use) {
   if constexpr (requires { stored_transpose(A, conjugate); }) {
-    if (const Matrix* stored = stored_transpose(A, conjugate)) return use(*stored);
+    if (const auto* stored = stored_transpose(A, conjugate)) return use(*stored);
   }
-  with_csr(A, [&]<class View>(View csr) {
-    const auto build = [&] { use(TransposeOpsFor<View>::transpose(csr.on(space), conjugate)); };
-    if constexpr (CsrLike<const Matrix> || HostSpace<SpaceOf<Matrix>>) {
-      build();
-    } else {
-      // `csr` may be a temporary, which is filled and freed on its own stream.
-      space.order_after(csr.space());
-      try {
-        build();
-      } catch (...) {
-        csr.space().order_after(space);
-        throw;
-      }
-      csr.space().order_after(space);
-    }
-  });
+  with_csr_on(space, A,
+              [&]<class View>(View csr) { use(TransposeOpsFor<View>::transpose(csr, conjugate)); });
 }
 
 }  // namespace detail
 
-/// The transpose of `A` as a new matrix with sorted rows, in which duplicates keep their order. It
-/// is built on A's space, and doesn't wait.
-template <CsrLike Matrix>
-[[nodiscard]] auto transpose(const Matrix& A) {
-  return detail::TransposeOpsFor<Matrix>::transpose(A.view(), false);
+/// The transpose of `A` as a new CSR matrix with sorted rows, in which duplicates keep their order.
+/// It is built on A's space, and for CSR doesn't wait.
+template <MatrixLike Matrix>
+[[nodiscard]] detail::CsrFor<Matrix> transpose(const Matrix& A) {
+  return detail::transposed(A, false);
 }
 
 /// The conjugate transpose, likewise.
-template <CsrLike Matrix>
-[[nodiscard]] auto adjoint(const Matrix& A) {
-  return detail::TransposeOpsFor<Matrix>::transpose(A.view(), true);
+template <MatrixLike Matrix>
+[[nodiscard]] detail::CsrFor<Matrix> adjoint(const Matrix& A) {
+  return detail::transposed(A, true);
 }
 
 template <MatrixLike Matrix>
@@ -71,7 +71,9 @@ class TransposedView;
 namespace detail {
 
 template <class A>
-inline constexpr bool is_matrix_view = is_csr_view<A>;
+inline constexpr bool is_matrix_view = requires(const A matrix) {
+  { matrix.view() } -> std::same_as<A>;
+};
 template <class A>
 inline constexpr bool is_matrix_view<TransposedView<A>> = true;
 
@@ -92,7 +94,11 @@ class TransposedView {
   [[nodiscard]] space_type space() const { return source().space(); }
   [[nodiscard]] std::int64_t rows() const { return source().cols(); }
   [[nodiscard]] std::int64_t cols() const { return source().rows(); }
-  [[nodiscard]] std::int64_t entries() const { return source().entries(); }
+  [[nodiscard]] std::int64_t entries() const
+    requires requires(const Matrix A) { A.entries(); }
+  {
+    return source().entries();
+  }
 
  private:
   [[nodiscard]] const Matrix& source() const { return source_; }

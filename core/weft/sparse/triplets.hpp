@@ -2,22 +2,28 @@
 
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 
 #include <weft/dense/vector_view.hpp>
 #include <weft/detail/operands.hpp>
+#include <weft/detail/patterns.hpp>
 #include <weft/sparse/csr_matrix.hpp>
 
 namespace weft {
 
 namespace detail {
 
-template <class T, class Space, class Index, class Offset>
-struct TripletOps {
-  static CsrMatrix<T, Space, Index, Offset> to_csr(std::int64_t rows, std::int64_t cols,
-                                                   VectorView<const Index, Space> row_indices,
-                                                   VectorView<const Index, Space> column_indices,
-                                                   VectorView<const T, Space> values);
-};
+template <class Rows, class Columns>
+Grouping<SpaceOf<Rows>> group_triplets(const char* op, std::int64_t rows, std::int64_t cols,
+                                       SpaceOf<Rows> space, const Rows& row_indices,
+                                       const Columns& column_indices) {
+  assert_same_type<ValueOf<Rows>, ValueOf<Columns>>();
+  check_same_size(op, "row_indices", row_indices.size(), "column_indices", column_indices.size());
+  check_csr_shape(op, rows, cols, 0, sizeof(ValueOf<Rows>), sizeof(std::int64_t));
+  return GroupOps<SpaceOf<Rows>>::group(op, space, rows, cols,
+                                        any_indices(op, "row_indices", row_indices, space),
+                                        any_indices(op, "column_indices", column_indices, space));
+}
 
 }  // namespace detail
 
@@ -32,13 +38,14 @@ template <class Offset = void, VectorLike Rows, VectorLike Columns, VectorLike V
   using Index = detail::ValueOf<Rows>;
   using Offsets = std::conditional_t<std::is_void_v<Offset>, Index, Offset>;
   const char* op = "csr_from_triplets";
-  detail::assert_same_type<Index, detail::ValueOf<Columns>>();
   detail::check_conform(op, "row_indices", row_indices.view(), "values", values.view());
   detail::check_conform(op, "column_indices", column_indices.view(), "values", values.view());
-  detail::check_csr_shape(op, rows, cols, 0, sizeof(Index), sizeof(Offsets));
-  return detail::TripletOps<detail::ValueOf<Values>, detail::SpaceOf<Values>, Index,
-                            Offsets>::to_csr(rows, cols, row_indices.view(), column_indices.view(),
-                                             values.view());
+  auto groups = detail::group_triplets(op, rows, cols, values.space(), row_indices, column_indices);
+  auto A =
+      detail::adopt<CsrMatrix<detail::ValueOf<Values>, detail::SpaceOf<Values>, Index, Offsets>>(
+          op, detail::sum_groups(op, std::move(groups), detail::input(values)));
+  values.space().fence();
+  return A;
 }
 
 }  // namespace weft

@@ -35,16 +35,20 @@ class TunedMatrix {
   /// unless the new values can't be compressed as the old were. It returns whether they moved,
   /// which outdates a captured graph. Runs on this matrix's space, and waits. Throws DimensionError
   /// or StructureError if the pattern differs, and then changes nothing.
-  template <CsrLike Matrix>
+  template <MatrixLike Matrix>
   bool update_values(const Matrix& A) {
     detail::assert_same_type<T, detail::ValueOf<Matrix>>();
     detail::check_same_device("update_values", "A", A.space(), "the tuned matrix", space_);
-    if (A.rows() != rows() || A.cols() != cols() || A.entries() != entries()) {
-      detail::fail<DimensionError>("update_values: A is ", A.rows(), " x ", A.cols(), " with ",
-                                   A.entries(), " entries, but the tuned matrix is ", rows(), " x ",
-                                   cols(), " with ", entries(), "; tune A afresh");
-    }
-    return entries() > 0 && Ops::update_values(*state_, A.view().on(space_));
+    bool moved = false;
+    detail::with_csr_on(space_, A, [&](const detail::AnyCsr<T, Space>& csr) {
+      if (csr.rows != rows() || csr.cols != cols() || csr.entries() != entries()) {
+        detail::fail<DimensionError>("update_values: A is ", csr.rows, " x ", csr.cols, " with ",
+                                     csr.entries(), " entries, but the tuned matrix is ", rows(),
+                                     " x ", cols(), " with ", entries(), "; tune A afresh");
+      }
+      moved = entries() > 0 && Ops::update_values(*state_, csr);
+    });
+    return moved;
   }
 
   /// What was chosen, its size, and what it cost. Waits.
@@ -85,11 +89,14 @@ class TunedMatrix {
 
 /// Studies `A`, and copies it into the layout that moves the fewest bytes and gathers best. That
 /// happens on A's space, allocates, and waits. A view is validated first.
-template <CsrLike Matrix>
+template <MatrixLike Matrix>
 [[nodiscard]] TunedMatrix<typename Matrix::value_type, typename Matrix::space_type> tune(
     const Matrix& A, const TuneOptions& options = {}) {
-  if constexpr (detail::is_csr_view<Matrix>) validate(A);
-  return {A, options, detail::Choice::best};
+  using T = typename Matrix::value_type;
+  using Space = typename Matrix::space_type;
+  return detail::on_csr(A, [&](const detail::AnyCsr<T, Space>& csr) {
+    return TunedMatrix<T, Space>(csr, options, detail::Choice::best);
+  });
 }
 
 /// A tuned matrix's transposes are views, so that they use what it has stored.

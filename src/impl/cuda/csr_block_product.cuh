@@ -41,7 +41,8 @@ __device__ PartSums<T> sum_entries(const AnyCsr<Stored, Cuda>& A, std::int64_t f
     PartSums<T> gathered[batch];
 #pragma unroll
     for (int i = 0; i < batch; ++i) {
-      const std::int64_t k = first + lesser(done + i, count - 1) * stride;
+      const int ahead = lesser(done + i, count - 1) * stride;
+      const std::int64_t k = first + ahead;
       value[i] = A.values[k];
       gathered[i] = x[A.columns[k]];
     }

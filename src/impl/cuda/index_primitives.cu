@@ -54,6 +54,23 @@ void RadixSort<Space, Key, Payload>::sort(Space space, std::int64_t n, Key* keys
   bring_home(space, n, payload_buffers.Current(), payloads);
 }
 
+template <class Space, std::unsigned_integral Key, std::unsigned_integral Payload>
+void RadixSort<Space, Key, Payload>::sort_into(Space space, std::int64_t n, const Key* keys,
+                                               const Payload* payloads, Key* sorted_keys,
+                                               Payload* sorted_payloads, int bits) {
+  if (n == 0) return;
+  const gpu::Operation op("sort", space);
+  std::size_t bytes = 0;
+  const auto call = [&](void* storage) {
+    return cub::DeviceRadixSort::SortPairs(storage, bytes, keys, sorted_keys, payloads,
+                                           sorted_payloads, n, 0, bits, op.stream());
+  };
+  check_cuda(call(nullptr), op.name());
+  // It holds a copy of the arrays, which is too much for the stream's scratch memory to keep.
+  const Buffer<std::byte, Space> storage("sort", space, static_cast<std::int64_t>(bytes) + 1);
+  op.queued(call(storage.data()));
+}
+
 template <class Space, std::unsigned_integral Count>
 void PrefixSum<Space, Count>::inclusive(Space space, std::int64_t n, const Count* in, Count* out) {
   if (n == 0) return;

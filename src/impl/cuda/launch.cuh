@@ -48,6 +48,12 @@ __device__ inline void wait_for_last_kernel() {
 #endif
 }
 
+/// First in a kernel that `starts_early` only to hide its launch, and the next one's.
+__device__ inline void take_turn() {
+  wait_for_last_kernel();
+  let_next_kernel_start();
+}
+
 /// `atomicAdd(counter, 1)` in shared memory, without the code that combines a whole warp's.
 __device__ inline int take_ticket(int* counter) {
   int ticket = 0;
@@ -70,6 +76,11 @@ inline Grid grid_for(std::int64_t tiles, int threads, std::int64_t max_blocks = 
   return grid;
 }
 
+inline Grid early(Grid grid) {
+  grid.starts_early = true;
+  return grid;
+}
+
 /// A grid for a kernel whose blocks stride over `tiles`. Many short-lived blocks let the hardware
 /// even out the multiprocessors' speeds, so it is far larger than what runs at once.
 template <class... Params>
@@ -83,16 +94,16 @@ template <class... Params>
 void launch(const Operation& op, void (*kernel)(Params...), Grid grid,
             std::type_identity_t<Params>... arguments) {
   void* pointers[] = {static_cast<void*>(&arguments)...};
-  cudaLaunchAttribute early{};
-  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-  early.val.programmaticStreamSerializationAllowed = 1;
+  cudaLaunchAttribute overlap{};
+  overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  overlap.val.programmaticStreamSerializationAllowed = 1;
   const bool is_early = grid.starts_early && can_start_early(op.space().device(), describe(kernel));
   const cudaLaunchConfig_t config{
       dim3(static_cast<unsigned>(grid.blocks), static_cast<unsigned>(grid.layers)),
       dim3(static_cast<unsigned>(grid.threads)),
       grid.shared_bytes,
       op.stream(),
-      &early,
+      &overlap,
       is_early ? 1U : 0U};
   const cudaError_t status =
       cudaLaunchKernelExC(&config, reinterpret_cast<const void*>(kernel), pointers);

@@ -45,9 +45,10 @@ __device__ void stage_terms(std::int64_t origin, int begin, int end, const Term&
   };
   Packed<V> own[Shape::items]{};
   if constexpr (Indirect<Term>) {
-    decltype(term.fetch(first)) fetched[Shape::items]{};
+    decltype(term.fetch(first)) fetched[Shape::items];
 #pragma unroll
     for (int i = 0; i < Shape::items; ++i) {
+      fetched[i] = term.idle();
       if (inside(i)) fetched[i] = term.fetch(first + i * Shape::threads);
     }
 #pragma unroll
@@ -72,6 +73,7 @@ __global__ void __launch_bounds__(TileShape<V>::threads, TileShape<V>::min_block
   __shared__ Packed<V> staged[Shape::staged ? Shape::capacity : 1];
   __shared__ LongSegments<Shape, V> long_segments;
   __shared__ Cut found[2];
+  take_turn();
 
   if (cuts == nullptr) {
     if (warp_rank() < 2) {
@@ -151,7 +153,7 @@ void reduce_segments(const Operation& op, const S& segments, const R& reducer, c
   const Scratch scratch(op, cut_bytes + leaves * sizeof(Packed<V>), tiles);
   if (cut_ahead)
     cuts = find_cuts(op, segments, Shape::work, reinterpret_cast<Cut*>(scratch.data()));
-  launch(op, kernel, grid_for(tiles, Shape::threads), segments, reducer, term, store, cuts,
+  launch(op, kernel, early(grid_for(tiles, Shape::threads)), segments, reducer, term, store, cuts,
          {reinterpret_cast<Packed<V>*>(scratch.data() + cut_bytes), scratch.tickets()});
 }
 

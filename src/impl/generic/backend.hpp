@@ -53,7 +53,8 @@ concept HasBackend = ExecutionSpace<Space> &&
                      };
 
 /// A term that loads and then gathers or branches can offer the two steps apart, so that a back end
-/// has many loads in flight. In a segment, following a value-initialised fetch must be harmless.
+/// has many loads in flight. In a segment, it also has `idle()`: a fetch that is harmless to
+/// follow.
 template <class Term>
 concept Indirect = requires(const Term term, std::int64_t i) { term.follow(term.fetch(i)); };
 

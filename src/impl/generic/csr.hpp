@@ -20,6 +20,7 @@ struct EntryProduct {
   const Index* columns;
   const Stored* values;
   X x;
+  Index least = 0;  // of the columns
 
   struct Entry {
     Index column;
@@ -29,6 +30,7 @@ struct EntryProduct {
   [[nodiscard]] WEFT_HOST_DEVICE Entry fetch(std::int64_t k) const {
     return {read_once(columns + k), read_once(values + k)};
   }
+  [[nodiscard]] WEFT_HOST_DEVICE Entry idle() const { return {least, {}}; }
   [[nodiscard]] WEFT_HOST_DEVICE auto follow(Entry entry) const {
     return mul(T(entry.value), x[entry.column]);
   }
@@ -37,13 +39,13 @@ struct EntryProduct {
 
 template <class T, class Space, class Index, class Offset, class Stored>
 void CsrProductOps<T, Space, Index, Offset, Stored>::spmv(View A, const Spmv<T, Space>& product,
-                                                          const void* cuts) {
+                                                          const void* cuts, Index least) {
   if (A.entries() == 0) return multiply_by_nothing(product);
   const auto run = [&]<class X>(X x) {
     Backend<Space>::reduce_segments(
         "spmv", product.y.space(),
         OffsetSegments<Offset>{A.rows(), A.entries(), A.offsets().data(), cuts}, Sum<T>{},
-        EntryProduct<T, Stored, Index, X>{A.columns().data(), A.values().data(), x},
+        EntryProduct<T, Stored, Index, X>{A.columns().data(), A.values().data(), x, least},
         UpdateRow<T, Space>{product});
   };
   // Each kernel is slow to compile, so only the usual types get one of their own for a pointer.

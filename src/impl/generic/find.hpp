@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include <weft/dense/scalar.hpp>
+#include <weft/detail/any_indices.hpp>
 #include <weft/detail/await.hpp>
 #include <weft/impl/generic/backend.hpp>
 #include <weft/space/launch_size.hpp>
@@ -32,6 +33,14 @@ std::int64_t find_first(const char* name, Space space, std::int64_t n, Test test
 template <class T, class Space>
 std::remove_const_t<T> fetch(VectorView<T, Space> x, std::int64_t i) {
   return ScalarView<T, Space>(x.space(), x.data() + i * x.stride()).get();
+}
+
+template <class Space>
+std::int64_t fetch(Space space, AnyIndices indices, std::int64_t i) {
+  const void* at = static_cast<const char*>(indices.data) + i * indices.stride_bytes;
+  if (indices.element_bytes == 4)
+    return ScalarView(space, static_cast<const std::int32_t*>(at)).get();
+  return ScalarView(space, static_cast<const std::int64_t*>(at)).get();
 }
 
 }  // namespace weft::detail

@@ -44,14 +44,6 @@ void GatherOps<Space>::move(const char* op, Space space, Indexed side, AnyIndice
 }
 
 template <class Space>
-std::int64_t fetch(Space space, AnyIndices indices, std::int64_t i) {
-  const void* at = static_cast<const char*>(indices.data) + i * indices.stride_bytes;
-  if (indices.element_bytes == 4)
-    return ScalarView(space, static_cast<const std::int32_t*>(at)).get();
-  return ScalarView(space, static_cast<const std::int64_t*>(at)).get();
-}
-
-template <class Space>
 void IndexChecks<Space>::below(const char* op, Space space, AnyIndices indices,
                                std::int64_t bound) {
   const std::int64_t bad = find_first(

@@ -8,21 +8,6 @@
 
 namespace weft::detail {
 
-template <class T, class Space, class Index, class Offset>
-void DiagonalOps<T, Space, Index, Offset>::diagonal(CsrView<const T, Space, Index, Offset> A,
-                                                    VectorView<T, Space> out) {
-  Backend<Space>::for_each(
-      "diagonal", out.space(), out.size(), WEFT_LAMBDA(std::int64_t row) {
-        T sum{};
-        if (A.entries() > 0) {
-          for (Offset k = A.offsets()[row]; k < A.offsets()[row + 1]; ++k) {
-            if (A.columns()[k] == row) sum = add(sum, A.values()[k]);
-          }
-        }
-        out[row] = sum;
-      });
-}
-
 template <class T, class Space>
 void JacobiOps<T, Space>::invert(VectorView<T, Space> diagonal) {
   const std::int64_t row = find_first(

@@ -1,6 +1,7 @@
 // Index work that set-up code shares: runs, offsets and orders.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <type_traits>
 #include <utility>
@@ -44,17 +45,24 @@ struct Offsets {
   std::int64_t total;
 };
 
-/// Lays `n` items of `size(i)` end to end. Allocates and waits.
+/// Lays items end to end, given their sizes and then one more element. Waits.
+template <class Space>
+Offsets<Space> offsets_in_place(Vector<std::int64_t, Space> sizes) {
+  auto* counts = reinterpret_cast<std::uint64_t*>(sizes.data());
+  PrefixSum<Space, std::uint64_t>::exclusive(sizes.space(), sizes.size(), counts, counts);
+  const std::int64_t total = fetch(sizes.view(), sizes.size() - 1);
+  return {std::move(sizes), total};
+}
+
+/// The same for `n` items of `size(i)`.
 template <class Space, class Size>
 Offsets<Space> offsets_from(const char* name, Space space, std::int64_t n, Size size) {
-  Vector<std::int64_t, Space> offsets(space, n + 1, uninitialized);
-  auto* sizes = reinterpret_cast<std::uint64_t*>(offsets.data());
+  Vector<std::int64_t, Space> storage(space, n + 1, uninitialized);
+  std::int64_t* sizes = storage.data();
   Backend<Space>::for_each(
       name, space, n + 1,
-      WEFT_LAMBDA(std::int64_t i) { sizes[i] = i < n ? static_cast<std::uint64_t>(size(i)) : 0; });
-  PrefixSum<Space, std::uint64_t>::exclusive(space, n + 1, sizes, sizes);
-  const std::int64_t total = fetch(offsets.view(), n);
-  return {std::move(offsets), total};
+      WEFT_LAMBDA(std::int64_t i) { sizes[i] = i < n ? static_cast<std::int64_t>(size(i)) : 0; });
+  return offsets_in_place(std::move(storage));
 }
 
 /// Sorts `keys` stably by their lowest `bits`, and returns where each came from. Allocates.
@@ -65,6 +73,23 @@ Vector<Position, Space> sorting_order(const char* name, VectorView<Key, Space> k
   assign(name, order.view(), WEFT_LAMBDA(std::int64_t i) { return static_cast<Position>(i); });
   RadixSort<Space, Key, Payload>::sort(keys.space(), keys.size(), keys.data(),
                                        reinterpret_cast<Payload*>(order.data()), bits);
+  return order;
+}
+
+/// The same for indices below `bound`, which go to `sorted` and are themselves left alone.
+template <class Position, class Index, class Space>
+Vector<Position, Space> sorting_order(const char* name, const Index* indices, std::int64_t bound,
+                                      VectorView<Index, Space> sorted) {
+  using Key = std::make_unsigned_t<Index>;
+  using Payload = std::make_unsigned_t<Position>;
+  const Space space = sorted.space();
+  Vector<Payload, Space> places(space, sorted.size(), uninitialized);
+  assign(name, places.view(), WEFT_LAMBDA(std::int64_t i) { return static_cast<Payload>(i); });
+  Vector<Position, Space> order(space, sorted.size(), uninitialized);
+  RadixSort<Space, Key, Payload>::sort_into(
+      space, sorted.size(), reinterpret_cast<const Key*>(indices), places.data(),
+      reinterpret_cast<Key*>(sorted.data()), reinterpret_cast<Payload*>(order.data()),
+      static_cast<int>(std::bit_width(static_cast<Key>(greater(bound - 1, 1)))));
   return order;
 }
 

@@ -22,4 +22,12 @@ WEFT_HOST_DEVICE std::int64_t partition_point(std::int64_t n, const Test& reache
   return low;
 }
 
+/// The first place from `begin` up to `end` at which `sorted` reaches `key`, or `end`.
+template <class Array>
+WEFT_HOST_DEVICE std::int64_t lower_bound(const Array& sorted, std::int64_t begin, std::int64_t end,
+                                          std::int64_t key) {
+  return begin +
+         partition_point(end - begin, [&](std::int64_t i) { return sorted[begin + i] >= key; });
+}
+
 }  // namespace weft::detail

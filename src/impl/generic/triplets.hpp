@@ -5,108 +5,126 @@
 #include <type_traits>
 #include <utility>
 
+#include <weft/detail/patterns.hpp>
 #include <weft/impl/generic/arithmetic.hpp>
-#include <weft/impl/generic/backend.hpp>
+#include <weft/impl/generic/entries.hpp>
 #include <weft/impl/generic/find.hpp>
 #include <weft/impl/generic/index_primitives.hpp>
 #include <weft/impl/generic/runs.hpp>
-#include <weft/sparse/triplets.hpp>
 
 namespace weft::detail {
 
-/// What the indices of triplets say: a CSR pattern, and which triplets make each entry.
-template <class Space, class Index, class Offset>
-struct TripletPattern {
-  using Position = std::make_unsigned_t<Offset>;
-
-  Vector<Offset, Space> offsets;
-  Vector<Index, Space> columns;
-  Vector<Position, Space> order;  // the triplets by row, then column, then place in the input
-  Vector<Offset, Space> starts;   // where each entry's triplets begin in `order`
-};
-
-template <class Offset, class Index, class Space>
-TripletPattern<Space, Index, Offset> study_triplets(const char* op, Space space, std::int64_t rows,
-                                                    std::int64_t cols,
-                                                    VectorView<const Index, Space> row_of,
-                                                    VectorView<const Index, Space> column_of) {
-  using Key = std::make_unsigned_t<Index>;
-  using Position = std::make_unsigned_t<Offset>;
-  const std::int64_t n = row_of.size();
-  check_csr_shape(op, rows, cols, n, sizeof(Index), sizeof(Offset));
-  const std::int64_t bad = find_first(
-      op, space, n,
-      WEFT_LAMBDA(std::int64_t k) { return row_of[k] >= rows || column_of[k] >= cols; });
-  if (bad < n) {
-    fail<StructureError>(op, ": triplet ", bad, " is at (", fetch(row_of, bad), ", ",
-                         fetch(column_of, bad), "), outside the ", rows, " x ", cols,
-                         " matrix (indices start at 0)");
-  }
+/// `Index` holds the shape, and the count of triplets.
+template <class Index, class Space>
+Grouping<Space> group_in(const char* op, Space space, std::int64_t rows, std::int64_t cols,
+                         AnyIndices row_of, AnyIndices column_of, bool in_order) {
+  using Unsigned = std::make_unsigned_t<Index>;
+  const std::int64_t n = row_of.size;
+  Vector<Index, Space> sorted(space, n, uninitialized), keys(space, n, uninitialized);
+  const Index* order = sorted.data();
+  const auto sort_keys_up_to = [&](std::int64_t most) {
+    RadixSort<Space, Unsigned, Unsigned>::sort(
+        space, n, reinterpret_cast<Unsigned*>(keys.data()),
+        reinterpret_cast<Unsigned*>(sorted.data()),
+        static_cast<int>(std::bit_width(static_cast<Unsigned>(most))));
+  };
 
   // Two stable sorts, so that no key is wider than an index. Skipped triplets go to a row past the
   // last.
-  Vector<Position, Space> sorted(space, n, uninitialized);
-  Vector<Key, Space> keys(space, n, uninitialized);
-  const Position* order = sorted.data();
-  const auto sort_keys_up_to = [&](std::int64_t most) {
-    const auto bits = static_cast<int>(std::bit_width(static_cast<Key>(most)));
-    RadixSort<Space, Key, Position>::sort(space, n, keys.data(), sorted.data(), bits);
-  };
-  assign(op, sorted.view(), WEFT_LAMBDA(std::int64_t k) { return static_cast<Position>(k); });
-  assign(op, keys.view(), WEFT_LAMBDA(std::int64_t k) { return static_cast<Key>(column_of[k]); });
-  sort_keys_up_to(cols);
+  iota(sorted);
+  if (!in_order) {
+    copy_indices(op, space, column_of, {footprint(keys.view())});
+    sort_keys_up_to(cols);
+  }
   assign(
       op, keys.view(), WEFT_LAMBDA(std::int64_t i) {
-        const auto k = static_cast<std::int64_t>(order[i]);
-        return static_cast<Key>(row_of[k] < 0 || column_of[k] < 0 ? rows : row_of[k]);
+        const std::int64_t row = row_of[order[i]];
+        return static_cast<Index>(row < 0 || column_of[order[i]] < 0 ? rows : row);
       });
-  sort_keys_up_to(rows);
+  if (!in_order) sort_keys_up_to(rows);
 
-  const Key* row_at = keys.data();
-  const auto column_at = WEFT_LAMBDA(std::int64_t i) {
-    return column_of[static_cast<std::int64_t>(order[i])];
-  };
-  const std::int64_t kept = find_first(
-      op, space, n, WEFT_LAMBDA(std::int64_t i) { return row_at[i] == static_cast<Key>(rows); });
-  auto runs = find_runs<Offset>(
-      op, space, kept, WEFT_LAMBDA(std::int64_t i) {
-        return row_at[i] != row_at[i - 1] || column_at(i) != column_at(i - 1);
+  const Index* row_at = keys.data();
+  IndexArray<Space> bounds(space, rows + 1, n);
+  offsets_of_sorted(op, space, row_at, n, bounds.out());
+  auto runs = find_runs<Index>(
+      op, space, fetch(space, bounds.view(), rows), WEFT_LAMBDA(std::int64_t i) {
+        return row_at[i] != row_at[i - 1] || column_of[order[i]] != column_of[order[i - 1]];
       });
 
-  const Offset* starts = runs.data();
+  const Index* starts = runs.data();
+  const AnyIndices first_triplets = bounds.view();
   const std::int64_t entries = runs.size() - 1;
-  Vector<Offset, Space> offsets(space, rows + 1, uninitialized);
-  Vector<Index, Space> columns(space, entries, uninitialized);
-  assign(op, columns.view(), WEFT_LAMBDA(std::int64_t e) { return column_at(starts[e]); });
-  assign(
-      op, offsets.view(), WEFT_LAMBDA(std::int64_t row) {
-        return static_cast<Offset>(partition_point(
-            entries, [&](std::int64_t e) { return row_at[starts[e]] >= static_cast<Key>(row); }));
+  OwnedPattern<Space> pattern(space, rows, cols, entries);
+  assign_indices(
+      op, space, pattern.columns.out(),
+      WEFT_LAMBDA(std::int64_t e) { return column_of[order[starts[e]]]; });
+  assign_indices(
+      op, space, pattern.offsets.out(), WEFT_LAMBDA(std::int64_t row) {
+        return lower_bound(starts, 0, entries, first_triplets[row]);
       });
-  return {std::move(offsets), std::move(columns), std::move(sorted), std::move(runs)};
+  space.fence();
+  return {std::move(pattern), std::move(sorted), std::move(runs)};
 }
 
-template <class T, class Space, class Index, class Offset>
-CsrMatrix<T, Space, Index, Offset> TripletOps<T, Space, Index, Offset>::to_csr(
-    std::int64_t rows, std::int64_t cols, VectorView<const Index, Space> row_indices,
-    VectorView<const Index, Space> column_indices, VectorView<const T, Space> values) {
-  const char* op = "csr_from_triplets";
-  const Space space = values.space();
-  auto pattern = study_triplets<Offset>(op, space, rows, cols, row_indices, column_indices);
-
-  const auto* order = pattern.order.data();
-  const Offset* starts = pattern.starts.data();
-  Vector<T, Space> sums(space, pattern.columns.size(), uninitialized);
-  assign(
-      op, sums.view(), WEFT_LAMBDA(std::int64_t e) {
-        T sum = values[static_cast<std::int64_t>(order[starts[e]])];
-        for (Offset i = starts[e] + 1; i < starts[e + 1]; ++i) {
-          sum = add(sum, values[static_cast<std::int64_t>(order[i])]);
-        }
-        return sum;
+template <class Space>
+Grouping<Space> GroupOps<Space>::group(const char* op, Space space, std::int64_t rows,
+                                       std::int64_t cols, AnyIndices row_of, AnyIndices column_of) {
+  const std::int64_t n = row_of.size;
+  const std::int64_t bad = find_first(
+      op, space, n, WEFT_LAMBDA(std::int64_t k) {
+        return row_of[k] >= 0 && column_of[k] >= 0 && (row_of[k] >= rows || column_of[k] >= cols);
       });
-  return {Unchecked{}, cols, std::move(pattern.offsets), std::move(pattern.columns),
-          std::move(sums)};
+  if (bad < n) {
+    fail<StructureError>(op, ": triplet ", bad, " is at (", fetch(space, row_of, bad), ", ",
+                         fetch(space, column_of, bad), "), outside the ", rows, " x ", cols,
+                         " matrix (indices start at 0)");
+  }
+  const bool in_order =
+      n == find_first(
+               op, space, n, WEFT_LAMBDA(std::int64_t k) {
+                 const std::int64_t last = greater(k - 1, 0);
+                 return row_of[k] < 0 || column_of[k] < 0 || row_of[k] < row_of[last] ||
+                        (row_of[k] == row_of[last] && column_of[k] < column_of[last]);
+               });
+  return greater(greater(rows, cols), n) <= highest<std::int32_t>
+             ? group_in<std::int32_t>(op, space, rows, cols, row_of, column_of, in_order)
+             : group_in<std::int64_t>(op, space, rows, cols, row_of, column_of, in_order);
+}
+
+/// term(begin) + term(begin + 1) + ..., of at least one. A GPU loads several before it adds any.
+template <class T, class Space, class Term>
+WEFT_HOST_DEVICE T sum_in_order(std::int64_t begin, std::int64_t end, const Term& term) {
+  constexpr int batch = HostSpace<Space> ? 1 : 4;
+  T sum{};
+  for (std::int64_t first = begin; first < end; first += batch) {
+    T terms[batch];
+    WEFT_DETAIL_UNROLL
+    for (int i = 0; i < batch; ++i) terms[i] = term(lesser(first + i, end - 1));
+    WEFT_DETAIL_UNROLL
+    for (int i = 0; i < batch; ++i) {
+      if (first + i < end) sum = first + i == begin ? terms[i] : add(sum, terms[i]);
+    }
+  }
+  return sum;
+}
+
+template <class Index, class T, class Space>
+void sum_groups_in(const char* op, const Grouping<Space>& groups, VectorView<const T, Space> values,
+                   VectorView<T, Space> sums) {
+  const auto* order = static_cast<const Index*>(groups.order.view().data);
+  const auto* starts = static_cast<const Index*>(groups.starts.view().data);
+  Backend<Space>::for_each(
+      op, sums.space(), sums.size(), WEFT_LAMBDA(std::int64_t e) {
+        sums[e] = sum_in_order<T, Space>(starts[e], starts[e + 1],
+                                         [&](std::int64_t i) { return values[order[i]]; });
+      });
+}
+
+template <class T, class Space>
+void GroupSumOps<T, Space>::sum(const char* op, const Grouping<Space>& groups,
+                                VectorView<const T, Space> values, VectorView<T, Space> sums) {
+  groups.order.view().element_bytes == 4 ? sum_groups_in<std::int32_t>(op, groups, values, sums)
+                                         : sum_groups_in<std::int64_t>(op, groups, values, sums);
 }
 
 }  // namespace weft::detail

@@ -115,6 +115,17 @@ void RadixSort<Space, Key, Payload>::sort(Space space, std::int64_t n, Key* keys
   }
 }
 
+template <class Space, std::unsigned_integral Key, std::unsigned_integral Payload>
+void RadixSort<Space, Key, Payload>::sort_into(Space space, std::int64_t n, const Key* keys,
+                                               const Payload* payloads, Key* sorted_keys,
+                                               Payload* sorted_payloads, int bits) {
+  if (n == 0) return;
+  Backend<Space>::copy_bytes(space, keys, sorted_keys, static_cast<std::size_t>(n) * sizeof(Key));
+  Backend<Space>::copy_bytes(space, payloads, sorted_payloads,
+                             static_cast<std::size_t>(n) * sizeof(Payload));
+  sort(space, n, sorted_keys, sorted_payloads, bits);
+}
+
 template <class Space, std::unsigned_integral Count>
 void PrefixSum<Space, Count>::inclusive(Space space, std::int64_t n, const Count* in, Count* out) {
   prefix_sum<true>(space, n, in, out);

@@ -17,7 +17,7 @@ __global__ void __launch_bounds__(leaf_threads, 4)
     leaves_kernel(sliced::Matrix<Stored> A, X x, int block_leaves, Packed<T>* leaf_sums) {
   __shared__ sliced::Header headers[max_block_leaves];
   __shared__ Packed<T> sums[max_block_leaves];
-  let_next_kernel_start();
+  take_turn();
   const std::int64_t first = std::int64_t{blockIdx.x} * block_leaves;
   const int count = static_cast<int>(lesser(A.pattern.leaf_count - first, block_leaves));
   const std::int64_t slot = A.pattern.leaves[first + lesser(thread_rank(), count - 1)].slot;
@@ -29,7 +29,7 @@ __global__ void __launch_bounds__(leaf_threads, 4)
     const int length = header.leaf_length(lane_rank());
     // No sum is ever -0, so the +0 of a lane that has no entry changes no bit.
     const T own =
-        sum_lane<T, true, false>(A, header, {lane_rank(), length, length}, header.steps, x);
+        sum_lane<T, true, Real<T>>(A, header, {lane_rank(), length, length}, header.steps, x);
     const T sum = join_lanes(own, lanes, Sum<T>{});
     if (lane_rank() == 0) sums[leaf] = Packed<T>::of(sum);
   }
@@ -82,8 +82,7 @@ void join_leaves(const Operation& op, const sliced::Pattern& pattern, Packed<V>*
       lesser(div_up(pattern.long_count, join_threads / warp_size), div_up(wave, 2 * parts)));
   Grid grid = grid_for(blocks, join_threads);
   grid.layers = parts;
-  grid.starts_early = true;
-  launch(op, kernel, grid, pattern, leaf_sums, store);
+  launch(op, kernel, early(grid), pattern, leaf_sums, store);
 }
 
 /// Leaves a long row's total in the slot of its first leaf.
@@ -107,8 +106,8 @@ void sum_long_rows(const Operation& op, const sliced::Matrix<Stored>& A, const X
       A.pattern.leaf_count / (std::int64_t{2} * warps * resident_blocks(op, kernel, leaf_threads));
   const auto block_leaves =
       static_cast<int>(lesser<std::int64_t>(greater(rounds, 1) * warps, max_block_leaves));
-  launch(op, kernel, grid_for(div_up(A.pattern.leaf_count, block_leaves), leaf_threads), A, x,
-         block_leaves, leaf_sums);
+  launch(op, kernel, early(grid_for(div_up(A.pattern.leaf_count, block_leaves), leaf_threads)), A,
+         x, block_leaves, leaf_sums);
   if (A.pattern.leaf_count > A.pattern.long_count) {
     join_leaves(op, A.pattern, leaf_sums, 1, KeepTotal<T>{A.pattern.first_slots, leaf_sums});
   }

@@ -75,10 +75,12 @@ __global__ void __launch_bounds__(1024)
   const std::int64_t first = window * window_rows;
   const int windows = static_cast<int>(lesser(pattern.windows - window, A.launch.windows));
   auto* sums = reinterpret_cast<T*>(window_storage);
+  // After the kernels of the long rows, x is known to be ready.
+  if (pattern.long_count == 0) take_turn();
   sum_slices<EvictFirst>(A, x, window * window_slices, windows * window_slices,
                          reinterpret_cast<Header*>(sums + windows * window_rows), sums);
   if (pattern.long_count > 0) {
-    wait_for_last_kernel();
+    take_turn();
     for (std::int64_t i = pattern.longs_before[window] + thread_rank();
          i < pattern.longs_before[window + windows]; i += threads) {
       sums[pattern.long_rows[i] - first] = leaf_sums[pattern.first_slots[i]].get_fresh();
@@ -86,7 +88,8 @@ __global__ void __launch_bounds__(1024)
   }
   __syncthreads();
 
-  const int count = static_cast<int>(lesser(pattern.rows - first, windows * window_rows));
+  const int count =
+      static_cast<int>(lesser(pattern.rows - first, std::int64_t{windows} * window_rows));
   if (T* const y = rows.plain_output()) {
 #pragma unroll 1
     for (int i = thread_rank(); i < count; i += threads) (y + first)[i] = sums[i];
@@ -143,8 +146,7 @@ struct SlicedKernels<Cuda> {
     A.launch.windows = lesser(A.launch.windows, static_cast<int>(48000 / window_bytes<T>));
     Grid grid = grid_for(div_up(pattern.windows, A.launch.windows), A.launch.threads);
     grid.shared_bytes = static_cast<std::size_t>(A.launch.windows) * window_bytes<T>;
-    grid.starts_early = pattern.long_count > 0;
-    launch(op, kernel, grid, A, gathered, leaf_sums, rows, parts);
+    launch(op, kernel, early(grid), A, gathered, leaf_sums, rows, parts);
     if (rows.reduces)
       join_tree(op, parts, pattern.windows, rows.reducer, FinishOf<Rows>{rows}, scratch.tickets());
   }

@@ -27,7 +27,7 @@ Vector<std::int64_t, Space> decode_offsets(const char* op, Space space, const Pa
         if (slot + 1 < pattern.first_slots[i + 1]) return;
         const Header& last = pattern.headers[pattern.row_slices() + leaf];
         lengths[pattern.long_rows[i]] = (slot - pattern.first_slots[i]) * leaf_size +
-                                        (last.steps - 1) * lanes + last.last_lanes;
+                                        std::int64_t{last.steps - 1} * lanes + last.last_lanes;
       });
   auto* counts = reinterpret_cast<std::uint64_t*>(lengths);
   PrefixSum<Space, std::uint64_t>::exclusive(space, pattern.rows + 1, counts, counts);

@@ -13,7 +13,9 @@ struct Lane {
   int stride;
   int length;
 
-  WEFT_HOST_DEVICE std::int64_t operator[](int step) const { return first + step * stride; }
+  WEFT_HOST_DEVICE std::int64_t operator[](int step) const {
+    return first + std::int64_t{step} * stride;
+  }
 };
 
 /// The pattern of a CSR matrix, whatever its index types.

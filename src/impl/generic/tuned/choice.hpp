@@ -7,6 +7,9 @@
 #include <utility>
 #include <vector>
 
+#include <weft/dense/reductions.hpp>
+#include <weft/detail/patterns.hpp>
+#include <weft/impl/generic/backend.hpp>
 #include <weft/impl/generic/tuned/state.hpp>
 
 namespace weft::detail {
@@ -15,8 +18,10 @@ namespace weft::detail {
 inline constexpr std::int64_t slices_repaid_by = 40;
 inline constexpr std::int64_t timing_repaid_by = 300;
 
-/// Below this many entries a GPU's product is as quick as its launch, and CSR's is a single one.
+/// Below this many entries a GPU's product is bound by latency. Timing it then tells little, and
+/// slices win only if no lane has more than a few batches of loads to wait for.
 inline constexpr std::int64_t few_entries = 1'000'000;
+inline constexpr std::int64_t few_steps = 32;
 
 template <class T, class Space>
 bool slices_can_hold(const AnyCsr<T, Space>& A) {
@@ -27,15 +32,18 @@ bool slices_can_hold(const AnyCsr<T, Space>& A) {
 template <class T, class Space>
 bool slices_pay(const AnyCsr<T, Space>& A, const TuneOptions& options) {
   // With mostly empty rows, or less than a few windows, the layout's own tables would outweigh it.
-  const std::int64_t least = HostSpace<Space> ? 4096 : few_entries;
-  return options.expected_products >= slices_repaid_by &&
-         A.entries() >= std::max(least, A.rows / 2);
+  const std::int64_t least = HostSpace<Space> ? 4096 : few_entries / 8;
+  if (options.expected_products < slices_repaid_by || A.entries() < std::max(least, A.rows / 2))
+    return false;
+  return HostSpace<Space> || A.entries() >= few_entries ||
+         weft::max(PatternOps<Space>::row_lengths("tune", A)) <= few_steps;
 }
 
 template <class T, class Space>
 bool timing_pays(const AnyCsr<T, Space>& A, const TuneOptions& options) {
   // Timing needs an x, which mustn't outweigh the matrix.
-  return options.expected_products >= timing_repaid_by && A.cols <= A.entries();
+  return options.expected_products >= timing_repaid_by && A.cols <= A.entries() &&
+         A.entries() >= few_entries;
 }
 
 /// A launch that is seldom more than 10% from the best: some 2000 entries to a warp, but blocks

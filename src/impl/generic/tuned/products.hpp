@@ -58,7 +58,7 @@ struct FinishRows {
   WEFT_HOST_DEVICE void finish(const Sums& sums) const {
     R* result = static_cast<R*>(fusion.result);
     if (fusion.kind == Kind::dot) {
-      for (std::size_t i = 0; i < sizeof(T) / sizeof(R); ++i) result[i] = sums.at[i];
+      for (int i = 0; i < (Real<T> ? 1 : 2); ++i) result[i] = sums.at[i];
     } else if constexpr (!HostSpace<Space>) {
       *result = SquareSums<R>{sums.at[0], sums.at[1], sums.at[2]}.norm();
     } else if (SquareRange<R>::factor_for(sums.at[0]) == 1) {

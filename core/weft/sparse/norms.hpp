@@ -1,0 +1,56 @@
+// Norms of a matrix in any format, with its duplicates added first. Each runs on its space,
+// allocates, and waits. A NaN gives a NaN, and a matrix with no entries 0.
+#pragma once
+
+#include <weft/dense/elementwise.hpp>
+#include <weft/dense/reduce_groups.hpp>
+#include <weft/dense/reductions.hpp>
+#include <weft/detail/patterns.hpp>
+#include <weft/sparse/diagonal.hpp>
+#include <weft/sparse/spmv.hpp>
+
+namespace weft {
+
+namespace detail {
+
+template <class Matrix>
+RealOf<ValueOf<Matrix>> largest_sum(const char* op, const Matrix& A, Side side) {
+  using R = RealOf<ValueOf<Matrix>>;
+  const auto largest = [&](auto csr) {
+    Vector<R, SpaceOf<Matrix>> moduli(csr.space(), csr.entries(), uninitialized);
+    Vector<R, SpaceOf<Matrix>> sums(csr.space(), side == Side::rows ? csr.rows() : csr.cols(),
+                                    uninitialized);
+    weft::abs(csr.values(), moduli);
+    side == Side::rows ? weft::reduce_segments(moduli, csr.offsets(), Sum<R>{}, sums)
+                       : weft::reduce_by_bin(csr.columns(), moduli, Sum<R>{}, sums);
+    return weft::norm_inf(sums);
+  };
+  return on_csr(A, [&](const AnyCsrOf<Matrix>& any) {
+    return on_canonical(op, any, [&](const AnyCsrOf<Matrix>& csr) { return csr.visit(largest); });
+  });
+}
+
+}  // namespace detail
+
+/// The largest sum of moduli in a column.
+template <MatrixLike Matrix>
+[[nodiscard]] RealOf<detail::ValueOf<Matrix>> norm1(const Matrix& A) {
+  return detail::largest_sum("norm1", A, detail::Side::columns);
+}
+
+/// The largest in a row.
+template <MatrixLike Matrix>
+[[nodiscard]] RealOf<detail::ValueOf<Matrix>> norm_inf(const Matrix& A) {
+  return detail::largest_sum("norm_inf", A, detail::Side::rows);
+}
+
+/// The root of the sum of the squared moduli, which neither overflows nor underflows.
+template <MatrixLike Matrix>
+[[nodiscard]] RealOf<detail::ValueOf<Matrix>> norm_frobenius(const Matrix& A) {
+  return detail::on_csr(A, [](const detail::AnyCsrOf<Matrix>& any) {
+    return detail::on_canonical("norm_frobenius", any,
+                                [](const auto& csr) { return norm2(csr.all_values()); });
+  });
+}
+
+}  // namespace weft

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cstdint>
+
+#include <weft/impl/generic/arithmetic.hpp>
+#include <weft/impl/generic/entries.hpp>
+#include <weft/impl/generic/find.hpp>
+#include <weft/sparse/diagonal.hpp>
+#include <weft/sparse/dirichlet.hpp>
+
+namespace weft::detail {
+
+/// The first place of each entry (i, i). Throws StructureError if one is missing whose `wanted[i]`
+/// isn't negative; all are wanted where that is null.
+template <class Space>
+Vector<std::int64_t, Space> diagonal_places(const char* op, const AnyPattern<Space>& A,
+                                            const std::int64_t* wanted) {
+  Vector<std::int64_t, Space> places(A.space, lesser(A.rows, A.cols), uninitialized);
+  fill(places, A.entries());
+  std::int64_t* first = places.data();
+  for_each_entry(
+      op, A, WEFT_LAMBDA(std::int64_t row, std::int64_t k) {
+        if (A.columns[k] == row) weft::atomic_min(first + row, k);
+      });
+  const std::int64_t row = find_first(
+      op, A.space, places.size(), WEFT_LAMBDA(std::int64_t i) {
+        return first[i] == A.entries() && (wanted == nullptr || wanted[i] >= 0);
+      });
+  if (row < places.size()) {
+    fail<StructureError>(op, ": row ", row,
+                         " (counted from 0) stores no diagonal entry; give it one with add(1, A, "
+                         "0, identity_matrix)");
+  }
+  return places;
+}
+
+template <class T, class Space>
+void DiagonalOps<T, Space>::get(const char* op, const AnyCsr<T, Space>& A,
+                                VectorView<T, Space> out) {
+  if (A.entries() == 0) return set_zero(out);
+  Backend<Space>::for_each(
+      op, out.space(), out.size(), WEFT_LAMBDA(std::int64_t row) {
+        T sum{};
+        for (std::int64_t k = A.offsets[row], end = A.offsets[row + 1]; k < end; ++k) {
+          if (A.columns[k] == row) sum = add(sum, A.values[k]);
+        }
+        out[row] = sum;
+      });
+}
+
+template <class T, class Space>
+void DiagonalOps<T, Space>::set(const char* op, In d, const AnyCsr<T, Space>& A) {
+  const auto places = diagonal_places(op, A, nullptr);
+  const std::int64_t* first = places.data();
+  T* values = const_cast<T*>(A.values);
+  for_each_entry(
+      op, A, WEFT_LAMBDA(std::int64_t row, std::int64_t k) {
+        if (A.columns[k] == row) values[k] = k == first[row] ? d[row] : T{};
+      });
+  A.space.fence();
+}
+
+template <class T, class Space>
+void DiagonalOps<T, Space>::scale(const char* op, Side side, In d, const AnyCsr<T, Space>& A) {
+  T* values = const_cast<T*>(A.values);
+  if (side == Side::rows) {
+    for_each_entry(
+        op, A,
+        WEFT_LAMBDA(std::int64_t row, std::int64_t k) { values[k] = scaled(d[row], values[k]); });
+  } else {
+    assign(
+        op, VectorView<T, Space>(Unchecked{}, A.space, values, A.entries(), 1),
+        WEFT_LAMBDA(std::int64_t k) { return scaled(d[A.columns[k]], values[k]); });
+  }
+}
+
+template <class T, class Space>
+void DirichletOps<T, Space>::apply(const char* op, AnyIndices rows,
+                                   VectorView<const T, Space> values, const AnyCsr<T, Space>& A,
+                                   VectorView<T, Space> b, const DirichletOptions& options) {
+  const auto listed = last_places(op, A.space, rows, A.rows);
+  const std::int64_t* place = listed.data();
+  const auto diagonal = diagonal_places(op, A, place);
+  Vector<T, Space> storage(A.space, A.rows, uninitialized);
+  const VectorView<T, Space> known = storage;
+  assign(op, known, WEFT_LAMBDA(std::int64_t i) { return place[i] >= 0 ? values[place[i]] : T{}; });
+
+  const bool columns = options.columns;
+  if (columns) A.visit([&](auto csr) { spmv(-1, csr, known, 1, b); });
+  assign(op, b, WEFT_LAMBDA(std::int64_t i) { return place[i] >= 0 ? known[i] : b[i]; });
+  const std::int64_t* first = diagonal.data();
+  T* entries = const_cast<T*>(A.values);
+  for_each_entry(
+      op, A, WEFT_LAMBDA(std::int64_t row, std::int64_t k) {
+        if (place[row] >= 0 || (columns && place[A.columns[k]] >= 0))
+          entries[k] = k == first[row] ? T{1} : T{};
+      });
+  A.space.fence();
+}
+
+}  // namespace weft::detail

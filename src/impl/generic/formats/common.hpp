@@ -1,0 +1,147 @@
+// A format's file in this folder overloads these for its pattern `P`:
+//
+//   check(op, space, P)              throws StructureError for the first fault
+//   each_entry(P, row, use)          `use(column, slot)`, from which `entries_of` makes CSR
+//   Builder<P, Space>                lays a CSR pattern out: first its sizes, then its arrays
+//   multiply(Filled<Stored, P>, Spmv)
+//
+// Only the last knows the values' type.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include <weft/detail/format_owner.hpp>
+#include <weft/impl/generic/arithmetic.hpp>
+#include <weft/impl/generic/entries.hpp>
+#include <weft/impl/generic/find.hpp>
+#include <weft/impl/generic/row_updates.hpp>
+
+namespace weft::detail::formats {
+
+/// For a refusal.
+struct Wording {
+  const char* format;
+  const char* advice;
+};
+
+/// What a builder is told.
+template <class Space>
+struct Request {
+  const char* op;
+  AnyPattern<Space> A;
+  ConvertOptions options;
+  std::int64_t value_bytes;
+  std::optional<Wording> whole = {};  // of a pair, for its part
+};
+
+/// It is made from a `Request`, and has:
+///   `pattern`              with its sizes, and later with arrays for `write` to fill
+///   `write(slots)`         which also gives each of A's entries its slot
+///   `explain()`            where the slots come from, and a `wording`, if it pads
+///   `adds_duplicates`      whether A must be canonical
+template <class P, class Space>
+struct Builder;
+
+template <class U>
+U* writable(const U* data) {
+  return const_cast<U*>(data);
+}
+
+template <class Space>
+VectorView<Index, Space> writable(Space space, const Index* data, std::int64_t size) {
+  return {Unchecked{}, space, writable(data), size, 1};
+}
+
+/// At least `rows`, in an odd number of 32s: a warp's loads are then aligned, and a row's slots
+/// don't all fall into one set of a cache.
+inline std::int64_t pitch_for(std::int64_t rows) {
+  return rows <= lanes ? rows
+                       : lesser<std::int64_t>((div_up(rows, lanes) | 1) * lanes, highest<Index>);
+}
+
+inline std::string padded_rows(std::int64_t rows, std::int64_t pitch) {
+  return message(rows, " rows", pitch > rows ? message(" (padded to ", pitch, ")") : "");
+}
+
+/// Checks that all of `indices` lie from `least` up to `bound`.
+template <class Space>
+void check_within(const char* op, Space space, const char* name, AnyIndices indices,
+                  std::int64_t least, std::int64_t bound) {
+  const std::int64_t k = find_first(
+      op, space, indices.size,
+      WEFT_LAMBDA(std::int64_t i) { return indices[i] < least || indices[i] >= bound; });
+  if (k == indices.size) return;
+  fail<StructureError>(op, ": ", name, "[", k, "] is ", fetch(space, indices, k),
+                       ", but must be from ", least, " to ", bound - 1);
+}
+
+/// Checks that `offsets` rise from `first` to `last`, by multiples of `step`.
+template <class Space>
+void check_rising(const char* op, Space space, const char* name, AnyIndices offsets,
+                  std::int64_t first, std::int64_t last, std::int64_t step = 1) {
+  const std::int64_t k = find_first(
+      op, space, offsets.size, WEFT_LAMBDA(std::int64_t i) {
+        return (i == 0 ? offsets[i] != first : offsets[i] < offsets[i - 1]) ||
+               offsets[i] % step != 0 || (i + 1 == offsets.size && offsets[i] != last);
+      });
+  if (k == offsets.size) return;
+  fail<StructureError>(op, ": ", name, "[", k, "] is ", fetch(space, offsets, k),
+                       ", but they must rise from ", first, " to ", last,
+                       step > 1 ? message(" by multiples of ", step) : "");
+}
+
+/// Checks the columns that `each_entry` gives, and so none that the format leaves unused.
+template <class Space, class P>
+void check_columns(const char* op, Space space, const P& A, std::int64_t base = 0) {
+  Vector<std::int64_t, Space> fault(space, 1, uninitialized);
+  fill(fault, A.slots);
+  std::int64_t* first = fault.data();
+  Backend<Space>::for_each(
+      op, space, A.rows, WEFT_LAMBDA(std::int64_t row) {
+        each_entry(A, row, [&](std::int64_t column, std::int64_t slot) {
+          if (column < 0 || column >= A.cols) weft::atomic_min(first, slot);
+        });
+      });
+  const std::int64_t k = fetch(fault.view(), 0);
+  if (k == A.slots) return;
+  fail<StructureError>(op, ": columns[", k, "] is ", fetch(space, footprint(A.columns, A.slots), k),
+                       ", but the matrix has ", A.cols, " columns (indices start at ", base, ")");
+}
+
+template <class Space, class P>
+Derived<Space> entries_of(const char* op, Space space, const P& A) {
+  auto out = with_lengths(
+      op, space, A.rows, A.cols, A.slots, WEFT_LAMBDA(std::int64_t row) {
+        std::int64_t length = 0;
+        if (A.slots > 0)
+          each_entry(A, row, [&](std::int64_t /*column*/, std::int64_t /*slot*/) { ++length; });
+        return length;
+      });
+  const auto offsets = out.pattern.offsets.out(), columns = out.pattern.columns.out(),
+             origins = out.origins.out();
+  Backend<Space>::for_each(
+      op, space, A.slots > 0 ? A.rows : 0, WEFT_LAMBDA(std::int64_t row) {
+        std::int64_t k = offsets[row];
+        each_entry(A, row, [&](std::int64_t column, std::int64_t slot) {
+          columns.set(k, column);
+          origins.set(k++, slot);
+        });
+      });
+  return out;
+}
+
+/// Throws LimitError if `slots` are more than the options allow, or by default than `least` and
+/// than ten for each entry.
+inline void check_slots(const char* op, Wording wording, std::int64_t slots, std::int64_t entries,
+                        const ConvertOptions& options, const std::string& source,
+                        std::int64_t least = 1 << 22) {
+  const std::int64_t most = options.max_slots.value_or(greater(10 * entries, least));
+  if (slots <= most) return;
+  fail<LimitError>(op, " to ", wording.format, ": ", source, " is ", slots, " slots for ", entries,
+                   " entries, past the limit of ", most, "; ", wording.advice,
+                   ", or raise max_slots");
+}
+
+}  // namespace weft::detail::formats

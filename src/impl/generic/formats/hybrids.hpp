@@ -1,0 +1,64 @@
+// How HYB and HDC divide a matrix between their parts.
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <utility>
+
+#include <weft/dense/sort.hpp>
+#include <weft/impl/generic/formats/coo.hpp>
+#include <weft/impl/generic/formats/dia.hpp>
+#include <weft/impl/generic/formats/ell.hpp>
+#include <weft/impl/generic/formats/ranges.hpp>
+#include <weft/sparse/formats/hdc.hpp>
+#include <weft/sparse/formats/hyb.hpp>
+
+namespace weft::detail::formats {
+
+inline Wording wording_of_pair(const Ell& /*first*/) {
+  return {"HYB's ELL part", "lower ell_width"};
+}
+inline Wording wording_of_pair(const Dia& /*first*/) {
+  return {"HDC's DIA part", "raise min_diagonal_fill"};
+}
+
+/// The entries that pass `test(row, k)`, and the rest.
+template <class Space, class Test>
+std::array<Derived<Space>, 2> divide(const char* op, const AnyPattern<Space>& A, Test test) {
+  auto ranks = rank_entries(op, A, test);
+  auto passed = compact(op, A, ranks);
+  std::int64_t* rank = ranks.starts.data();
+  assign(op, ranks.starts.view(), WEFT_LAMBDA(std::int64_t k) { return k - rank[k]; });
+  ranks.total = A.entries() - ranks.total;
+  return {std::move(passed), compact(op, A, ranks)};
+}
+
+template <class Space>
+std::array<Derived<Space>, 2> split(const Ell& /*first*/, const Request<Space>& request) {
+  const AnyPattern<Space> A = request.A;
+  std::int64_t width = request.options.ell_width.value_or(0);
+  if (!request.options.ell_width && A.rows > 0) {
+    auto lengths = PatternOps<Space>::row_lengths(request.op, A);
+    weft::sort(lengths);
+    width = fetch(lengths.view(), A.rows - div_up(A.rows, 3));
+  }
+  return divide(
+      request.op, A,
+      WEFT_LAMBDA(std::int64_t row, std::int64_t k) { return k - A.offsets[row] < width; });
+}
+
+template <class Space>
+std::array<Derived<Space>, 2> split(const Dia& /*first*/, const Request<Space>& request) {
+  const AnyPattern<Space> A = request.A;
+  const auto diagonals = CensusOps<Space>::diagonals(request.op, A);
+  const auto offsets = diagonals.offsets.view(), entries = diagonals.entries.view();
+  const auto least = static_cast<std::int64_t>(
+      std::ceil(request.options.min_diagonal_fill * static_cast<double>(A.rows)));
+  return divide(
+      request.op, A, WEFT_LAMBDA(std::int64_t row, std::int64_t k) {
+        return entries[lower_bound(offsets, 0, offsets.size(), A.columns[k] - row)] >= least;
+      });
+}
+
+}  // namespace weft::detail::formats

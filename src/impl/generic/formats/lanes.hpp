@@ -1,0 +1,51 @@
+// The product of the formats that give each row a lane: slots that are a fixed stride apart, next
+// to those of the neighbouring rows. One thread adds a row's from left to right.
+#pragma once
+
+#include <cstdint>
+
+#include <weft/impl/generic/formats/common.hpp>
+
+namespace weft::detail::formats {
+
+struct Lane {
+  std::int64_t first;
+  Index stride;
+  Index length;
+};
+
+/// `lane_of(A, row)` gives a row's lane, and `column_at(A, row, step, slot)` is negative for
+/// padding.
+template <class P>
+concept Laned = requires(const P A) {
+  { lane_of(A, 0) } -> std::same_as<Lane>;
+  { column_at(A, 0, 0, 0) } -> std::same_as<Index>;
+};
+
+template <Laned P, class Use>
+WEFT_HOST_DEVICE void each_entry(const P& A, std::int64_t row, const Use& use) {
+  const Lane lane = lane_of(A, row);
+  for (Index step = 0; step < lane.length; ++step) {
+    const std::int64_t slot = lane.first + std::int64_t{step} * lane.stride;
+    if (const Index column = column_at(A, row, step, slot); column >= 0) use(column, slot);
+  }
+}
+
+template <class T, class Space, class Stored, Laned P>
+void multiply(const Filled<Stored, P>& A, const Spmv<T, Space>& product) {
+  if constexpr (HostSpace<Space>) {
+    const auto sum_row = [A, x = product.x](std::int64_t row) {
+      T sum{};
+      each_entry<P>(A, row, [&](Index column, std::int64_t slot) {
+        sum = add(sum, mul(T(A.values[slot]), x[column]));
+      });
+      return sum;
+    };
+    Backend<Space>::template map<T>("spmv", product.y.space(), A.rows, sum_row,
+                                    UpdateHostRow<T, Space>(product));
+  } else {
+    multiply_lanes(A, product);
+  }
+}
+
+}  // namespace weft::detail::formats
