@@ -5,7 +5,7 @@ weft_own_target(weft_benchmarks)
 target_link_libraries(weft_benchmarks PRIVATE weft::weft benchmark::benchmark)
 
 if(WEFT_ENABLE_CUDA)
-  target_sources(weft_benchmarks PRIVATE cuda_spmv.cpp cuda_vectors.cpp)
+  target_sources(weft_benchmarks PRIVATE cuda_formats.cpp cuda_spmv.cpp cuda_vectors.cpp)
   target_sources(weft_benchmarks PRIVATE cuda_elementwise.cpp cuda_reductions.cu)
   target_sources(weft_benchmarks PRIVATE cuda_farthest_pair.cu)
   target_sources(weft_benchmarks PRIVATE cusparse_peers.cpp real_matrices.cpp ../tools/problems.cpp)

@@ -1,71 +1,13 @@
 // The sparse products and their set-up, against preprocessed cuSPARSE.
-#include <limits>
+#include <optional>
 #include <utility>
 
-#include "cusparse_peers.hpp"
-#include "families.hpp"
-#include "gpu.hpp"
+#include "gpu_product.hpp"
 #include "problems.hpp"
 #include "real_matrices.hpp"
 
 namespace bench {
 namespace {
-
-template <class T>
-constexpr double rounding = 1000 * std::numeric_limits<T>::epsilon();
-
-/// `run` must fill `out` with `expected`, to within `tolerance` of its norm.
-template <class T>
-Contender checked(const std::string& name, const std::function<void()>& run, OnGpu<T> out,
-                  const weft::Vector<T, weft::Cuda>& expected, double tolerance) {
-  return {name, run, [=, &expected] {
-            weft::fill(out, std::numeric_limits<T>::quiet_NaN());
-            run();
-            weft::axpy(-1, expected, out);
-            require_near(weft::norm2(out), 0, tolerance * weft::norm2(expected));
-          }};
-}
-
-/// A matrix and its product on the GPU, with the host's result to check against.
-template <class T>
-struct Product {
-  explicit Product(const HostMatrix& source)
-      : values(weft::copy_to<T>(Host{}, source.values())),
-        host(Host{}, source.rows(), source.cols(), source.entries(), source.offsets().data(),
-             source.columns().data(), values.data()) {
-    const auto host_x = random_vector<T>(host.cols(), 1);
-    weft::Vector<T, Host> host_y(Host{}, host.rows());
-    weft::spmv(host, host_x, host_y);
-    x = weft::copy_to(gpu, host_x);
-    expected = weft::copy_to(gpu, host_y);
-  }
-
-  template <class Matrix>
-  Contender enter(const char* name, const Matrix& M, double tolerance = 0) {
-    return checked<T>(name, [&] { weft::spmv(M, x, y); }, y, expected, tolerance);
-  }
-
-  /// The bytes are CSR's, whatever the layout.
-  Contest against_cusparse(Contender ours) {
-    return {fence_gpu,
-            csr_bytes() + static_cast<double>(A.rows() + A.cols()) * sizeof(T),
-            {std::move(ours), enter("cusparse_alg1", alg1, rounding<T>),
-             enter("cusparse_alg2", alg2, rounding<T>)}};
-  }
-
-  [[nodiscard]] double csr_bytes() const {
-    return static_cast<double>(A.entries()) * (sizeof(T) + sizeof(int)) +
-           static_cast<double>(A.rows() + 1) * sizeof(int);
-  }
-
-  weft::Cuda gpu;
-  weft::Vector<T, Host> values;
-  weft::CsrView<const T, Host> host;
-  weft::CsrMatrix<T, weft::Cuda> A = weft::copy_to(gpu, host);
-  weft::CusparseMatrix<T> alg1{A, weft::CusparseAlgorithm::alg1};
-  weft::CusparseMatrix<T> alg2{A, weft::CusparseAlgorithm::alg2};
-  weft::Vector<T, weft::Cuda> x, expected, y{gpu, A.rows()};
-};
 
 template <class T>
 void stage_csr(const HostMatrix& source, const Judge& judge) {
@@ -90,10 +32,8 @@ void stage_sell(const HostMatrix& source, const Judge& judge) {
   Product<double> p(source);
   const auto tuned = weft::tune(p.A);
   Contest contest = p.against_cusparse(p.enter("weft", tuned));
-  if (const auto sell = cusparse_sell<double>(p.host, p.x, p.y)) {
-    contest.contenders.push_back(
-        checked<double>("cusparse_sell", sell, p.y, p.expected, rounding<double>));
-  }
+  std::optional<weft::SellMatrix<double, weft::Cuda>> sell;
+  if (p.suits_sell()) p.add_peers(sell.emplace(weft::convert<weft::SellMatrix>(p.A)), contest);
   judge(contest);
 }
 
@@ -153,11 +93,10 @@ void stage_spmm(const HostMatrix& source, const Judge& judge) {
     const auto Y = outputs.emplace_back(gpu, weft::Indices<2>{A.rows(), k}, layout).view();
     for (int j = 0; j < k; ++j) weft::spmv(A, X.slice(weft::all, j), Y.slice(weft::all, j));
     const auto& right = expected[outputs.size() - 1] = weft::copy_to(gpu, Y.flat());
-    const std::string order = layout == weft::Layout::row_major ? "row" : "col";
+    const std::string order = layout == weft::Layout::row_major ? "_row" : "_col";
     const auto enter = [&](const std::string& name, const std::function<void()>& run,
                            double tolerance, bool peer) {
-      contest.contenders.push_back(
-          checked<double>(name + "_" + order, run, Y.flat(), right, tolerance));
+      contest.contenders.push_back(checked<double>(name + order, run, Y.flat(), right, tolerance));
       contest.contenders.back().is_peer = peer;
     };
     enter("tuned", [&tuned, X, Y] { weft::spmm(tuned, X, Y); }, 0, false);
@@ -170,24 +109,6 @@ void stage_spmm(const HostMatrix& source, const Judge& judge) {
     }
   }
   judge(contest);
-}
-
-using Stage = void (*)(const HostMatrix&, const Judge&);
-
-/// A matrix's contests run one after the other, and share it.
-void add(const std::vector<Family>& matrices,
-         const std::vector<std::pair<std::string, Stage>>& stages) {
-  static HostMatrix matrix;
-  static std::string made;
-  for (const Family& family : matrices) {
-    const std::string key = stages.front().first + family.name;
-    for (const auto& [group, stage] : stages) {
-      add_contest("cuda/" + group, family.name, [family, key, run = stage](const Judge& judge) {
-        if (std::exchange(made, key) != key) matrix = family.make();
-        run(matrix, judge);
-      });
-    }
-  }
 }
 
 Family generated(const char* name) {

@@ -1,15 +1,16 @@
+// The older BSR product is a peer too.
+#define DISABLE_CUSPARSE_DEPRECATED
 #include "cusparse_peers.hpp"
 
 #include <algorithm>
 #include <memory>
-#include <vector>
 
 namespace bench {
 namespace {
 
 constexpr auto as_it_is = CUSPARSE_OPERATION_NON_TRANSPOSE;
-template <class T>
-constexpr cudaDataType type_of = sizeof(T) == 4 ? CUDA_R_32F : CUDA_R_64F;
+constexpr auto index_32 = CUSPARSE_INDEX_32I;
+constexpr auto from_zero = CUSPARSE_INDEX_BASE_ZERO;
 
 cusparseHandle_t handle() {
   static auto* const once = [] {
@@ -29,68 +30,94 @@ std::shared_ptr<Descriptor> make(cusparseStatus_t (*create)(Descriptor**, Params
   return {descriptor, destroy};
 }
 
-template <class T>
-auto shared_on_gpu(const std::vector<T>& host) {
-  return std::make_shared<weft::Vector<T, weft::Cuda>>(
-      weft::copy_to(weft::Cuda{}, weft::view_of(host)));
+auto buffer_of(std::size_t bytes) {
+  return std::make_shared<weft::Vector<char, weft::Cuda>>(weft::Cuda{}, bytes);
+}
+
+std::function<void()> spmv_by(cusparseSpMVAlg_t algorithm,
+                              const std::shared_ptr<const cusparseSpMatDescr>& matrix,
+                              OnGpu<const double> x, OnGpu<double> y) {
+  const auto in =
+      make(cusparseCreateConstDnVec, cusparseDestroyDnVec, x.size(), x.data(), CUDA_R_64F);
+  const auto out = make(cusparseCreateDnVec, cusparseDestroyDnVec, y.size(), y.data(), CUDA_R_64F);
+  const auto call = [=, one = 1.0, zero = 0.0](auto function, auto last) {
+    return function(handle(), as_it_is, &one, matrix.get(), in.get(), &zero, out.get(), CUDA_R_64F,
+                    algorithm, last);
+  };
+  std::size_t bytes = 0;
+  weft::check_cusparse(call(cusparseSpMV_bufferSize, &bytes));
+  const auto buffer = buffer_of(bytes);
+  if (const auto status = call(cusparseSpMV_preprocess, buffer->data());
+      status != CUSPARSE_STATUS_NOT_SUPPORTED)
+    weft::check_cusparse(status);
+  return [=] { weft::check_cusparse(call(cusparseSpMV, buffer->data())); };
 }
 
 }  // namespace
 
-template <class T>
-std::function<void()> cusparse_sell(weft::CsrView<const T, Host> A, OnGpu<const T> x, OnGpu<T> y) {
-  constexpr int height = 32;
-  const auto length = [&](std::int64_t row) { return A.offsets()[row + 1] - A.offsets()[row]; };
-  std::vector<int> starts{0};
-  for (std::int64_t first = 0; first < A.rows(); first += height) {
-    std::int64_t width = 0;
-    for (std::int64_t row = first; row < std::min(A.rows(), first + height); ++row)
-      width = std::max<std::int64_t>(width, length(row));
-    if (starts.back() + width * height > 3 * A.entries()) return {};
-    starts.push_back(static_cast<int>(starts.back() + width * height));
-  }
-  std::vector<int> padded_columns(starts.back(), -1);
-  std::vector<T> padded_values(starts.back());
-  weft::for_each(Host{}, A.rows(), [&](std::int64_t row) {
-    for (std::int64_t k = 0; k < length(row); ++k) {
-      const std::int64_t slot = starts[row / height] + k * height + row % height;
-      padded_columns[slot] = A.columns()[A.offsets()[row] + k];
-      padded_values[slot] = A.values()[A.offsets()[row] + k];
-    }
-  });
-
-  const auto offsets = shared_on_gpu(starts), columns = shared_on_gpu(padded_columns);
-  const auto values = shared_on_gpu(padded_values);
-  const auto matrix =
-      make(cusparseCreateConstSlicedEll, cusparseDestroySpMat, A.rows(), A.cols(), A.entries(),
-           values->size(), height, offsets->data(), columns->data(), values->data(),
-           CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, type_of<T>);
-  const auto in =
-      make(cusparseCreateConstDnVec, cusparseDestroyDnVec, x.size(), x.data(), type_of<T>);
-  const auto out = make(cusparseCreateDnVec, cusparseDestroyDnVec, y.size(), y.data(), type_of<T>);
-  const auto call = [=, one = T{1}, zero = T{0}](auto function, auto last) {
-    weft::check_cusparse(function(handle(), as_it_is, &one, matrix.get(), in.get(), &zero,
-                                  out.get(), type_of<T>, CUSPARSE_SPMV_SELL_ALG1, last));
+Ways cusparse_spmv(weft::CooView<const double, weft::Cuda> A, OnGpu<const double> x,
+                   OnGpu<double> y) {
+  const auto matrix = [&] {
+    return make(cusparseCreateConstCoo, cusparseDestroySpMat, A.rows(), A.cols(), A.entries(),
+                A.row_indices().data(), A.columns().data(), A.values().data(), index_32, from_zero,
+                CUDA_R_64F);
   };
-  std::size_t bytes = 0;
-  call(cusparseSpMV_bufferSize, &bytes);
-  return [call, offsets, columns, values, buffer = shared_on_gpu(std::vector<char>(bytes))] {
-    call(cusparseSpMV, buffer->data());
-  };
+  return {{"coo_alg1", spmv_by(CUSPARSE_SPMV_COO_ALG1, matrix(), x, y)},
+          {"coo_alg2", spmv_by(CUSPARSE_SPMV_COO_ALG2, matrix(), x, y)}};
 }
 
-template std::function<void()> cusparse_sell(weft::CsrView<const float, Host>, OnGpu<const float>,
-                                             OnGpu<float>);
-template std::function<void()> cusparse_sell(weft::CsrView<const double, Host>, OnGpu<const double>,
-                                             OnGpu<double>);
+Ways cusparse_spmv(weft::SellView<const double, weft::Cuda> A, OnGpu<const double> x,
+                   OnGpu<double> y) {
+  const auto matrix = make(cusparseCreateConstSlicedEll, cusparseDestroySpMat, A.rows(), A.cols(),
+                           A.slots() - weft::count(A.columns(), -1), A.slots(), A.slice_height(),
+                           A.slice_offsets().data(), A.columns().data(), A.values().data(),
+                           index_32, index_32, from_zero, CUDA_R_64F);
+  return {{"sell", spmv_by(CUSPARSE_SPMV_SELL_ALG1, matrix, x, y)}};
+}
+
+Ways cusparse_spmv(weft::BsrView<const double, weft::Cuda> A, OnGpu<const double> x,
+                   OnGpu<double> y) {
+  const auto size = static_cast<int>(A.block_size()), rows = static_cast<int>(A.rows() / size),
+             cols = static_cast<int>(A.cols() / size);
+  const bool by_rows = A.layout() == weft::Layout::row_major;
+  const auto general = make(cusparseCreateMatDescr, cusparseDestroyMatDescr);
+  Ways ways{{"bsrmv", [=, one = 1.0, zero = 0.0] {
+               weft::check_cusparse(cusparseDbsrmv(
+                   handle(), by_rows ? CUSPARSE_DIRECTION_ROW : CUSPARSE_DIRECTION_COLUMN, as_it_is,
+                   rows, cols, static_cast<int>(A.blocks()), &one, general.get(), A.values().data(),
+                   A.offsets().data(), A.columns().data(), size, x.data(), &zero, y.data()));
+             }}};
+#if CUSPARSE_VERSION >= 12603
+  const auto matrix =
+      make(cusparseCreateConstBsr, cusparseDestroySpMat, rows, cols, A.blocks(), size, size,
+           A.offsets().data(), A.columns().data(), A.values().data(), index_32, index_32, from_zero,
+           CUDA_R_64F, by_rows ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL);
+  ways.emplace_back("bsr", spmv_by(CUSPARSE_SPMV_BSR_ALG1, matrix, x, y));
+#endif
+  return ways;
+}
+
+std::function<void()> cusparse_transpose(weft::CsrView<const double, weft::Cuda> A,
+                                         weft::CsrView<double, weft::Cuda> out) {
+  const auto call = [=](auto function, auto last) {
+    weft::check_cusparse(function(handle(), static_cast<int>(A.rows()), static_cast<int>(A.cols()),
+                                  static_cast<int>(A.entries()), A.values().data(),
+                                  A.offsets().data(), A.columns().data(), out.values().data(),
+                                  const_cast<int*>(out.offsets().data()),
+                                  const_cast<int*>(out.columns().data()), CUDA_R_64F,
+                                  CUSPARSE_ACTION_NUMERIC, from_zero, CUSPARSE_CSR2CSC_ALG1, last));
+  };
+  std::size_t bytes = 0;
+  call(cusparseCsr2cscEx2_bufferSize, &bytes);
+  return [call, buffer = buffer_of(bytes)] { call(cusparseCsr2cscEx2, buffer->data()); };
+}
 
 std::function<void()> cusparse_spmm(weft::CsrView<const double, weft::Cuda> A,
                                     BlockOnGpu<const double> X, BlockOnGpu<double> Y,
                                     cusparseSpMMAlg_t algorithm) {
-  const auto matrix =
-      make(cusparseCreateConstCsr, cusparseDestroySpMat, A.rows(), A.cols(), A.entries(),
-           A.offsets().data(), A.columns().data(), A.values().data(), CUSPARSE_INDEX_32I,
-           CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F);
+  const auto matrix = make(cusparseCreateConstCsr, cusparseDestroySpMat, A.rows(), A.cols(),
+                           A.entries(), A.offsets().data(), A.columns().data(), A.values().data(),
+                           index_32, index_32, from_zero, CUDA_R_64F);
   const auto describe = [](auto create, auto block) {
     return make(create, cusparseDestroyDnMat, block.rows(), block.cols(),
                 std::max(block.stride(0), block.stride(1)), block.data(), CUDA_R_64F,
@@ -104,7 +131,7 @@ std::function<void()> cusparse_spmm(weft::CsrView<const double, weft::Cuda> A,
   };
   std::size_t bytes = 0;
   if (call(cusparseSpMM_bufferSize, &bytes) == CUSPARSE_STATUS_NOT_SUPPORTED) return {};
-  const auto buffer = shared_on_gpu(std::vector<char>(bytes));
+  const auto buffer = buffer_of(bytes);
   weft::check_cusparse(call(cusparseSpMM_preprocess, buffer->data()));
   return [=] { weft::check_cusparse(call(cusparseSpMM, buffer->data())); };
 }

@@ -165,4 +165,14 @@ std::vector<Family> families(double share) {
   };
 }
 
+std::vector<Family> block_families() {
+  std::vector<Family> meshes;
+  for (const Lattice shape :
+       {Lattice{94, 27, 2, 0.3}, {72, 27, 3, 0.3}, {59, 27, 4, 0.3}, {51, 27, 5, 0.3}}) {
+    meshes.push_back(
+        {"fem" + std::to_string(shape.unknowns) + "dof", [=] { return lattice(shape); }});
+  }
+  return meshes;
+}
+
 }  // namespace bench

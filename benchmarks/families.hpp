@@ -19,4 +19,7 @@ struct Family {
 /// Each has about `share` of its full count of entries, but for the one that fits in cache.
 std::vector<Family> families(double share = 1);
 
+/// fem3dof, and meshes like it with 2, 4 and 5 unknowns to a node.
+std::vector<Family> block_families();
+
 }  // namespace bench
