@@ -37,7 +37,8 @@ TEST_F(Command, SpyDrawsEachEntryAndKeepsANameAsText) {
 TEST_F(Command, ConvertWritesCleanMatrixMarket) {
   save("a.mtx", mm("coordinate real symmetric / 2 2 3 / 2 1 1 / 1 1 .5 / 1 1 2.5D0"));
   EXPECT_EQ(report("weft convert a.mtx b.mtx.gz").at("entries"), 3);
-  EXPECT_EQ(run("zcat b.mtx.gz").out, mm("coordinate real general/2 2 3/1 1 3/1 2 1/2 1 1"));
+  EXPECT_EQ(run("zcat b.mtx.gz").out,
+            "%%MatrixMarket matrix coordinate real general\n2 2 3\n1 1 3\n1 2 1\n2 1 1\n");
   EXPECT_EQ(report("weft convert poisson2d:3 - 2>/dev/null | weft info -").at("entries"), 33);
   expect_refusal("weft convert a.mtx", "OUT is required");
 }

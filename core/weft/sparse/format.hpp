@@ -28,7 +28,7 @@ struct ConvertOptions {
   std::optional<std::int64_t> max_slots = {};
   std::int64_t slice_height = 32;  ///< SELL
   /// HYB: the width of its ELL part. By default it is the most entries that a third of the rows
-  /// have.
+  /// have, up to 128.
   std::optional<std::int64_t> ell_width = {};
   /// HDC: a diagonal goes to the DIA part if this share of the rows have an entry on it. At two
   /// thirds, doubles take as many bytes there as in CSR.

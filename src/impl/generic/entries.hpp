@@ -146,7 +146,7 @@ void offsets_of_sorted(const char* op, Space space, const Key* keys, std::int64_
                        WritableIndices offsets) {
   // A key writes the offsets since the one before it. So that no gap can hold one thread up, groups
   // of offsets that have no key look after themselves.
-  constexpr std::int64_t group = 64;
+  constexpr Key group = 64;
   const std::int64_t last = offsets.size - 1;
   Backend<Space>::for_each(
       op, space, last / group, WEFT_LAMBDA(std::int64_t i) {
@@ -154,14 +154,21 @@ void offsets_of_sorted(const char* op, Space space, const Key* keys, std::int64_
         if (below < n && keys[below] < (i + 1) * group) return;
         for (std::int64_t j = i * group; j < (i + 1) * group; ++j) offsets.set(j, below);
       });
-  Backend<Space>::template map<Key>(
-      op, space, n + 1,
-      WEFT_LAMBDA(std::int64_t k) { return k < n ? keys[k] : static_cast<Key>(last); },
-      WEFT_LAMBDA(std::int64_t k, Key own) {
-        const std::int64_t before = k > 0 ? keys[k - 1] : -1;
-        for (std::int64_t j = own; j > before; --j) {
-          offsets.set(j, k);
-          if (j % group == 0 && j > before + group) j = (before + group) / group * group;
+  constexpr int run = 8;  // of keys to a thread: a sector
+  Backend<Space>::for_each(
+      op, space, n / run + 1, WEFT_LAMBDA(std::int64_t i) {
+        const std::int64_t first = i * run;
+        const auto count = static_cast<int>(lesser(n - first, run));
+        const Key* own = keys + first;
+        Key before = i > 0 ? own[-1] : -1;
+        if (count == run && own[run - 1] == before) return;
+        for (int k = 0; k < lesser(count + 1, run); ++k) {
+          const Key key = k < count ? own[k] : static_cast<Key>(last);
+          for (Key j = key; j > before; --j) {
+            offsets.set(j, first + k);
+            if (j % group == 0 && j - group > before) j = (before + group) / group * group;
+          }
+          before = key;
         }
       });
 }

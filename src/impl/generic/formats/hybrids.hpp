@@ -41,7 +41,8 @@ std::array<Derived<Space>, 2> split(const Ell& /*first*/, const Request<Space>& 
   if (!request.options.ell_width && A.rows > 0) {
     auto lengths = PatternOps<Space>::row_lengths(request.op, A);
     weft::sort(lengths);
-    width = fetch(lengths.view(), A.rows - div_up(A.rows, 3));
+    // A longer row is too much for one thread.
+    width = lesser<std::int64_t>(fetch(lengths.view(), A.rows - div_up(A.rows, 3)), short_length);
   }
   return divide(
       request.op, A,

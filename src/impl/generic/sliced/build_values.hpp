@@ -81,6 +81,15 @@ std::int64_t place_values(const char* op, const CsrSource& source, const T* valu
   return count + overrun;
 }
 
+/// Waits.
+template <class Space>
+bool any_shares_values(const char* op, VectorView<Header, Space> headers) {
+  return find_first(
+             op, headers.space(), headers.size(), WEFT_LAMBDA(std::int64_t slice) {
+               return headers[slice].shares_values;
+             }) < headers.size();
+}
+
 /// Whether the slices that share values can do so with these too. Waits.
 template <class T, class Space>
 bool sharing_holds(const char* op, Space space, const CsrSource& source, const T* values,

@@ -45,6 +45,7 @@ struct ValuePlan {
   Vector<sliced::Header, Space> headers;
   Bytes<Space> values;
   bool single;
+  bool shared;
 };
 
 template <class T, class Space>
@@ -69,7 +70,8 @@ ValuePlan<Space> plan_values(const char* op, const sliced::PatternStorage<Space>
   } else {
     RegionOps<Space>::zero(A.space, region(values.data(), values.size()));
   }
-  return {std::move(headers), std::move(values), single};
+  const bool shared = sliced::any_shares_values(op, headers.view());
+  return {std::move(headers), std::move(values), single, shared};
 }
 
 /// A plan for `A`, or nothing if the present one holds it too.
@@ -79,7 +81,8 @@ std::optional<ValuePlan<Space>> replan_values(const char* op, const TunedState<T
   if (!state.pattern) return std::nullopt;
   const bool holds =
       (!state.slices.single || sliced::fit_single(op, A.space, A.values, A.entries())) &&
-      sliced::sharing_holds(op, A.space, source_of(A), A.values, state.slices.pattern);
+      (!state.shares_values ||
+       sliced::sharing_holds(op, A.space, source_of(A), A.values, state.slices.pattern));
   if (holds) return std::nullopt;
   return plan_values(op, *state.pattern, A);
 }
@@ -94,6 +97,7 @@ void write_values(const char* op, TunedState<T, Space>& state, const AnyCsr<T, S
   if (plan) {
     state.pattern->headers = std::move(plan->headers);
     state.values = std::move(plan->values);
+    state.shares_values = plan->shared;
     state.slices = {state.pattern->view(), state.values.data(), plan->single, state.slices.launch};
   }
   state.slices.visit([&]<class Stored>(const sliced::Matrix<Stored>& to) {

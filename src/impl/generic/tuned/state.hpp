@@ -47,6 +47,7 @@ struct TunedState final : Tuned<T, Space> {
   AnyCsr<T, Space> csr;  // over the arrays here. For slices it holds only what is kept of them.
   Bytes<Space> values;
   std::optional<sliced::PatternStorage<Space>> pattern;
+  bool shares_values = false;  // in any slice
   AnyArray<Space> offsets;
   AnyArray<Space> columns;
   Bytes<Space> cuts;
