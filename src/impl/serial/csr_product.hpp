@@ -2,58 +2,70 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdlib>
+#include <utility>
 
 #include <weft/impl/generic/backend.hpp>
 #include <weft/impl/generic/row_updates.hpp>
 #include <weft/impl/generic/segments.hpp>
+#include <weft/impl/serial/loops.hpp>
 #include <weft/impl/serial/prefetch.hpp>
 
 namespace weft::detail::serial {
 
-/// Whether gathers from x are likely to miss the cache: x is large, and in a sample of rows most
-/// read far from where the row before did.
-template <class T, class View>
-bool gathers_miss(View A) {
-  constexpr std::int64_t cached = (512 << 10) / sizeof(T);
-  constexpr int samples = 61;  // a prime, so as not to fall in step with a grid
-  if (A.cols() <= cached || A.entries() <= cached || A.rows() < 2) return false;
-  int votes = 0;
-  for (int i = 0; i < samples; ++i) {
-    const auto* starts = A.offsets().data() + (A.rows() - 1) * (2 * i + 1) / (2 * samples);
-    if (starts[0] == starts[1] || starts[1] == starts[2]) continue;
-    const auto middle_of = [&](int row) -> std::int64_t {
-      return A.columns()[starts[row] + (starts[row + 1] - starts[row]) / 2];
-    };
-    votes += std::abs(middle_of(1) - middle_of(0)) > cache_line / int{sizeof(T)} ? 1 : -1;
-  }
-  return votes >= 0;
-}
-
-/// The processor looks no further ahead than the end of a row that it mispredicts. This does.
+/// A CSR matrix's `EntryProduct`, with a loop over rows that keeps all it needs in registers.
 template <class Term>
-struct PrefetchingX {
-  static constexpr int lookahead = 48;
+struct RowLoop : Term {
+  // The processor's own prefetcher stops at every page, and falls behind where gathers miss.
+  static constexpr std::int64_t ahead = 512;
+  static constexpr std::int64_t step = cache_line / sizeof(*Term::values);
 
-  Term term;
-  std::int64_t last_entry;
+  /// Each row asks for as many entries as an average one has, so that the loop can be predicted.
+  std::int64_t span;
 
-  auto operator()(std::int64_t k) const {
-    prefetch(term.x, term.columns[lesser(k + lookahead, last_entry)]);
-    return term(k);
+  RowLoop(const Term& term, std::int64_t mean_length) : Term(term), span(mean_length) {}
+
+  template <class Offset, class T, class Space>
+  void reduce_segments(std::int64_t begin, std::int64_t end, OffsetSegments<Offset> rows,
+                       UpdateHostRow<T, Space> update) const {
+    const auto scale = [alpha = update.alpha, y = update.y.data()](std::int64_t row, T sum) {
+      y[row] = mul(alpha, sum);
+    };
+    const auto run = [&](auto store) {
+      span > step ? loop<true, T>(begin, end, rows.offsets, store)
+                  : loop<false, T>(begin, end, rows.offsets, store);
+    };
+    !update.reads_z&& update.y.stride() == 1 ? run(scale) : run(update);
+  }
+
+ private:
+  template <bool Wide, class T, class Offset, class Store>
+  [[gnu::noinline]] void loop(std::int64_t row, std::int64_t end, const Offset* offsets,
+                              Store store) const {
+    const Term term = *this;
+    for (std::int64_t k = offsets[row]; row < end; ++row) {
+      const std::int64_t last = offsets[row + 1];
+      T sum{};
+      if (last - k > short_length) [[unlikely]] {
+        sum = leaves(std::exchange(k, last), last, Sum<T>{}, static_cast<const Term&>(*this));
+      } else {
+        for (std::int64_t i = 0; i < (Wide ? span : 1); i += step) {
+          prefetch(term.values, k + ahead + i);
+          prefetch(term.columns, k + ahead + i);
+        }
+        for (; k < last; ++k) sum = add(sum, term(k));
+      }
+      store(row, sum);
+    }
   }
 };
 
-/// `term` is the `EntryProduct` of `A`.
 template <class View, class Term, class T, class Space>
 void multiply_csr(View A, const Term& term, const Spmv<T, Space>& product) {
-  const auto run = [&](const auto& chosen) {
-    Backend<Space>::reduce_segments(
-        "spmv", product.y.space(),
-        OffsetSegments<typename View::offset_type>{A.rows(), A.entries(), A.offsets().data()},
-        Sum<T>{}, chosen, UpdateHostRow<T, Space>(product));
-  };
-  gathers_miss<T>(A) ? run(PrefetchingX<Term>{term, A.entries() - 1}) : run(term);
+  Backend<Space>::reduce_segments(
+      "spmv", product.y.space(),
+      OffsetSegments<typename View::offset_type>{A.rows(), A.entries(), A.offsets().data()},
+      Sum<T>{}, RowLoop<Term>(term, lesser(A.entries() / greater(A.rows(), 1), 64)),
+      UpdateHostRow<T, Space>(product));
 }
 
 }  // namespace weft::detail::serial

@@ -25,13 +25,7 @@ template <Reducer R, class Term>
 typename R::value_type left_to_right(std::int64_t begin, std::int64_t end, const R& reducer,
                                      const Term& term) {
   typename R::value_type total = reducer.identity();
-  std::int64_t i = begin;
-  // Two at a time halve the loop's own work. Four add a branch that short rows mispredict.
-  for (; i + 1 < end; i += 2) {
-    total = reducer(total, term(i));
-    total = reducer(total, term(i + 1));
-  }
-  if (i < end) total = reducer(total, term(i));
+  for (std::int64_t i = begin; i < end; ++i) total = reducer(total, term(i));
   return total;
 }
 
@@ -106,8 +100,13 @@ typename R::value_type reduce(std::int64_t begin, std::int64_t end, const R& red
 template <Segments S, Reducer R, class Term, class Store>
 void reduce_segments(std::int64_t begin, std::int64_t end, S segments, R reducer, Term term,
                      Store store) {
-  for (std::int64_t s = begin; s < end; ++s) {
-    store(s, reduce(segments.start(s), segments.start(s + 1), reducer, term));
+  // A term that is made for one reducer may bring a loop of its own.
+  if constexpr (requires { term.reduce_segments(begin, end, segments, store); }) {
+    term.reduce_segments(begin, end, segments, store);
+  } else {
+    for (std::int64_t s = begin; s < end; ++s) {
+      store(s, reduce(segments.start(s), segments.start(s + 1), reducer, term));
+    }
   }
 }
 

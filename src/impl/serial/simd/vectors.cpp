@@ -20,22 +20,25 @@ void prefetch_past(const T* items) {
   for (int i = 0; i < Count; i += cache_line / size) prefetch(items, 2048 / size + i);
 }
 
-template <class T, int Width>
-T dot_of_leaf(const T* x, const T* y, bool prefetches) {
+/// The totals of `Count` leaves that are `apart`, which it reads side by side.
+template <int Count, int Width, class T>
+void dot_of_leaves(const T* x, const T* y, std::int64_t apart, bool prefetches, T* totals) {
   using P = Pack<T, Width>;
-  LaneSums<T, Width> sums;
+  LaneSums<T, Width> sums[Count];
 #pragma GCC unroll 1
-  for (int first = 0; first < leaf_size; first += lanes) {
-    if (prefetches) {
-      prefetch_past<lanes>(x + first);
-      prefetch_past<lanes>(y + first);
-    }
-    unrolled<lanes / Width>([&](auto p) {
-      const int i = first + p * Width;
-      sums.packs[p] += load<P>(x + i) * load<P>(y + i);
+  for (int step = 0; step < leaf_size; step += lanes) {
+    unrolled<Count>([&](auto leaf) {
+      const std::int64_t first = leaf * apart * leaf_size + step;
+      if (prefetches) {
+        prefetch_past<lanes>(x + first);
+        prefetch_past<lanes>(y + first);
+      }
+      unrolled<lanes / Width>([&](auto p) {
+        sums[leaf].packs[p] += load<P>(x + first + p * Width) * load<P>(y + first + p * Width);
+      });
     });
   }
-  return sums.total();
+  unrolled<Count>([&](auto leaf) { totals[leaf * apart] = sums[leaf].total(); });
 }
 
 // Leaves are taken 32 at a time, so that their totals join as lanes do, without a branch.
@@ -52,8 +55,15 @@ T dot_of_block(std::int64_t n, const T* x, const T* y) {
   return dispatch([=]<int Size>(Register<Size>) {
     constexpr int width = Size / sizeof(T);
     T totals[lanes]{};
-    for (std::int64_t leaf = 0; leaf < whole; ++leaf) {
-      totals[leaf] = dot_of_leaf<T, width>(x + leaf * leaf_size, y + leaf * leaf_size, prefetches);
+    // Two places at once keep more lines in flight, if the registers can hold both leaves' sums.
+    constexpr int abreast = lanes / width <= 4 ? 2 : 1;
+    const std::int64_t apart = whole / abreast;
+    for (std::int64_t leaf = 0; leaf < apart; ++leaf) {
+      dot_of_leaves<abreast, width>(x + leaf * leaf_size, y + leaf * leaf_size, apart, prefetches,
+                                    totals + leaf);
+    }
+    if (const std::int64_t odd = apart * abreast; odd < whole) {
+      dot_of_leaves<1, width>(x + odd * leaf_size, y + odd * leaf_size, 0, false, totals + odd);
     }
     if (whole < lanes) totals[whole] = rest;
     return std::bit_cast<LaneSums<T, width>>(totals).total();
