@@ -183,7 +183,10 @@ std::optional<Request> parse_arguments(int argc, const char* const* argv) {
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
     const auto chosen = app.get_subcommands();
-    throw weft::ArgumentError(std::string(error.what()) + "; see 'weft " +
+    const bool has_extras = dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr;
+    const std::string cause =
+        has_extras ? "not understood: " + joined(app.remaining(true), " ") : error.what();
+    throw weft::ArgumentError(cause + "; see 'weft " +
                               (chosen.empty() ? "" : chosen.front()->get_name() + " ") + "--help'");
   }
   if (request.run == nullptr) {

@@ -13,12 +13,10 @@ void expect_bidiagonal(View A) {
   EXPECT_THAT(product_of(A, {1, 10, 100}), ElementsAre(21, 430, 500));
   EXPECT_EQ(Oracle(weft::convert<weft::CsrMatrix>(A)),
             Oracle(csr_from_dense({{1, 2, 0}, {0, 3, 4}, {0, 0, 5}})));
-  if constexpr (requires { weft::copy_to(space(), A); }) {
-    auto owner = weft::copy_to(space(), weft::copy_to(weft::Serial{}, A));
-    const auto moved = std::move(owner);
-    EXPECT_THAT(product_of(moved, {1, 10, 100}), ElementsAre(21, 430, 500));
-    EXPECT_THAT(product_of(owner, {}), ElementsAre());  // NOLINT(bugprone-use-after-move)
-  }
+  auto owner = weft::copy_to(space(), weft::copy_to(weft::Serial{}, A));
+  const auto moved = std::move(owner);
+  EXPECT_THAT(product_of(moved, {1, 10, 100}), ElementsAre(21, 430, 500));
+  EXPECT_THAT(product_of(owner, {}), ElementsAre());  // NOLINT(bugprone-use-after-move)
 }
 
 TEST(Views, Coo) {
@@ -87,7 +85,7 @@ TEST(Views, Sell) {
   EXPECT_ERROR(weft::validate(weft::SellView(space(), 4, 3, 3, 6, offsets.data(), columns.data(),
                                              values.data())),
                StructureError,
-               "slice_offsets[1] is 4, but they must rise from 0 to 6 by multiples of 3");
+               "slice_offsets[1] is 4, but the 3 of them must rise from 0 to 6 by multiples of 3");
 }
 
 TEST(Views, DiaAndHdc) {

@@ -8,6 +8,7 @@
 #include <weft/detail/format_owner.hpp>
 #include <weft/detail/patterns.hpp>
 #include <weft/sparse/format.hpp>
+#include <weft/sparse/formats/csr_variants.hpp>
 #include <weft/sparse/tuned_matrix.hpp>
 
 namespace weft {
@@ -74,7 +75,17 @@ template <class Result, detail::Convertible Source>
   });
 }
 
-/// The same by the format's template: `convert<EllMatrix>(A)`. CSR keeps its index types.
+/// A variant of CSR has no owner, so its copy on `space` is a plain `CsrMatrix`. Waits.
+template <ExecutionSpace Space, detail::FormatLike View>
+  requires detail::formats::RowWise<View>
+[[nodiscard]] auto copy_to(Space space, const View& A) {
+  const auto plain = weft::convert<detail::CsrFor<View>>(A);
+  auto copy = weft::copy_to(space, plain);
+  space.fence();
+  return copy;
+}
+
+/// `convert` by the format's template: `convert<EllMatrix>(A)`. CSR keeps its index types.
 template <template <class...> class Target, detail::Convertible Source>
 [[nodiscard]] auto convert(const Source& A, const ConvertOptions& options = {}) {
   using Result = Target<detail::ValueOf<Source>, detail::SpaceOf<Source>>;

@@ -39,7 +39,11 @@ Chosen chosen(const char* op, const char* name, const S& some, Space space, std:
   if constexpr (VectorLike<const S>) {
     return {{0, some.size()}, any_indices(op, name, some, space)};
   } else if constexpr (std::same_as<S, Slice>) {
-    check_slice(extent, some.first, some.count, some.step);
+    try {
+      check_slice(extent, some.first, some.count, some.step);
+    } catch (const DimensionError& error) {
+      fail<DimensionError>(op, ": in the ", name, ", ", error.what());
+    }
     return {some};
   } else {
     return {{0, extent}};

@@ -43,7 +43,8 @@ SolveResult solve_with_restarts(Operator<T, Space> A, VectorView<const T, Space>
   }
   const double tolerance = std::max(options.rtol * norm_b, options.atol);
   // Restarts that don't lower the true residual mean that rounding has the last word.
-  constexpr int max_idle_restarts = 3;
+  // Near that floor the residual wanders, and a restart costs only a few steps, so many get a turn.
+  constexpr int max_idle_restarts = 16;
 
   Outcome last{SolveStatus::converged, 0};
   std::int64_t iterations = 0;

@@ -87,8 +87,8 @@ void check_rising(const char* op, Space space, const char* name, AnyIndices offs
                offsets[i] % step != 0 || (i + 1 == offsets.size && offsets[i] != last);
       });
   if (k == offsets.size) return;
-  fail<StructureError>(op, ": ", name, "[", k, "] is ", fetch(space, offsets, k),
-                       ", but they must rise from ", first, " to ", last,
+  fail<StructureError>(op, ": ", name, "[", k, "] is ", fetch(space, offsets, k), ", but the ",
+                       offsets.size, " of them must rise from ", first, " to ", last,
                        step > 1 ? message(" by multiples of ", step) : "");
 }
 
