@@ -1,15 +1,16 @@
 find_package(benchmark REQUIRED)
 
-add_executable(weft_benchmarks compare.cpp families.cpp host_spmv.cpp main.cpp)
+add_executable(weft_benchmarks compare.cpp definite.cpp families.cpp host_spmv.cpp main.cpp
+                               ../tools/problems.cpp)
+target_include_directories(weft_benchmarks PRIVATE ../tools)
 weft_own_target(weft_benchmarks)
 target_link_libraries(weft_benchmarks PRIVATE weft::weft benchmark::benchmark)
 
 if(WEFT_ENABLE_CUDA)
   target_sources(weft_benchmarks PRIVATE cuda_formats.cpp cuda_spmv.cpp cuda_vectors.cpp)
   target_sources(weft_benchmarks PRIVATE cuda_elementwise.cpp cuda_reductions.cu)
-  target_sources(weft_benchmarks PRIVATE cuda_farthest_pair.cu)
-  target_sources(weft_benchmarks PRIVATE cusparse_peers.cpp real_matrices.cpp ../tools/problems.cpp)
-  target_include_directories(weft_benchmarks PRIVATE ../tools)
+  target_sources(weft_benchmarks PRIVATE cuda_factors.cpp cuda_farthest_pair.cu cuda_solvers.cu)
+  target_sources(weft_benchmarks PRIVATE cusparse_peers.cpp real_matrices.cpp)
   target_link_libraries(weft_benchmarks PRIVATE CUDA::cusparse)
   target_link_libraries(weft_benchmarks PRIVATE CUDA::cublas CUDA::cudart_static)
 endif()

@@ -16,41 +16,52 @@
 namespace bench {
 namespace {
 
-constexpr int rounds = 11;
+constexpr int usual_rounds = 11;
+// Runs that take this long vary little.
+constexpr double slow_seconds = 0.1;
+constexpr int slow_rounds = 3;
 // Long enough that the fence at a batch's end is lost in it.
 constexpr double batch_seconds = 3e-3;
 
 std::map<std::string, std::vector<std::pair<double, std::string>>> speedups;
 bool failed = false;
 
-double seconds_per_run(const Contest& contest, const Contender& contender, int runs) {
+double seconds_per_run(const Contest& contest, const std::function<void()>& run, int runs) {
   contest.fence();
   std::this_thread::sleep_for(contest.rest);
   const auto start = std::chrono::steady_clock::now();
-  for (int i = 0; i < runs; ++i) contender.run();
+  for (int i = 0; i < runs; ++i) run();
   contest.fence();
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / runs;
 }
 
 std::vector<double> median_seconds(const Contest& contest) {
   std::vector<int> runs;
+  double round_seconds = 0;
   for (const Contender& contender : contest.contenders) {
     if (contender.check) contender.check();
-    seconds_per_run(contest, contender, 1);
+    const double first = seconds_per_run(contest, contender.run, 1);
     int count = 1;
-    while (seconds_per_run(contest, contender, count) * count < batch_seconds) count *= 2;
+    while (first < slow_seconds &&
+           seconds_per_run(contest, contender.run, count) * count < batch_seconds)
+      count *= 2;
     runs.push_back(count);
+    round_seconds += first;
   }
+  const int rounds = round_seconds < slow_seconds ? usual_rounds : slow_rounds;
   std::vector<std::vector<double>> samples(runs.size());
   for (int round = 0; round < rounds; ++round) {
     for (std::size_t i = 0; i < runs.size(); ++i) {
-      samples[i].push_back(seconds_per_run(contest, contest.contenders[i], runs[i]));
+      const Contender& contender = contest.contenders[i];
+      double seconds = seconds_per_run(contest, contender.run, runs[i]);
+      if (contender.lead_in) seconds -= seconds_per_run(contest, contender.lead_in, runs[i]);
+      samples[i].push_back(seconds / static_cast<double>(contest.steps));
     }
   }
   std::vector<double> medians;
   for (auto& times : samples) {
     std::ranges::sort(times);
-    medians.push_back(times[rounds / 2]);
+    medians.push_back(times[times.size() / 2]);
   }
   return medians;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <string>
@@ -16,7 +17,8 @@ struct Contender {
   std::function<void()> check = {};
   /// A yardstick, such as a copy, is reported but is no peer. It counts by its bytes.
   double yardstick_bytes = 0;
-  bool is_peer = true;  // or else it is timed, but left out of the speed-up
+  bool is_peer = true;                 // or else it is timed, but left out of the speed-up
+  std::function<void()> lead_in = {};  // a part of `run` whose time is taken off
 };
 
 /// One comparison, with its data alive. Its first contender is weft.
@@ -29,6 +31,7 @@ struct Contest {
   std::chrono::milliseconds rest{0};
   std::map<std::string, double> figures = {};  // reported as they are
   std::string label = {};
+  std::int64_t steps = 1;  // that a run takes; the times are for one
 };
 
 using Judge = std::function<void(const Contest&)>;

@@ -2,8 +2,8 @@
 #include <optional>
 #include <utility>
 
+#include "definite.hpp"
 #include "gpu_product.hpp"
-#include "problems.hpp"
 #include "real_matrices.hpp"
 
 namespace bench {
@@ -109,12 +109,6 @@ void stage_spmm(const HostMatrix& source, const Judge& judge) {
     }
   }
   judge(contest);
-}
-
-Family generated(const char* name) {
-  return {name, [name] {
-            return weft::copy_to(Host{}, problems::Problem::parse(name).value().generate());
-          }};
 }
 
 const Registration registration([] {

@@ -1,5 +1,3 @@
-// The older BSR product is a peer too.
-#define DISABLE_CUSPARSE_DEPRECATED
 #include "cusparse_peers.hpp"
 
 #include <algorithm>
@@ -7,32 +5,6 @@
 
 namespace bench {
 namespace {
-
-constexpr auto as_it_is = CUSPARSE_OPERATION_NON_TRANSPOSE;
-constexpr auto index_32 = CUSPARSE_INDEX_32I;
-constexpr auto from_zero = CUSPARSE_INDEX_BASE_ZERO;
-
-cusparseHandle_t handle() {
-  static auto* const once = [] {
-    cusparseHandle_t made = nullptr;
-    weft::check_cusparse(cusparseCreate(&made));
-    return made;
-  }();
-  return once;
-}
-
-/// What `create(&descriptor, arguments...)` makes, destroyed with its last copy.
-template <class Descriptor, class... Params, class Destroy, class... Args>
-std::shared_ptr<Descriptor> make(cusparseStatus_t (*create)(Descriptor**, Params...),
-                                 Destroy destroy, Args... arguments) {
-  Descriptor* descriptor = nullptr;
-  weft::check_cusparse(create(&descriptor, arguments...));
-  return {descriptor, destroy};
-}
-
-auto buffer_of(std::size_t bytes) {
-  return std::make_shared<weft::Vector<char, weft::Cuda>>(weft::Cuda{}, bytes);
-}
 
 std::function<void()> spmv_by(cusparseSpMVAlg_t algorithm,
                               const std::shared_ptr<const cusparseSpMatDescr>& matrix,

@@ -1,13 +1,12 @@
 // The cuSPARSE products that `weft::CusparseMatrix` doesn't offer, each with its set-up done.
 #pragma once
 
-#include <cusparse.h>
-
 #include <functional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "cusparse.hpp"
 #include "data.hpp"
 
 namespace bench {

@@ -2,7 +2,7 @@
 
 find_package(Eigen3 3.4 QUIET NO_MODULE)
 if(Eigen3_FOUND)
-  target_sources(weft_benchmarks PRIVATE peer_eigen.cpp)
+  target_sources(weft_benchmarks PRIVATE host_solvers.cpp peer_eigen.cpp)
   target_link_libraries(weft_benchmarks PRIVATE Eigen3::Eigen)
   if(WEFT_ENABLE_OPENMP)
     target_link_libraries(weft_benchmarks PRIVATE OpenMP::OpenMP_CXX)

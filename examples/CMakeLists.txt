@@ -18,6 +18,7 @@ weft_example(solve)
 set_tests_properties(example.solve PROPERTIES PASS_REGULAR_EXPRESSION ": converged .* 0\\.767361")
 
 add_subdirectory(farthest_images)
+add_subdirectory(heat)
 add_subdirectory(tsdf_fusion)
 
 weft_example(pagerank WITH_KERNELS)

@@ -27,6 +27,7 @@ target_sources(weft PRIVATE
   runtime/overlap.cpp
   runtime/region.cpp
   runtime/solve.cpp
+  runtime/spectrum.cpp
   runtime/tuning.cpp)
 
 set(units
@@ -39,6 +40,7 @@ set(units
   keys
   matrix_values
   patterns
+  preconditioners
   reductions
   region
   scans
@@ -101,6 +103,7 @@ if(WEFT_ENABLE_CUDA)
     impl/cuda/runtime.cpp
     impl/cuda/scratch.cpp
     impl/cuda/shared_library.cpp
+    impl/cuda/solvers/graph.cpp
     impl/cuda/stopwatch.cpp
     impl/cuda/stream.cpp)
   target_compile_options(weft PUBLIC "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>")

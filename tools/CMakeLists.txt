@@ -10,10 +10,12 @@ add_executable(weft_command
   bench.cpp
   convert.cpp
   devices.cpp
+  history.cpp
   info.cpp
   inputs.cpp
   main.cpp
   outputs.cpp
+  plan.cpp
   report.cpp
   solve.cpp
   spaces.cpp
@@ -24,7 +26,7 @@ target_link_libraries(weft_command PRIVATE weft_problems CLI11::CLI11 nlohmann_j
 
 # The work happens in the library, so optimising the command harder would only slow the build.
 target_compile_options(weft_command PRIVATE "$<$<NOT:$<CONFIG:Debug>>:-O1>")
-set_source_files_properties(arguments.cpp report.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(arguments.cpp report.cpp solve.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 set_target_properties(weft_command PROPERTIES
   OUTPUT_NAME weft

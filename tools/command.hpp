@@ -28,8 +28,11 @@ struct Request {
   std::string op = "none";
 
   std::string rhs;
-  std::string solver = "cg";
-  std::string precond = "jacobi";
+  std::string solver;
+  std::string precond;
+  std::int64_t block_size = 4;
+  double shift = 0;
+  std::string history;
   weft::SolveOptions solve;
 };
 

@@ -63,19 +63,25 @@ AnyMatrix Inputs::load_matrix(int vectors) {
   const bool is_complex =
       header_.field == Header::Field::complex || x.is_complex() || rhs.is_complex();
   AnyMatrix matrix = is_complex ? load_as<Complex>() : load_as<double>();
+  check_memory(request_, matrix, vectors);
+  return matrix;
+}
 
-  const double vector_bytes = static_cast<double>(std::max(header_.rows, header_.cols)) *
-                              sizeof(double) * (is_complex ? 2 : 1);
-  const std::int64_t matrix_bytes = std::visit([](const auto& A) { return csr_bytes(A); }, matrix);
-  const double bytes = static_cast<double>(matrix_bytes) + vectors * vector_bytes;
-  if (const std::int64_t limit = request_.limits.max_memory_bytes;
+void check_memory(const Request& request, const AnyMatrix& matrix, std::int64_t vectors) {
+  const double bytes = std::visit(
+      [&]<class Matrix>(const Matrix& A) {
+        return static_cast<double>(csr_bytes(A)) +
+               static_cast<double>(vectors) * static_cast<double>(std::max(A.rows(), A.cols())) *
+                   sizeof(typename Matrix::value_type);
+      },
+      matrix);
+  if (const std::int64_t limit = request.limits.max_memory_bytes;
       bytes > static_cast<double>(limit)) {
     throw weft::LimitError(
-        request_.matrix + ": the matrix and " + std::to_string(vectors) + " vectors take " +
+        request.matrix + ": the matrix and " + std::to_string(vectors) + " vectors take " +
         std::to_string(std::llround(std::ceil(bytes / 0x1p20))) +
         " MiB of memory, but the limit is " + std::to_string(limit >> 20) + " MiB");
   }
-  return matrix;
 }
 
 template <class T>

@@ -91,6 +91,9 @@ template <class Matrix>
   return (A.rows() + 1) * per_row + A.entries() * per_entry;
 }
 
+/// Throws LimitError unless the matrix and so many vectors keep to the request's limit.
+void check_memory(const Request& request, const AnyMatrix& matrix, std::int64_t vectors);
+
 /// A report that starts with the matrix's name and size.
 [[nodiscard]] Report describe(const Request& request, const AnyMatrix& matrix);
 

@@ -1,103 +1,146 @@
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <string>
+#include <variant>
 
 #include "command.hpp"
+#include "history.hpp"
 #include "inputs.hpp"
 #include "outputs.hpp"
+#include "plan.hpp"
 #include "spaces.hpp"
+#include "status_line.hpp"
 
 namespace command {
 namespace {
 
-double conj(double x) { return x; }
+template <class T, class Space>
+using AnyPreconditioner =
+    std::variant<std::monostate, weft::Jacobi<T, Space>, weft::BlockJacobi<T, Space>,
+                 weft::Chebyshev<T, Space>, weft::SymmetricGaussSeidel<T, Space>,
+                 weft::Ilu0<T, Space>, weft::Ic0<T, Space>>;
 
-/// Names an entry that differs from its mirror by more than rounding, or is empty if none does.
 template <class Matrix>
-std::string find_asymmetry(const Matrix& A) {
-  using std::abs;
-  using T = typename Matrix::value_type;
-  const auto* columns = A.columns().data();
-  const auto entry_at = [&](std::int64_t row, std::int64_t column) {
-    const auto* end = columns + A.offsets()[row + 1];
-    const auto* found = std::lower_bound(columns + A.offsets()[row], end, column);
-    return found != end && *found == column ? A.values()[found - columns] : T{0};
-  };
-  for (std::int64_t row = 0; row < A.rows(); ++row) {
-    for (std::int64_t k = A.offsets()[row]; k < A.offsets()[row + 1]; ++k) {
-      const T value = A.values()[k];
-      if (abs(value - conj(entry_at(columns[k], row))) > 1e-10 * abs(value)) {
-        return "row " + std::to_string(row + 1) + ", column " + std::to_string(columns[k] + 1);
-      }
-    }
-  }
+AnyPreconditioner<typename Matrix::value_type, typename Matrix::space_type> make_preconditioner(
+    const std::string& name, const Matrix& A, const Request& request) {
+  if (name == "jacobi") return weft::Jacobi(A);
+  if (name == "block-jacobi") return weft::BlockJacobi(A, request.block_size);
+  if (name == "chebyshev") return weft::Chebyshev(A);
+  if (name == "sgs") return weft::SymmetricGaussSeidel(A);
+  if (name == "ilu0") return weft::Ilu0(A, {.shift = request.shift});
+  if (name == "ic0") return weft::Ic0(A, {.shift = request.shift});
   return {};
 }
 
-std::string advice(const Request& request, const weft::SolveResult& result,
-                   const AnyMatrix& matrix) {
-  if (result.status == weft::SolveStatus::not_finite) {
-    return "an Inf or NaN arose; look for one in the inputs, or scale the system";
-  }
-  const std::string where = std::visit([](const auto& A) { return find_asymmetry(A); }, matrix);
-  if (!where.empty()) {
-    return "it needs a symmetric or Hermitian matrix, and this is neither (see " + where +
-           "); if the file lists one triangle, say so in its banner, or else use a solver for "
-           "general systems";
-  }
-  const std::string or_jacobi = request.precond == "none" ? ", or --precond jacobi" : "";
-  if (result.status == weft::SolveStatus::iteration_limit) {
-    return "try a larger --max-iters or --rtol" + or_jacobi;
-  }
-  // A residual this small means that the method worked until rounding took over.
-  if (result.residual < 1e-6) {
-    return "rounding allows no more progress; try --rtol " + to_text(2 * result.residual);
-  }
-  return "the matrix seems indefinite or singular; check its signs and boundary conditions" +
-         or_jacobi;
+/// The vectors that a solver holds, with b, x and a preconditioner's.
+std::int64_t vectors_for(const std::string& solver, const Request& request, std::int64_t rows) {
+  if (solver == "gmres") return 2 * std::min(request.solve.restart, rows) + 4;
+  return solver == "bicgstab" ? 10 : 6;
 }
 
-template <class Matrix>
-auto make_jacobi(const Matrix& A) {
-  try {
-    return weft::Jacobi(A);
-  } catch (const weft::PivotError& error) {
-    throw weft::PivotError(std::string(error.what()) + "; try --precond none", error.row());
+/// Goes through a plan.
+class Solving {
+ public:
+  Solving(const Request& request, const AnyMatrix& matrix, Plan plan)
+      : request_(request), matrix_(matrix), plan_(std::move(plan)) {}
+
+  template <class Space, class Matrix>
+  Attempt run(Space space, const Matrix& host, Inputs& inputs, Report& report) {
+    using T = typename Matrix::value_type;
+    const auto A = place(space, host);
+    auto b = inputs.rhs.load(space, A.rows(), T{1});
+    if (!inputs.rhs.is_given()) weft::spmv(A, weft::copy_to(space, b), b);
+    auto x = inputs.x.load(space, A.cols(), T{0});
+
+    const std::string format = request_.format.empty() ? "tuned" : request_.format;
+    const double seconds = seconds_for(space, [&] {
+      auto M = first_preconditioner(A);
+      iterate(stored_as(format, A, request_.max_slots), b, x, M, A.entries());
+    });
+    save(request_.output, x);
+    report.add("space", Space::name);
+    report.add("format", format);
+    report.add("solver", attempt_.solver);
+    report.add("precond", attempt_.precond);
+    if (!plan_.reason.empty()) report.add("chosen_because", plan_.reason);
+    report.add("solve_seconds", seconds);
+    return attempt_;
   }
-}
 
-std::string format_of(const Request& request) {
-  return request.format.empty() ? "tuned" : request.format;
-}
+ private:
+  template <class Matrix>
+  auto first_preconditioner(const Matrix& A) {
+    for (auto name = plan_.preconditioners.begin();; ++name) {
+      try {
+        attempt_.precond = *name;
+        return make_preconditioner(*name, A, request_);
+      } catch (const weft::PivotError& error) {
+        if (name + 1 == plan_.preconditioners.end()) {
+          const bool shifts = *name == "ilu0" || *name == "ic0";
+          const std::string text = error.what();
+          throw weft::PivotError(text.substr(0, text.find(';')) + "; try " +
+                                     (shifts ? "a larger --shift, such as 0.1, or " : "") +
+                                     "--precond none",
+                                 error.row());
+        }
+        plan_.reason += "; " + *name + " met a bad pivot in row " + std::to_string(error.row() + 1);
+      }
+    }
+  }
 
-template <class Matrix, class Vector>
-weft::SolveResult run_solver(const Request& request, const Matrix& A, const Vector& b, Vector& x) {
-  return in_format(format_of(request), request.max_slots, A, [&](const auto& stored) {
-    if (request.precond == "none") return weft::cg(stored, b, x, request.solve);
-    return weft::cg(stored, b, x, make_jacobi(A), request.solve);
-  });
-}
+  template <class T, class Space>
+  void iterate(const weft::DynamicMatrix<T, Space>& A, const weft::Vector<T, Space>& b,
+               weft::Vector<T, Space>& x, AnyPreconditioner<T, Space>& M, std::int64_t entries) {
+    StatusLine line;
+    weft::SolveOptions options = request_.solve;
+    options.history = !request_.history.empty();
+    if (StatusLine::is_visible()) {
+      options.monitor_interval = std::clamp<std::int64_t>((1 << 26) / (entries + 1), 1, 240);
+      options.monitor = [&](std::int64_t iterations, double residual) {
+        line.show(attempt_.solver + " with " + attempt_.precond + ": iteration " +
+                  std::to_string(iterations) + ", residual " + to_text(residual));
+        return true;
+      };
+    }
+    const auto solve_with = [&](auto&... precond) {
+      if (attempt_.solver == "cg") return weft::cg(A, b, x, precond..., options);
+      if (attempt_.solver == "gmres") return weft::gmres(A, b, x, precond..., options);
+      return weft::bicgstab(A, b, x, precond..., options);
+    };
 
-template <class Space, class Matrix>
-weft::SolveResult solve_on(Space space, const Matrix& host, const Request& request, Inputs& inputs,
-                           Report& report) {
-  using T = typename Matrix::value_type;
-  const auto A = place(space, host);
-  auto b = inputs.rhs.load(space, A.rows(), T{1});
-  if (!inputs.rhs.is_given()) weft::spmv(A, weft::copy_to(space, b), b);
-  auto x = inputs.x.load(space, A.cols(), T{0});
+    const auto guess = weft::copy_to(weft::Serial{}, x);
+    for (const std::string& solver : plan_.solvers) {
+      if (!attempt_.solver.empty()) {
+        plan_.reason += "; " + attempt_.solver + " broke down";
+        weft::copy(guess, x);
+      }
+      check_memory(request_, matrix_, vectors_for(solver, request_, A.rows()));
+      attempt_.solver = solver;
+      attempt_.result = std::visit(
+          [&]<class Precond>(Precond& precond) {
+            if constexpr (std::is_same_v<Precond, std::monostate>) {
+              return solve_with();
+            } else {
+              return solve_with(precond);
+            }
+          },
+          M);
+      if (attempt_.result.status != weft::SolveStatus::breakdown || is_at_floor(attempt_.result))
+        break;
+    }
+  }
 
-  weft::SolveResult result{};
-  const double seconds = seconds_for(space, [&] { result = run_solver(request, A, b, x); });
-  save(request.output, x);
-  report.add("space", Space::name);
-  report.add("solve_seconds", seconds);
-  return result;
-}
+  const Request& request_;
+  const AnyMatrix& matrix_;
+  Plan plan_;
+  Attempt attempt_{};
+};
 
 }  // namespace
 
 Report solve(const Request& request) {
+  check_history_path(request.history);
   const AnySpace chosen = choose_space(request.space);
   Inputs inputs(request);
   if (const auto& header = inputs.header(); header.rows != header.cols) {
@@ -105,20 +148,20 @@ Report solve(const Request& request) {
                                std::to_string(header.cols) + ", but solve needs a square matrix");
   }
   const AnyMatrix matrix = inputs.load_matrix(6);
+  const Traits traits = traits_of(matrix);
   Report report = describe(request, matrix);
-  report.add("format", format_of(request));
-  report.add("solver", request.solver);
-  report.add("precond", request.precond);
 
-  const weft::SolveResult result = std::visit(
-      [&](auto space, const auto& A) { return solve_on(space, A, request, inputs, report); },
-      chosen, matrix);
-  report.add("status", to_string(result.status));
-  report.add("iterations", result.iterations);
-  report.add("residual", without_nan_sign(result.residual));
-  if (!result.converged()) {
-    report.fail(request.solver + " didn't converge: " + advice(request, result, matrix));
-  }
+  Solving solving(request, matrix, plan_for(request, traits));
+  const Attempt last =
+      std::visit([&](auto space, const auto& A) { return solving.run(space, A, inputs, report); },
+                 chosen, matrix);
+  report.add("status", to_string(last.result.status));
+  report.add("iterations", last.result.iterations);
+  report.add("residual", without_nan_sign(last.result.residual));
+  save_history(request.history, request.matrix + ": " + last.solver + " with " + last.precond,
+               last.result.history);
+  if (!last.result.converged())
+    report.fail(last.solver + " didn't converge: " + advice(traits, last));
   return report;
 }
 

@@ -32,8 +32,10 @@
 #include <weft/io/matrix_market.hpp>
 #include <weft/macros.hpp>
 #include <weft/print.hpp>
-#include <weft/solvers/cg.hpp>
+#include <weft/solvers/chebyshev.hpp>
+#include <weft/solvers/factors.hpp>
 #include <weft/solvers/jacobi.hpp>
+#include <weft/solvers/krylov.hpp>
 #include <weft/solvers/solve.hpp>
 #include <weft/space/atomics.hpp>
 #include <weft/space/check.hpp>

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -43,6 +44,12 @@ void check_pointer(const char* op, const char* name, const void* data, std::int6
     fail<ArgumentError>(op, ": ", name, " is null, but needs ", size, " elements");
   if (reinterpret_cast<std::uintptr_t>(data) % alignment != 0) {
     fail<ArgumentError>(op, ": ", name, " isn't aligned to its type's ", alignment, " bytes");
+  }
+}
+
+void check_not_negative(const char* op, const char* name, double value) {
+  if (!std::isfinite(value) || value < 0) {
+    fail<ArgumentError>(op, ": ", name, " is ", value, ", but must be finite and at least 0");
   }
 }
 

@@ -1,6 +1,6 @@
 #include <weft/solvers/solve.hpp>
 
-#include <cmath>
+#include <weft/detail/system.hpp>
 
 namespace weft {
 
@@ -10,21 +10,17 @@ const char* to_string(SolveStatus status) noexcept {
     case SolveStatus::iteration_limit: return "iteration_limit";
     case SolveStatus::breakdown: return "breakdown";
     case SolveStatus::not_finite: return "not_finite";
+    case SolveStatus::cancelled: return "cancelled";
   }
   return "unknown";
 }
 
 void detail::check_options(const char* op, const SolveOptions& options) {
-  const auto check_tolerance = [&](const char* name, double value) {
-    if (!std::isfinite(value) || value < 0) {
-      fail<ArgumentError>(op, ": ", name, " is ", value, ", but must be finite and at least 0");
-    }
-  };
-  check_tolerance("rtol", options.rtol);
-  check_tolerance("atol", options.atol);
-  if (options.max_iterations < 0) {
-    fail<ArgumentError>(op, ": max_iterations is ", options.max_iterations, "; the least is 0");
-  }
+  check_not_negative(op, "rtol", options.rtol);
+  check_not_negative(op, "atol", options.atol);
+  check_at_least(op, "max_iterations", options.max_iterations, 0);
+  check_at_least(op, "restart", options.restart, 1);
+  check_at_least(op, "monitor_interval", options.monitor_interval, 1);
 }
 
 }  // namespace weft

@@ -1,11 +1,14 @@
-#include <weft/impl/generic/cg.hpp>
-#include <weft/impl/generic/jacobi.hpp>
+#include <weft/impl/generic/solvers/restarts.hpp>
+#ifdef __CUDACC__
+#include <weft/impl/cuda/solvers/shortcuts.cuh>
+#endif
 
 #include "unit.hpp"
 
 namespace weft::detail {
 
-WEFT_FOR_VALUES(CgOps);
-WEFT_FOR_VALUES(JacobiOps);
+WEFT_FOR_VALUES(SolverOps, Method::cg);
+WEFT_FOR_VALUES(SolverOps, Method::bicgstab);
+WEFT_FOR_VALUES(SolverOps, Method::gmres);
 
 }  // namespace weft::detail

@@ -1,5 +1,8 @@
 #include <weft/impl/generic/multi_dot.hpp>
 #include <weft/impl/generic/statistics.hpp>
+#ifdef __CUDACC__
+#include <weft/impl/cuda/multi_dot.cuh>
+#endif
 
 #include "unit.hpp"
 

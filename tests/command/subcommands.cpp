@@ -86,41 +86,6 @@ TEST_F(Command, PipesCarryTheMatrixInAndOnlyTheVectorOut) {
   }
 }
 
-TEST_F(Command, SolveFindsOnesByDefault) {
-  const auto found = report("weft solve poisson2d:10 --rtol 1e-12 -o x");
-  EXPECT_EQ(found.at("status"), "converged");
-  EXPECT_EQ(found.at("precond"), "jacobi");
-  EXPECT_LE(found.at("residual"), 1e-12);
-  EXPECT_THAT(saved("x"), testing::AllOf(testing::SizeIs(100), Each(DoubleNear(1, 1e-10))));
-}
-
-TEST_F(Command, SolveTakesARightHandSideAndAGuess) {
-  save("a.mtx", small);
-  save("b", "6\n7\n");
-  EXPECT_EQ(report("weft solve a.mtx --rhs b --precond none -o x").at("iterations"), 2);
-  EXPECT_THAT(saved("x"), ElementsAre(DoubleNear(1, 1e-14), DoubleNear(2, 1e-14)));
-  EXPECT_EQ(report("weft solve a.mtx --rhs b --x0 x -o x").at("iterations"), 0);
-}
-
-TEST_F(Command, AFailedSolveSaysWhatToTryNext) {
-  const auto expect_failure = [&](const std::string& arguments, const char* status,
-                                  const char* advice) {
-    const Outcome outcome = run("weft solve --json " + arguments);
-    EXPECT_EQ(outcome.status, 1) << arguments;
-    EXPECT_EQ(outcome.json().at("status"), status);
-    EXPECT_THAT(outcome.err, HasSubstr(advice));
-  };
-  save("swap.mtx", mm("coordinate real symmetric / 2 2 1 / 2 1 1"));
-  save("upper.mtx", mm("array real general / 2 2 / 1 / 0 / 5 / 1"));
-  save("b", "1\n0\n");
-  save("nan", "nan\n0\n");
-  expect_failure("poisson2d:30 --max-iters 3", "iteration_limit", "larger --max-iters");
-  expect_failure("swap.mtx --rhs b --precond none", "breakdown", "indefinite");
-  expect_failure("upper.mtx --max-iters 1", "iteration_limit", "(see row 1, column 2)");
-  expect_failure("upper.mtx --rhs nan", "not_finite", "Inf or NaN");
-  expect_refusal("weft solve swap.mtx", "try --precond none");
-}
-
 TEST_F(Command, JsonSurvivesNaNAndStrayBytes) {
   save("a\xFF\n\".mtx", mm("array real general / 1 1 / nan"));
   const auto found = report("weft spmv a*.mtx");

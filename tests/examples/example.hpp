@@ -13,6 +13,7 @@
 namespace test {
 
 inline constexpr const char* farthest_images = WEFT_FARTHEST_IMAGES;
+inline constexpr const char* heat = WEFT_HEAT;
 inline constexpr const char* tsdf_fusion = WEFT_TSDF_FUSION;
 
 /// An IDX file of bytes.

@@ -58,6 +58,7 @@ class Png {
 };
 
 using FarthestImages = Example;
+using Heat = Example;
 using TsdfFusion = Example;
 
 TEST_F(FarthestImages, ReadsPlainAndGzipFilesAndDrawsThePair) {
@@ -90,6 +91,14 @@ TEST_F(FarthestImages, ThePictureOfGeneratedImagesShowsTheDistance) {
   }
   EXPECT_GT(distance, 0);
   EXPECT_THAT(out, testing::EndsWith(" of " + std::to_string(distance) + "\n"));
+}
+
+TEST_F(Heat, HalvingTheStepsInSpaceAndTimeQuartersTheError) {
+  const auto error = [&](const std::string& size) {
+    EXPECT_EQ(run(heat, "--cells " + size + " --steps " + size), 0) << err;
+    return std::stod(out.substr(out.rfind(' ')));
+  };
+  EXPECT_NEAR(error("16") / error("32"), 4, 0.1);
 }
 
 TEST_F(TsdfFusion, ThePictureShowsTheRing) {

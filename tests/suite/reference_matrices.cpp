@@ -1,9 +1,11 @@
 // Public matrices, against the figures in the INDEX.tsv of the folder WEFT_MATRIX_DIR.
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 #include <map>
 #include <sstream>
 
+#include "support/systems.hpp"
 #include "support/tuned.hpp"
 
 namespace test {
@@ -88,6 +90,31 @@ void check_solve(const Record& record) {
   EXPECT_TRUE(result.converged());
   EXPECT_LE(result.residual, 1e-8);
   EXPECT_NEAR(static_cast<double>(result.iterations), expected, 0.1 * expected);
+}
+
+template <class T>
+void check_general(const Record& record) {
+  const auto host = weft::read_matrix_market<T>(record.at("path"));
+  const auto A = weft::copy_to(space(), host);
+  const auto b = to_host(reference_product(host));
+  for (const Method method : {Method::bicgstab, Method::gmres}) {
+    const auto found = solved(method, space(), A, b, {}, weft::Ilu0(A));
+    EXPECT_LE(found.result.residual, 1e-8) << method;
+    found.expect_same_as(solved(method, weft::Serial{}, host, b, {}, weft::Ilu0(host)));
+  }
+  EXPECT_LE(solved(Method::bicgstab, space(), A, b, {}, weft::Jacobi(A)).result.residual, 1e-8);
+}
+
+TEST_F(ReferenceMatrices, GeneralSystemsSolve) {
+  int found = 0;
+  for (const Record& record : records) {
+    const std::string name = std::filesystem::path(record.at("file")).stem().stem();
+    if (name != "sherman3" && name != "memplus" && name != "young1c") continue;
+    SCOPED_TRACE(name);
+    record.at("field") == "complex" ? check_general<Z>(record) : check_general<double>(record);
+    ++found;
+  }
+  EXPECT_EQ(found, 3);
 }
 
 TEST_F(ReferenceMatrices, ProductsHaveTheReferenceNorms) {

@@ -98,7 +98,7 @@ TYPED_TEST(TypedStatistics, HaveTheBitsOfSerial) {
 
 TYPED_TEST(TypedStatistics, MultiDotHasTheBitsOfDot) {
   for (const auto layout : {weft::Layout::row_major, weft::Layout::column_major}) {
-    for (const auto& [n, k] : {std::pair{0, 2}, {5, 0}, {100, 3}, {9001, 19}}) {
+    for (const auto& [n, k] : {std::pair{0, 2}, {5, 0}, {100, 3}, {260, 2}, {9001, 35}}) {
       weft::DenseMatrix<TypeParam, Space> X(space(), {n, k}, layout);
       weft::copy(on_space(random_values<TypeParam>(X.size(), 4)), X.flat());
       const auto y = on_space(random_values<TypeParam>(n, 5));

@@ -13,9 +13,9 @@ using Space = WEFT_TEST_SPACE;
 
 /// OpenMP gets an odd number of threads whatever the machine, so that work never splits evenly.
 template <class S = Space>
-S space() {
+S space([[maybe_unused]] int threads = 3) {
   if constexpr (weft::HostSpace<S> && std::is_constructible_v<S, int>) {
-    return S{3};
+    return S{threads};
   } else {
     return S{};
   }

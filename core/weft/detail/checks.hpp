@@ -46,6 +46,14 @@ void check_pointer(const char* op, const char* name, const T* data, std::int64_t
 /// Checks that `count` indices from `first`, `step` apart, lie in `[0, size)`.
 void check_slice(std::int64_t size, std::int64_t first, std::int64_t count, std::int64_t step);
 
+/// It must be finite, too.
+void check_not_negative(const char* op, const char* name, double value);
+
+inline void check_at_least(const char* op, const char* name, std::int64_t value,
+                           std::int64_t least) {
+  if (value < least) fail<ArgumentError>(op, ": ", name, " is ", value, "; the least is ", least);
+}
+
 template <class Extent>  // a Footprint or a Region
 void check_disjoint(const char* op, const char* input_name, const Extent& input,
                     const char* output_name, const Extent& output) {

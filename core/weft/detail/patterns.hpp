@@ -59,6 +59,8 @@ struct PatternOps {
   /// Whether each row's columns rise, with no duplicates.
   static bool is_canonical(const char* op, const Pattern& A);
   static bool equal(const char* op, const Pattern& A, const Pattern& B);
+  /// A sum of well-mixed words, which tells patterns apart.
+  static std::uint64_t fingerprint(const char* op, const Pattern& A);
   /// The entries whose column minus row lies from `lowest` to `highest`.
   static Derived<Space> band(const char* op, const Pattern& A, std::int64_t lowest,
                              std::int64_t highest);

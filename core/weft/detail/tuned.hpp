@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 #include <cstdint>
 #include <memory>
 
@@ -43,6 +44,29 @@ struct Slices {
   }
 };
 
+/// A matrix's arrays, for a kernel that multiplies by itself: CSR, slices, or with no entries
+/// neither.
+template <class T>
+struct Rows {
+  std::int64_t entries = 0;
+  const std::int32_t* offsets = nullptr;
+  const std::int32_t* columns = nullptr;
+  const T* values = nullptr;
+  Slices<T> slices{};
+};
+
+/// Those of any matrix, for vectors of `T`.
+template <class T, class Matrix>
+Rows<T> rows_of([[maybe_unused]] const Matrix& A) {
+  if constexpr (std::same_as<T, ValueOf<Matrix>> && requires { stored_rows(A); }) {
+    return stored_rows(A);
+  } else if constexpr (std::convertible_to<const Matrix&, CsrView<const T, SpaceOf<Matrix>>>) {
+    return {A.entries(), A.offsets().data(), A.columns().data(), A.values().data()};
+  } else {
+    return {};
+  }
+}
+
 /// The part of a tuned matrix that headers see. impl/generic/tuned/state.hpp has the rest.
 template <class T, class Space>
 struct Tuned {
@@ -60,6 +84,7 @@ struct TunedOps {
   static std::unique_ptr<Tuned<T, Space>> tune(const AnyCsr<T, Space>& A,
                                                const TuneOptions& options, Choice choice);
   static bool update_values(Tuned<T, Space>& tuned, const AnyCsr<T, Space>& A);
+  static Rows<T> rows(const Tuned<T, Space>& tuned);
   static TunedDescription describe(const Tuned<T, Space>& tuned);
   static void lend_csr(const Tuned<T, Space>& tuned, CsrUser<T, Space> use);
 };

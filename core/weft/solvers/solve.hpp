@@ -1,13 +1,12 @@
-// What the iterative solvers have in common.
+// What the iterative solvers take and return.
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <iosfwd>
+#include <vector>
 
 #include <weft/dense/vector_view.hpp>
-#include <weft/detail/function_ref.hpp>
-#include <weft/detail/operands.hpp>
-#include <weft/sparse/spmv.hpp>
 
 namespace weft {
 
@@ -16,13 +15,23 @@ struct SolveOptions {
   double rtol = 1e-8;  ///< `float` can rarely reach less than 1e-5.
   double atol = 0;
   std::int64_t max_iterations = 100'000;
+  std::int64_t restart = 30;  ///< The iterations in a cycle of GMRES. The others ignore it.
+  bool history = false;       ///< Whether to fill `SolveResult::history`.
+  /// Gets the count of iterations so far, from 0 on, and the method's estimate of the relative
+  /// residual. It returns false to cancel the solve. `x` may lag behind while it runs.
+  std::function<bool(std::int64_t iterations, double residual)> monitor = {};
+  std::int64_t monitor_interval = 1;  ///< The iterations between its calls, each of which waits.
+  /// Lets a GPU record your callables in a CUDA graph, and replay their kernels without calling
+  /// them. They must then queue the same work on every call, and neither wait nor allocate.
+  bool capture_callables = false;
 };
 
 enum class SolveStatus : std::uint8_t {
   converged,        ///< The true residual meets the tolerance.
   iteration_limit,  ///< `max_iterations` came first.
-  breakdown,        ///< The matrix doesn't suit the method, or rounding allows no more progress.
+  breakdown,        ///< The matrix doesn't suit the method, or restarts make no more progress.
   not_finite,       ///< An Inf or NaN was in the input, or arose.
+  cancelled,        ///< The monitor returned false.
 };
 
 /// The enumerator's name.
@@ -39,35 +48,16 @@ struct SolveResult {
   SolveStatus status;
   std::int64_t iterations;
   double residual;  ///< `norm2(b - A x) / norm2(b)`, computed afresh from the `x` that is returned.
+  /// On request, the method's estimate of that after 0, 1, and so on up to `iterations`.
+  std::vector<double> history = {};
 
   [[nodiscard]] bool converged() const noexcept { return status == SolveStatus::converged; }
 };
 
-/// Anything that `M(r, z)` applies as z = M^-1 r, where `r` and `z` are views. It must queue its
-/// work on `z.space()`.
-template <class M, class T, class Space>
-concept Preconditioner = requires(M& preconditioner, VectorView<const T, Space> r,
-                                  VectorView<T, Space> z) { preconditioner(r, z); };
-
-namespace detail {
-
-/// y = f(x), for a matrix or a preconditioner. Solvers are compiled against this, once per type.
-template <class T, class Space>
-using Operator = FunctionRef<void(VectorView<const T, Space>, VectorView<T, Space>)>;
-
-void check_options(const char* op, const SolveOptions& options);
-
-template <class Matrix, class B, class X>
-void check_system(const char* op, const Matrix& A, B b, X x, const SolveOptions& options) {
-  assert_same_type<ValueOf<B>, ValueOf<X>>();
-  check_square(op, A);
-  check_fits(op, A, A.rows(), "b", b);
-  check_fits(op, A, A.cols(), "x", x);
-  check_disjoint(op, "b", footprint(b), "x", footprint(x));
-  if constexpr (CsrLike<const Matrix>) check_outside(op, A, "x", region_of(x));
-  check_options(op, options);
-}
-
-}  // namespace detail
+/// A matrix-free operator or a preconditioner: `f(in, out)` overwrites `out` with A in, or with
+/// M^-1 in. It gets contiguous views that don't overlap, and must queue its work on `out.space()`.
+template <class F, class T, class Space>
+concept Operator =
+    requires(F& f, VectorView<const T, Space> in, VectorView<T, Space> out) { f(in, out); };
 
 }  // namespace weft

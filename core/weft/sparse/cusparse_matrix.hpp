@@ -63,6 +63,7 @@ class CusparseMatrix {
   CusparseMatrix(const detail::AnyCsr<T, Cuda>& source, CusparseAlgorithm algorithm);
   void multiply(const detail::Spmv<T, Cuda>& product) const;
 
+  friend void is_not_replayable(const CusparseMatrix& /*A*/) {}
   template <class V>
   friend void multiply_into(const CusparseMatrix& A, const detail::Spmv<V, Cuda>& product) {
     static_assert(std::is_same_v<V, T>,

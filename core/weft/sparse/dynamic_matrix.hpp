@@ -131,6 +131,9 @@ class DynamicMatrix {
     const auto* tuned = A.get_if<TunedMatrix<T, Space>>();
     return tuned != nullptr ? slices_of(*tuned) : detail::Slices<T>{};
   }
+  friend detail::Rows<T> stored_rows(const DynamicMatrix& A) {
+    return A.visit([](const auto& held) { return detail::rows_of<T>(held); });
+  }
   friend const TunedMatrix<T, Space>* stored_transpose(const DynamicMatrix& A, bool conjugate) {
     const auto* tuned = A.get_if<TunedMatrix<T, Space>>();
     return tuned != nullptr ? stored_transpose(*tuned, conjugate) : nullptr;

@@ -122,6 +122,7 @@ class TransposedView {
   friend void multiply_into(const TransposedView& A, const detail::Spmm<T, space_type>& product) {
     A.lend(product.Y.space(), [&](const auto& built) { detail::multiply_block(built, product); });
   }
+  friend void is_not_replayable(const TransposedView& /*A*/) {}
   friend void lend_csr(const TransposedView& A, detail::CsrUser<value_type, space_type> use) {
     A.lend(A.space(),
            [&](const auto& built) { detail::with_csr(built, [&](auto csr) { use(csr); }); });

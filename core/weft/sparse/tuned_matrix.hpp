@@ -75,6 +75,9 @@ class TunedMatrix {
   friend detail::Slices<T> slices_of(const TunedMatrix& A) {
     return A.state_ ? A.state_->slices : detail::Slices<T>{};
   }
+  friend detail::Rows<T> stored_rows(const TunedMatrix& A) {
+    return A.state_ ? Ops::rows(*A.state_) : detail::Rows<T>{};
+  }
   friend const TunedMatrix* stored_transpose(const TunedMatrix& A, bool conjugate) {
     return A.state_ ? A.state_->transposes[conjugate && detail::ComplexValue<T> ? 1 : 0].get() : &A;
   }

@@ -10,6 +10,7 @@ namespace weft::detail::gpu {
 
 template <class Body>
 __global__ void for_each_kernel(std::int64_t n, Body body) {
+  take_turn();
   const std::int64_t stride = std::int64_t{gridDim.x} * blockDim.x;
   for (std::int64_t i = std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x; i < n; i += stride) {
     body(i);
@@ -20,7 +21,7 @@ template <class Body>
 void for_each(const Operation& op, std::int64_t n, const Body& body) {
   const auto kernel = for_each_kernel<Body>;
   const int threads = block_size_for(op.space().device(), describe(kernel), 256);
-  launch(op, kernel, striding_grid(op, kernel, div_up(n, threads), threads), n, body);
+  launch(op, kernel, early(striding_grid(op, kernel, div_up(n, threads), threads)), n, body);
 }
 
 inline constexpr int map_threads = 256;
@@ -33,6 +34,7 @@ template <class V, class Term, class Store>
 __global__ void __launch_bounds__(map_threads) map_kernel(std::int64_t n, Term term, Store store) {
   constexpr int items = map_items<V>;
   constexpr std::int64_t tile = std::int64_t{map_threads} * items;
+  take_turn();
   for (std::int64_t base = blockIdx.x * tile; base < n; base += gridDim.x * tile) {
     const std::int64_t first = base + thread_rank();
     if (base + tile <= n) {
@@ -63,7 +65,7 @@ template <class V, class Term, class Store>
 void map(const Operation& op, std::int64_t n, const Term& term, const Store& store) {
   const auto kernel = map_kernel<V, Term, Store>;
   const std::int64_t tiles = div_up(n, map_threads * map_items<V>);
-  launch(op, kernel, striding_grid(op, kernel, tiles, map_threads), n, term, store);
+  launch(op, kernel, early(striding_grid(op, kernel, tiles, map_threads)), n, term, store);
 }
 
 }  // namespace weft::detail::gpu

@@ -12,6 +12,8 @@ namespace weft::detail::gpu {
 struct Destroy {
   void operator()(cudaEvent_t event) const noexcept { cudaEventDestroy(event); }
   void operator()(cudaStream_t stream) const noexcept { cudaStreamDestroy(stream); }
+  void operator()(cudaGraph_t graph) const noexcept { cudaGraphDestroy(graph); }
+  void operator()(cudaGraphExec_t graph) const noexcept { cudaGraphExecDestroy(graph); }
 };
 
 using OwnedEvent = std::unique_ptr<CUevent_st, Destroy>;

@@ -111,4 +111,24 @@ void launch(const Operation& op, void (*kernel)(Params...), Grid grid,
   op.queued(status);
 }
 
+/// Launches a kernel whose blocks all run at once, and so may wait for each other. No launch of it
+/// has more dynamic shared memory than `most_shared_bytes`. False if the device has no room.
+template <class... Params>
+bool launch_together(const Operation& op, void (*kernel)(Params...), Grid grid,
+                     int most_shared_bytes, std::type_identity_t<Params>... arguments) {
+  void* pointers[] = {static_cast<void*>(&arguments)...};
+  const void* address = reinterpret_cast<const void*>(kernel);
+  cudaError_t status =
+      cudaFuncSetAttribute(address, cudaFuncAttributeMaxDynamicSharedMemorySize, most_shared_bytes);
+  if (status == cudaSuccess) {
+    status = cudaLaunchCooperativeKernel(address, static_cast<unsigned>(grid.blocks),
+                                         static_cast<unsigned>(grid.threads), pointers,
+                                         grid.shared_bytes, op.stream());
+  }
+  if (status != cudaSuccess) cudaGetLastError();
+  if (status == cudaErrorCooperativeLaunchTooLarge || status == cudaErrorNotSupported) return false;
+  op.queued(status);
+  return true;
+}
+
 }  // namespace weft::detail::gpu

@@ -67,12 +67,32 @@ __device__ typename R::value_type join_last_batch(std::int64_t first, int count,
   return join_lanes(own, leaves, reducer);
 }
 
+/// By the whole grid. Each block has written the `count` parts of its `span` to `shared`, which
+/// has `room` for them, and the last to come here finishes.
+template <class V, Reducer R, class Finish>
+__device__ void join_spans(Packed<V>* shared, int count, int room, std::int64_t span,
+                           const R& reducer, const Finish& finish, Packed<V>* span_sums,
+                           unsigned* ticket) {
+  __syncthreads();
+  const bool alone = gridDim.x == 1;
+  if (warp_rank() == 0) {
+    const V sum = join_parts(count, reducer, [&](int i) { return shared[i].get(); });
+    if (thread_rank() == 0 && alone) finish(sum);
+    if (thread_rank() == 0 && !alone) span_sums[span] = Packed<V>::of(sum);
+  }
+  if (!alone && __syncthreads_or(thread_rank() == 0 && arrives_last(ticket, 1, gridDim.x))) {
+    const V sum = join_published(span_sums, gridDim.x, reducer, shared, room);
+    if (thread_rank() == 0) finish(sum);
+  }
+}
+
 template <class V, class W, Reducer R, class Term, class Finish>
 __global__ void __launch_bounds__(ReduceShape<V, W>::threads, ReduceShape<V, W>::min_blocks)
     reduce_kernel(std::int64_t n, int span, R reducer, Term term, Finish finish,
                   Packed<V>* span_sums, unsigned* ticket) {
   using Shape = ReduceShape<V, W>;
   __shared__ Packed<V> batch_sums[Shape::max_span];
+  take_turn();
 
   if (n <= short_length) {
     if (warp_rank() > 0) return;
@@ -111,19 +131,8 @@ __global__ void __launch_bounds__(ReduceShape<V, W>::threads, ReduceShape<V, W>:
     own = join_lanes(own, lanes, reducer);
     if (lane_rank() == 0) batch_sums[warp_rank()] = Packed<V>::of(own);
   }
-  __syncthreads();
-
-  const bool alone = gridDim.x == 1;
-  if (warp_rank() == 0) {
-    const V sum = join_parts(AnyOrder<R> ? Shape::warps : div_up(size, Shape::batch), reducer,
-                             [&](int i) { return batch_sums[i].get(); });
-    if (thread_rank() == 0 && alone) finish(sum);
-    if (thread_rank() == 0 && !alone) span_sums[blockIdx.x] = Packed<V>::of(sum);
-  }
-  if (!alone && __syncthreads_or(thread_rank() == 0 && arrives_last(ticket, 1, gridDim.x))) {
-    const V sum = join_published(span_sums, gridDim.x, reducer, batch_sums, Shape::max_span);
-    if (thread_rank() == 0) finish(sum);
-  }
+  join_spans(batch_sums, AnyOrder<R> ? Shape::warps : div_up(size, Shape::batch), Shape::max_span,
+             blockIdx.x, reducer, finish, span_sums, ticket);
 }
 
 template <Reducer R, class Term, class Finish>
@@ -138,7 +147,7 @@ void reduce(const Operation& op, std::int64_t n, const R& reducer, const Term& t
 
   // Two rounds in one block take less time than a ticket.
   if (constexpr int span = lesser(2 * Shape::warps, Shape::max_span); batches <= span) {
-    launch(op, kernel, grid_for(1, Shape::threads), n, span, reducer, term, finish, nullptr,
+    launch(op, kernel, early(grid_for(1, Shape::threads)), n, span, reducer, term, finish, nullptr,
            nullptr);
     return;
   }
@@ -149,7 +158,7 @@ void reduce(const Operation& op, std::int64_t n, const R& reducer, const Term& t
       static_cast<int>(lesser(greater(ceil_power_of_two(share), Shape::warps), Shape::max_span));
   const Grid grid = grid_for(div_up(batches, span), Shape::threads);
   const Scratch scratch(op, static_cast<std::size_t>(grid.blocks) * sizeof(Packed<V>), 1);
-  launch(op, kernel, grid, n, span, reducer, term, finish,
+  launch(op, kernel, early(grid), n, span, reducer, term, finish,
          reinterpret_cast<Packed<V>*>(scratch.data()), scratch.tickets());
 }
 

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <list>
 #include <mutex>
+#include <utility>
 
 #include <weft/impl/cuda/handles.hpp>
 #include <weft/impl/cuda/per_device.hpp>
@@ -172,16 +173,29 @@ class Arenas {
   Cuda side_;
 };
 
+thread_local const ScratchLoan* current_loan = nullptr;
+
 }  // namespace
 
-Scratch::Scratch(const Operation& op, std::size_t bytes, std::int64_t tickets)
-    : stream_(op.stream()) {
+ScratchLoan::ScratchLoan(Cuda lender, Cuda borrower)
+    : lender_(lender), borrower_(borrower), outer_(std::exchange(current_loan, this)) {}
+
+ScratchLoan::~ScratchLoan() { current_loan = outer_; }
+
+Cuda ScratchLoan::owner_for(Cuda space) {
+  return current_loan != nullptr && current_loan->borrower_ == space ? current_loan->lender_
+                                                                     : space;
+}
+
+Scratch::Scratch(const Operation& op, std::size_t bytes, std::int64_t tickets) {
+  const Cuda space = ScratchLoan::owner_for(op.space());
+  stream_ = stream_of(space);
   const Need need{bytes, static_cast<std::size_t>(tickets) * sizeof(unsigned)};
-  arena_ = &per_device<Arenas>(op.space().device()).acquire(op.space(), need);
+  arena_ = &per_device<Arenas>(space.device()).acquire(space, need);
   arena_->lease.lock();
   if (need.met_by(*arena_)) return;
   try {
-    grow(op.space(), *arena_, need);
+    grow(space, *arena_, need);
   } catch (...) {
     release();
     throw;

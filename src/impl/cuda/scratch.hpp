@@ -37,6 +37,24 @@ class Scratch {
   cudaStream_t stream_;
 };
 
+/// While one lives, this thread's work on `borrower` takes the scratch memory of `lender`. It is
+/// for a graph that is captured on the one, and launched on the other under a lease.
+class ScratchLoan {
+ public:
+  ScratchLoan(Cuda lender, Cuda borrower);
+  ScratchLoan(const ScratchLoan&) = delete;
+  ScratchLoan& operator=(const ScratchLoan&) = delete;
+  ~ScratchLoan();
+
+  /// The space whose scratch memory `space` takes.
+  [[nodiscard]] static Cuda owner_for(Cuda space);
+
+ private:
+  Cuda lender_;
+  Cuda borrower_;
+  const ScratchLoan* outer_;
+};
+
 /// A lease of one array of each type, and of tickets. If all the arrays are empty it takes no
 /// lease.
 template <class... T>

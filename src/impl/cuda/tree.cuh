@@ -18,6 +18,7 @@ template <class V, Reducer R, class Finish>
 __global__ void __launch_bounds__(tree_warps* warp_size)
     tree_kernel(Packed<V>* parts, std::int64_t count, R reducer, Finish finish, unsigned* ticket) {
   __shared__ Packed<V> shared[tree_warps];
+  take_turn();
   const std::int64_t first = std::int64_t{blockIdx.x} * tree_span;
   V sum =
       join_published(parts + first, lesser(count - first, tree_span), reducer, shared, tree_warps);
@@ -33,8 +34,9 @@ __global__ void __launch_bounds__(tree_warps* warp_size)
 template <class V, Reducer R, class Finish>
 void join_tree(const Operation& op, Packed<V>* parts, std::int64_t count, const R& reducer,
                const Finish& finish, unsigned* ticket) {
-  launch(op, tree_kernel<V, R, Finish>, grid_for(div_up(count, tree_span), tree_warps * warp_size),
-         parts, count, reducer, finish, ticket);
+  launch(op, tree_kernel<V, R, Finish>,
+         early(grid_for(div_up(count, tree_span), tree_warps * warp_size)), parts, count, reducer,
+         finish, ticket);
 }
 
 }  // namespace weft::detail::gpu

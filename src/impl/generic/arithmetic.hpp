@@ -1,12 +1,17 @@
 // One spelling of each formula for real and complex values.
 #pragma once
 
+#include <limits>
+
 #include <weft/detail/rounded.hpp>
 #include <weft/detail/squares.hpp>
 #include <weft/macros.hpp>
 #include <weft/value.hpp>
 
 namespace weft::detail {
+
+template <Real R>
+inline constexpr R epsilon = std::numeric_limits<R>::epsilon();
 
 template <Value T>
 WEFT_HOST_DEVICE T conjugated(T a) {
@@ -15,6 +20,11 @@ WEFT_HOST_DEVICE T conjugated(T a) {
   } else {
     return conj(a);
   }
+}
+
+template <Value T>
+WEFT_HOST_DEVICE RealOf<T> real_part(T a) {
+  return Complex<RealOf<T>>(a).real();
 }
 
 /// conj(a) * b

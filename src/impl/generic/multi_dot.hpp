@@ -1,11 +1,14 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include <weft/dense/multi_dot.hpp>
 #include <weft/impl/generic/arithmetic.hpp>
 #include <weft/impl/generic/backend.hpp>
 #include <weft/impl/generic/several.hpp>
+#include <weft/impl/serial/loops.hpp>
+#include <weft/impl/serial/simd/vectors.hpp>
 
 namespace weft::detail {
 
@@ -25,26 +28,81 @@ struct DotTerms {
       terms.at[j] = conj_mul(j < count ? x[j][i * strides[j]] : T{}, shared);
     return terms;
   }
+
+  [[nodiscard]] bool is_contiguous() const {
+    return y.stride() == 1 && std::all_of(strides, strides + count, [](auto s) { return s == 1; });
+  }
 };
 
-template <int Width, class T, class Space>
-void dot_several(FunctionRef<VectorView<const T, Space>(std::int64_t)> x, std::int64_t first,
-                 VectorView<const T, Space> y, VectorView<T, Space> out) {
-  const int count = static_cast<int>(lesser(out.size() - first, Width));
-  DotTerms<T, Width, Space> terms{y, count};
-  for (int j = 0; j < count; ++j) {
-    terms.x[j] = x(first + j).data();
-    terms.strides[j] = x(first + j).stride();
+/// On the host, the SIMD kernel takes each vector past a piece of y that stays in the cache.
+template <class T, int Width, class Space>
+struct ContiguousDots : DotTerms<T, Width, Space> {
+  explicit ContiguousDots(const DotTerms<T, Width, Space>& dots)
+      : DotTerms<T, Width, Space>(dots) {}
+
+  [[nodiscard]] Several<T, Width> leaves(std::int64_t begin, std::int64_t end) const {
+    constexpr std::int64_t piece = 32 * leaf_size;
+    return serial::tree(
+        0, div_up(end - begin, piece), Sum<Several<T, Width>>{}, [&](std::int64_t p) {
+          const std::int64_t first = begin + p * piece;
+          Several<T, Width> sums{};
+          for (int j = 0; j < this->count; ++j) {
+            sums.at[j] = simd::VectorKernels<T>::dot(lesser(end - first, piece), this->x[j] + first,
+                                                     this->y.data() + first);
+          }
+          return sums;
+        });
   }
-  Backend<Space>::reduce(
-      "multi_dot", out.space(), y.size(), Sum<Several<T, Width>>{}, terms,
-      WEFT_LAMBDA(const Several<T, Width>& sums) {
-        WEFT_DETAIL_UNROLL
-        for (int j = 0; j < Width; ++j) {
-          if (j < count) out[first + j] = sums.at[j];
-        }
-      });
-}
+};
+
+template <class View>
+struct StoreDots {
+  View out;
+
+  template <class T, int Width>
+  WEFT_HOST_DEVICE void operator()(const Several<T, Width>& sums) const {
+    WEFT_DETAIL_UNROLL
+    for (int j = 0; j < Width; ++j) {
+      if (j < out.size()) out[j] = sums.at[j];
+    }
+  }
+};
+template <class View>
+StoreDots(View) -> StoreDots<View>;
+
+/// One of them, of up to `short_length` terms.
+template <class T, int Width, class Space>
+struct ShortDots {
+  DotTerms<T, Width, Space> dots;
+  VectorView<T, Space> out;
+
+  WEFT_HOST_DEVICE void operator()(std::int64_t j) const {
+    T sum{};
+    for (std::int64_t i = 0; i < dots.y.size(); ++i)
+      sum = add(sum, conj_mul(dots.x[j][i * dots.strides[j]], dots.y[i]));
+    out[j] = sum;
+  }
+};
+
+/// Takes up to `width` dot products. A back end may specialise this.
+template <class Space>
+struct ManyDots {
+  template <class T>
+  static constexpr int width = lesser(8, 64 / static_cast<int>(sizeof(T)));
+
+  template <class T>
+  static void take(const DotTerms<T, width<T>, Space>& dots, VectorView<T, Space> out) {
+    using Sums = Several<T, width<T>>;
+    if constexpr (HostSpace<Space> && Real<T>) {
+      if (dots.y.size() > short_length && dots.is_contiguous()) {
+        return Backend<Space>::reduce("multi_dot", out.space(), dots.y.size(), Sum<Sums>{},
+                                      ContiguousDots<T, width<T>, Space>{dots}, StoreDots{out});
+      }
+    }
+    Backend<Space>::reduce("multi_dot", out.space(), dots.y.size(), Sum<Sums>{}, dots,
+                           StoreDots{out});
+  }
+};
 
 template <class T, class Space>
 void MultiDotOps<T, Space>::multi_dot(std::int64_t count, FunctionRef<In(std::int64_t)> x, In y,
@@ -59,9 +117,15 @@ void MultiDotOps<T, Space>::multi_dot(std::int64_t count, FunctionRef<In(std::in
     check_conform(op, "one of the vectors", x(j), "y", y);
     check_disjoint(op, "one of the vectors", footprint(x(j)), "the output", footprint(out));
   }
-  // More than 64 bytes of sums spill a GPU's registers.
-  constexpr int width = lesser(8, 64 / static_cast<int>(sizeof(T)));
-  for (std::int64_t first = 0; first < count; first += width) dot_several<width>(x, first, y, out);
+  constexpr int width = ManyDots<Space>::template width<T>;
+  for (std::int64_t first = 0; first < count; first += width) {
+    DotTerms<T, width, Space> dots{y, static_cast<int>(lesser(count - first, width))};
+    for (int j = 0; j < dots.count; ++j) {
+      dots.x[j] = x(first + j).data();
+      dots.strides[j] = x(first + j).stride();
+    }
+    ManyDots<Space>::take(dots, out.slice(first, dots.count));
+  }
 }
 
 }  // namespace weft::detail

@@ -50,6 +50,28 @@ bool PatternOps<Space>::equal(const char* op, const Pattern& A, const Pattern& B
 }
 
 template <class Space>
+void queue_fingerprint(const char* op, const AnyPattern<Space>& A, std::uint64_t* result) {
+  const AnyIndices offsets = A.offsets, columns = A.columns;
+  Backend<Space>::reduce(
+      op, A.space, columns.size + offsets.size, Sum<std::uint64_t>{},
+      WEFT_LAMBDA(std::int64_t i) {
+        const bool is_column = i < columns.size;
+        const std::int64_t index =
+            (is_column ? columns : offsets)[is_column ? i : i - columns.size];
+        std::uint64_t word =
+            static_cast<std::uint64_t>(i) * 0x9e3779b97f4a7c15 + static_cast<std::uint64_t>(index);
+        word = (word ^ word >> 32) * 0xd6e8feb86659fd93;
+        return word ^ word >> 32;
+      },
+      StoreTo<std::uint64_t>{result});
+}
+
+template <class Space>
+std::uint64_t PatternOps<Space>::fingerprint(const char* op, const Pattern& A) {
+  return await<std::uint64_t>(A.space, [&](std::uint64_t* sum) { queue_fingerprint(op, A, sum); });
+}
+
+template <class Space>
 Derived<Space> PatternOps<Space>::band(const char* op, const Pattern& A, std::int64_t lowest,
                                        std::int64_t highest) {
   return select(

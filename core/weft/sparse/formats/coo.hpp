@@ -76,6 +76,9 @@ class CooView : public detail::formats::View<
   [[nodiscard]] WEFT_HOST_DEVICE VectorView<const std::int32_t, Space> columns() const noexcept {
     return this->array(stored_of(*this).columns, entries());
   }
+
+ private:
+  friend void is_not_replayable(const CooView& /*A*/) {}
 };
 
 template <class Space, class T>

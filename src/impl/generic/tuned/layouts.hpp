@@ -116,29 +116,4 @@ void adopt_slices(const char* op, TunedState<T, Space>& state, const AnyCsr<T, S
   }
 }
 
-template <class Space>
-void queue_fingerprint(const char* op, Space space, AnyIndices offsets, AnyIndices columns,
-                       std::uint64_t* result) {
-  Backend<Space>::reduce(
-      op, space, columns.size + offsets.size, Sum<std::uint64_t>{},
-      WEFT_LAMBDA(std::int64_t i) {
-        const bool is_column = i < columns.size;
-        const std::int64_t index =
-            (is_column ? columns : offsets)[is_column ? i : i - columns.size];
-        std::uint64_t word =
-            static_cast<std::uint64_t>(i) * 0x9e3779b97f4a7c15 + static_cast<std::uint64_t>(index);
-        word = (word ^ word >> 32) * 0xd6e8feb86659fd93;
-        return word ^ word >> 32;
-      },
-      StoreTo<std::uint64_t>{result});
-}
-
-/// A sum of well-mixed words, which tells patterns apart. Waits.
-template <class Space>
-std::uint64_t fingerprint_of(const char* op, Space space, AnyIndices offsets, AnyIndices columns) {
-  return await<std::uint64_t>(space, [&](std::uint64_t* result) {
-    queue_fingerprint(op, space, offsets, columns, result);
-  });
-}
-
 }  // namespace weft::detail

@@ -31,7 +31,7 @@ void choose_layout(const char* op, TunedState<T, Space>& state, const AnyCsr<T, 
     }
   }
   if (keep_slices) {
-    state.fingerprint = fingerprint_of(op, A.space, A.offsets, A.columns);
+    state.fingerprint = PatternOps<Space>::fingerprint(op, A);
   } else {
     adopt_csr(op, state, A);
   }
@@ -42,10 +42,7 @@ std::unique_ptr<Tuned<T, Space>> TunedOps<T, Space>::tune(const AnyCsr<T, Space>
                                                           const TuneOptions& options,
                                                           Choice choice) {
   const char* op = "tune";
-  if (options.expected_products < 0) {
-    fail<ArgumentError>(op, ": expected_products is ", options.expected_products,
-                        "; the least is 0");
-  }
+  check_at_least(op, "expected_products", options.expected_products, 0);
   A.space.fence();
   const auto start = std::chrono::steady_clock::now();
   auto state = std::make_unique<TunedState<T, Space>>(A);
@@ -74,9 +71,8 @@ template <class T, class Space>
 bool TunedOps<T, Space>::update_values(Tuned<T, Space>& tuned, const AnyCsr<T, Space>& A) {
   const char* op = "update_values";
   auto& state = static_cast<TunedState<T, Space>&>(tuned);
-  if (!state.fingerprint)
-    state.fingerprint = fingerprint_of(op, A.space, state.csr.offsets, state.csr.columns);
-  if (fingerprint_of(op, A.space, A.offsets, A.columns) != state.fingerprint) {
+  if (!state.fingerprint) state.fingerprint = PatternOps<Space>::fingerprint(op, state.csr);
+  if (PatternOps<Space>::fingerprint(op, A) != state.fingerprint) {
     fail<StructureError>(
         op, ": A's offsets or columns differ from those that were tuned; tune A afresh");
   }
@@ -109,6 +105,13 @@ bool TunedOps<T, Space>::update_values(Tuned<T, Space>& tuned, const AnyCsr<T, S
   }
   A.space.fence();
   return moved;
+}
+
+template <class T, class Space>
+Rows<T> TunedOps<T, Space>::rows(const Tuned<T, Space>& tuned) {
+  const auto& state = state_of(tuned);
+  if (state.pattern) return {.entries = state.entries, .slices = state.slices};
+  return state.csr.visit([](auto csr) { return rows_of<T>(csr); });
 }
 
 template <class T, class Space>

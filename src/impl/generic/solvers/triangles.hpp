@@ -1,0 +1,145 @@
+// The patterns of a factored matrix: all that doesn't depend on its values.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+#include <weft/detail/factors.hpp>
+#include <weft/impl/generic/entries.hpp>
+#include <weft/impl/generic/solvers/levels.hpp>
+
+namespace weft::detail {
+
+/// A pattern in the one pair of index types that the solves are compiled for.
+template <class Space>
+struct FixedPattern {
+  Vector<std::int64_t, Space> offsets;
+  Vector<std::int32_t, Space> columns;
+
+  explicit FixedPattern(OwnedPattern<Space> pattern)
+      : offsets(pattern.offsets.template take_as<std::int64_t>()),
+        columns(pattern.columns.template take_as<std::int32_t>()) {}
+
+  [[nodiscard]] Dependencies view() const {
+    return {offsets.size() - 1, offsets.data(), columns.data()};
+  }
+};
+
+template <class Space>
+struct TrianglePattern {
+  FixedPattern<Space> entries;
+  IndexArray<Space> origins;  // of their values
+  Schedule<Space> schedule;
+};
+
+/// Values come from a canonical A, by way of a `whole` matrix if they are eliminated.
+template <class Space>
+struct FactorPatterns {
+  std::optional<FixedPattern<Space>> whole;
+  IndexArray<Space> sources;             // for Cholesky: where in A the entries of `whole` are
+  Vector<std::int64_t, Space> diagonal;  // the place of each row's, or -1
+  std::optional<TrianglePattern<Space>> triangles[2];  // the first to be solved, and the second
+  std::int64_t colours = 0;
+};
+
+/// The place of (row, column) in a canonical pattern, or -1.
+template <class Pattern>
+WEFT_HOST_DEVICE std::int64_t place_in(const Pattern& A, std::int64_t row, std::int64_t column) {
+  const std::int64_t k = lower_bound(A.columns, A.offsets[row], A.offsets[row + 1], column);
+  return k < A.offsets[row + 1] && A.columns[k] == column ? k : -1;
+}
+
+/// The entries whose column comes before their row, or else after it, by colour if there are any.
+/// Those after are reversed, so that the one that is solved last comes last in either.
+template <class Space>
+Derived<Space> one_side(const char* op, const AnyPattern<Space>& A, bool before,
+                        const std::int32_t* colours) {
+  auto side = select(
+      op, A, WEFT_LAMBDA(std::int64_t row, std::int64_t k) {
+        const std::int64_t column = A.columns[k];
+        const std::int64_t lead =
+            colours != nullptr ? colours[column] - colours[row] : column - row;
+        return before ? lead < 0 : lead > 0;
+      });
+  if (before) return side;
+  const AnyPattern<Space> B = side.pattern.view();
+  const auto columns = side.pattern.columns.out(), origins = side.origins.out();
+  for_each_entry(
+      op, B, WEFT_LAMBDA(std::int64_t row, std::int64_t k) {
+        const std::int64_t mirror = B.offsets[row] + B.offsets[row + 1] - 1 - k;
+        if (k >= mirror) return;
+        const std::int64_t column = columns[k], origin = origins[k];
+        columns.set(k, columns[mirror]);
+        origins.set(k, origins[mirror]);
+        columns.set(mirror, column);
+        origins.set(mirror, origin);
+      });
+  return side;
+}
+
+/// Points each entry of `B` at its place in the lower triangle of `A`.
+template <class Space>
+void point_below(const char* op, const AnyPattern<Space>& B, const AnyPattern<Space>& A,
+                 WritableIndices places) {
+  for_each_entry(
+      op, B, WEFT_LAMBDA(std::int64_t row, std::int64_t k) {
+        places.set(k, place_in(A, greater(row, B.columns[k]), lesser(row, B.columns[k])));
+      });
+}
+
+/// A's lower triangle and its mirror image.
+template <class Space>
+Derived<Space> mirrored(const char* op, const AnyPattern<Space>& A) {
+  using Ops = PatternOps<Space>;
+  const auto lower = Ops::band(op, A, lowest<std::int64_t>, 0).pattern;
+  const auto upper = transposed(op, Ops::band(op, A, lowest<std::int64_t>, -1).pattern.view());
+  Derived<Space> whole{Ops::join(op, lower.view(), upper.view(), false).pattern,
+                       {A.space, lower.columns.size() + upper.columns.size(), A.entries()}};
+  point_below(op, whole.pattern.view(), A, whole.origins.out());
+  return whole;
+}
+
+template <class Space>
+Vector<std::int64_t, Space> find_diagonal(const char* op, const AnyPattern<Space>& A) {
+  Vector<std::int64_t, Space> places(A.space, A.rows, uninitialized);
+  assign(op, places.view(), WEFT_LAMBDA(std::int64_t row) { return place_in(A, row, row); });
+  return places;
+}
+
+/// For a canonical pattern with at least one row.
+template <class Space>
+FactorPatterns<Space> study_pattern(const Factoring& how, const AnyPattern<Space>& A) {
+  using Kind = Factoring::Kind;
+  const char* op = how.op;
+  std::optional<Derived<Space>> symmetric;
+  if (how.kind == Kind::ic) symmetric = mirrored(op, A);
+  const AnyPattern<Space> whole = symmetric ? symmetric->pattern.view() : A;
+  const auto colours =
+      how.kind == Kind::gauss_seidel ? colour_rows(op, A) : Vector<std::int32_t, Space>(A.space);
+
+  FactorPatterns<Space> found{{}, IndexArray<Space>(A.space), find_diagonal(op, whole), {}};
+  for (const bool before : {true, false}) {
+    if (how.kind == (before ? Kind::upper : Kind::lower)) continue;
+    auto side = one_side(op, whole, before, colours.data());
+    // Cholesky's second factor takes the first one's values, which makes M exactly Hermitian.
+    if (symmetric && !before) point_below(op, side.pattern.view(), whole, side.origins.out());
+    FixedPattern<Space> entries(std::move(side.pattern));
+    auto schedule = colours.empty() ? schedule_triangle(op, A.space, entries.view(),
+                                                        before ? Direction::down : Direction::up)
+                                    : schedule_levels<Space>(op, entries.view(),
+                                                             Direction::by_level, colours, !before);
+    if (!colours.empty()) found.colours = schedule.levels;
+    found.triangles[before ? 0 : 1] = {std::move(entries), std::move(side.origins),
+                                       std::move(schedule)};
+  }
+  if (symmetric) {
+    found.whole.emplace(std::move(symmetric->pattern));
+    found.sources = std::move(symmetric->origins);
+  } else if (how.kind == Kind::ilu) {
+    found.whole.emplace(PatternOps<Space>::copy(op, A));
+  }
+  return found;
+}
+
+}  // namespace weft::detail

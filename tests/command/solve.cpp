@@ -1,0 +1,80 @@
+#include "command/command.hpp"
+
+namespace test {
+namespace {
+
+using testing::DoubleNear;
+
+class Solve : public Command {
+ protected:
+  void SetUp() override {
+    Command::SetUp();
+    save("swap.mtx", mm("coordinate real symmetric / 2 2 1 / 2 1 1"));
+    save("upper.mtx", mm("array real general / 2 2 / 1 / 0 / 5 / 1"));
+    save("saddle.mtx", mm("array real general / 2 2 / 1 / 2 / 2 / 1"));
+    save("b", "1\n0\n");
+  }
+};
+
+TEST_F(Solve, FindsOnesByDefault) {
+  const auto found = report("weft solve poisson2d:10 --rtol 1e-12 -o x");
+  EXPECT_EQ(found.at("status"), "converged");
+  EXPECT_LE(found.at("residual"), 1e-12);
+  EXPECT_THAT(saved("x"), testing::AllOf(testing::SizeIs(100), Each(DoubleNear(1, 1e-10))));
+}
+
+TEST_F(Solve, TakesARightHandSideAndAGuess) {
+  save("a.mtx", mm("array real general / 2 2 / 4 / 1 / 1 / 3"));
+  save("b", "6\n7\n");
+  EXPECT_EQ(report("weft solve a.mtx --rhs b --precond none -o x").at("iterations"), 2);
+  EXPECT_THAT(saved("x"), ElementsAre(DoubleNear(1, 1e-14), DoubleNear(2, 1e-14)));
+  EXPECT_EQ(report("weft solve a.mtx --rhs b --x0 x -o x").at("iterations"), 0);
+}
+
+TEST_F(Solve, ChoosesWhatSuitsTheMatrixAndSaysWhy) {
+  const auto expect_choice = [&](const std::string& arguments, const char* solver,
+                                 const char* precond, const char* reason) {
+    const auto found = report("weft solve " + arguments);
+    EXPECT_EQ(found.at("solver"), solver) << arguments;
+    EXPECT_EQ(found.at("precond"), precond) << arguments;
+    EXPECT_THAT(found.at("chosen_because").get<std::string>(), HasSubstr(reason));
+  };
+  expect_choice("poisson2d:5", "cg", "jacobi", "is symmetric");
+  expect_choice("upper.mtx", "bicgstab", "ilu0", "isn't symmetric");
+  expect_choice("saddle.mtx --rhs b", "gmres", "jacobi", "cg broke down");
+  expect_choice("swap.mtx --rhs b", "gmres", "none", "jacobi met a bad pivot in row 1");
+  EXPECT_FALSE(report("weft solve hpcg:3 --solver gmres --precond sgs").contains("chosen_because"));
+}
+
+TEST_F(Solve, AFailureSaysWhatToTryNext) {
+  const auto expect_failure = [&](const std::string& arguments, const char* status,
+                                  const char* advice) {
+    const Outcome outcome = run("weft solve --json " + arguments);
+    EXPECT_EQ(outcome.status, 1) << arguments;
+    EXPECT_EQ(outcome.json().at("status"), status);
+    EXPECT_THAT(outcome.err, HasSubstr(advice));
+  };
+  save("nan", "nan\n0\n");
+  expect_failure("poisson2d:30 --max-iters 3", "iteration_limit", "larger --max-iters");
+  expect_failure("swap.mtx --rhs b --solver cg", "breakdown", "try --solver gmres");
+  expect_failure("upper.mtx --solver cg --max-iters 1", "iteration_limit", "(see row 1, column 2)");
+  expect_failure("upper.mtx --rhs nan", "not_finite", "Inf or NaN");
+  expect_refusal("weft solve swap.mtx --precond jacobi", "try --precond none");
+  expect_refusal("weft solve saddle.mtx --precond ic0", "negative; try a larger --shift");
+  EXPECT_EQ(report("weft solve saddle.mtx --precond ic0 --shift 2").at("status"), "converged");
+}
+
+TEST_F(Solve, WritesItsHistoryAsATableOrAPlot) {
+  save("<a&b>.mtx", mm("array real general / 2 2 / 1 / 1 / 1 / 2"));
+  EXPECT_EQ(
+      report("weft solve '<a&b>.mtx' --rhs b --precond none --history h.csv").at("iterations"), 2);
+  EXPECT_EQ(contents(folder / "h.csv"), "iteration,residual\n0,1\n1,1\n2,0\n");
+  EXPECT_EQ(run("weft solve '<a&b>.mtx' --max-iters 1 --history h.SVG").status, 1);
+  EXPECT_THAT(contents(folder / "h.SVG"),
+              testing::AllOf(HasSubstr("&lt;a&amp;b&gt;.mtx: cg with jacobi"),
+                             HasSubstr("points=\"72,48 "), testing::EndsWith("</svg>\n")));
+  expect_refusal("weft solve hpcg:2 --history h.png", "must end in .csv or .svg");
+}
+
+}  // namespace
+}  // namespace test
