@@ -56,10 +56,12 @@ void store(P pack, T* to) {
   std::memcpy(to, &pack, sizeof(P));
 }
 
-/// By a shuffle, since GCC fills a pack item by item in a function that it has inlined.
+/// By a shuffle, since GCC fills a pack item by item in a function that it has inlined. The
+/// shuffle is of a whole pack: a narrower one is widened through the stack, which stalls the load.
 template <class P, class T>
 P splat(T item) {
-  const Pack<ItemOf<P>, 16 / sizeof(ItemOf<P>)> first{item};
+  P first{};
+  first[0] = item;
   return [&]<int... I>(std::integer_sequence<int, I...>) {
     return __builtin_shufflevector(first, first, (0 * I)...);
   }(std::make_integer_sequence<int, width_of<P>>{});
