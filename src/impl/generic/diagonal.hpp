@@ -5,6 +5,7 @@
 #include <weft/impl/generic/arithmetic.hpp>
 #include <weft/impl/generic/entries.hpp>
 #include <weft/impl/generic/find.hpp>
+#include <weft/impl/generic/folds.hpp>
 #include <weft/sparse/diagonal.hpp>
 #include <weft/sparse/dirichlet.hpp>
 
@@ -38,13 +39,15 @@ template <class T, class Space>
 void DiagonalOps<T, Space>::get(const char* op, const AnyCsr<T, Space>& A,
                                 VectorView<T, Space> out) {
   if (A.entries() == 0) return set_zero(out);
-  Backend<Space>::for_each(
-      op, out.space(), out.size(), WEFT_LAMBDA(std::int64_t row) {
-        T sum{};
-        for (std::int64_t k = A.offsets[row], end = A.offsets[row + 1]; k < end; ++k) {
-          if (A.columns[k] == row) sum = add(sum, A.values[k]);
-        }
-        out[row] = sum;
+  // An entry is on the diagonal if it lies in the row that its column names.
+  Backend<Space>::reduce_segments(
+      op, out.space(), AnySegments{A.rows, A.entries(), 0, A.offsets}, Sum<T>{},
+      WEFT_LAMBDA(std::int64_t k) {
+        const std::int64_t i = A.columns[k];
+        return i < A.rows && A.offsets[i] <= k && k < A.offsets[i + 1] ? A.values[k] : T{};
+      },
+      WEFT_LAMBDA(std::int64_t row, T sum) {
+        if (row < out.size()) out[row] = sum;
       });
 }
 
