@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <memory>
 #include <utility>
+
+#include "status_line.hpp"
 
 namespace command {
 namespace {
@@ -29,10 +32,21 @@ void refuse_unknown_problem(const std::string& name) {
   }
 }
 
+/// The line goes when the file does, which is as soon as it has been read.
+weft::ReadOptions with_progress(weft::ReadOptions options) {
+  if (!StatusLine::is_visible()) return options;
+  options.progress = [line = std::make_shared<StatusLine>()](std::int64_t done,
+                                                             std::int64_t listed) {
+    line->show("reading: " + std::to_string(done) +
+               (listed > 0 ? " of " + std::to_string(listed) : "") + " entries");
+  };
+  return options;
+}
+
 }  // namespace
 
 VectorInput::VectorInput(const std::string& path, const weft::ReadOptions& limits) : path_(path) {
-  if (!path.empty()) file_.emplace(path, limits);
+  if (!path.empty()) file_.emplace(path, with_progress(limits));
 }
 
 bool VectorInput::is_complex() const {
@@ -55,7 +69,8 @@ Inputs::Inputs(const Request& request) : request_(request) {
     header_ = {.rows = problem->rows(), .cols = problem->rows(), .entries = problem->entries()};
   } else {
     refuse_unknown_problem(request.matrix);
-    header_ = source_.emplace<weft::MatrixMarketFile>(request.matrix, request.limits).header();
+    header_ = source_.emplace<weft::MatrixMarketFile>(request.matrix, with_progress(request.limits))
+                  .header();
   }
 }
 

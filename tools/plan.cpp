@@ -1,6 +1,7 @@
 #include "plan.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 namespace command {
@@ -37,6 +38,24 @@ Traits study(const Matrix& A) {
 
 bool may_be_definite(const Traits& traits) { return traits.asymmetry.empty() && traits.one_signed; }
 
+bool has(const std::vector<std::string>& names, const std::string& name) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+void refuse_idle_options(const Request& request, const Plan& plan) {
+  const Request usual;
+  const auto refuse = [](const std::string& option, const char* needs) {
+    throw weft::ArgumentError(option + " would do nothing; it needs " + needs);
+  };
+  if (request.solve.restart != usual.solve.restart && !has(plan.solvers, "gmres"))
+    refuse("--restart", "--solver gmres");
+  if (request.block_size != usual.block_size && !has(plan.preconditioners, "block-jacobi"))
+    refuse("--block-size", "--precond block-jacobi");
+  if (request.shift != usual.shift && !has(plan.preconditioners, "ilu0") &&
+      !has(plan.preconditioners, "ic0"))
+    refuse("--shift", "--precond ilu0 or ic0");
+}
+
 }  // namespace
 
 Traits traits_of(const AnyMatrix& matrix) {
@@ -51,7 +70,10 @@ Plan plan_for(const Request& request, const Traits& traits) {
     if (plan.solvers.front() != "cg" && !may_be_definite(traits))
       plan.preconditioners.insert(plan.preconditioners.begin(), "ilu0");
   }
-  if (request.solver.empty() || request.precond.empty()) {
+  refuse_idle_options(request, plan);
+  if (request.solver == "cg" && request.precond.empty()) {
+    plan.reason = "jacobi is the usual preconditioner of cg";
+  } else if (request.solver.empty() || request.precond.empty()) {
     plan.reason = !traits.asymmetry.empty() ? "A isn't symmetric or Hermitian"
                   : traits.one_signed ? "A is symmetric or Hermitian, with a diagonal of one sign"
                                       : "A's diagonal shows that it isn't definite";
@@ -60,7 +82,7 @@ Plan plan_for(const Request& request, const Traits& traits) {
 }
 
 std::string advice(const Traits& traits, const Attempt& failed) {
-  const auto& [solver, precond, result] = failed;
+  const auto& [solver, precond, result, refused] = failed;
   const bool needs_symmetry = solver == "cg" || precond == "ic0" || precond == "chebyshev";
   if (needs_symmetry && !traits.asymmetry.empty()) {
     return (solver == "cg" ? "it" : precond) +
@@ -69,7 +91,8 @@ std::string advice(const Traits& traits, const Attempt& failed) {
            "--precond ilu0";
   }
   const std::string stronger = solver == "cg" ? "ic0" : "ilu0";
-  std::string other = ", or --precond " + (precond == stronger ? "jacobi" : stronger);
+  const std::string next = precond == stronger ? "jacobi" : stronger;
+  std::string other = has(refused, next) ? "" : ", or --precond " + next;
   if (solver != "cg")
     other += solver == "gmres" ? ", or a larger --restart" : ", or --solver gmres";
   if (result.status == weft::SolveStatus::not_finite) {
@@ -80,10 +103,11 @@ std::string advice(const Traits& traits, const Attempt& failed) {
     return "try a larger --max-iters or --rtol" + other;
   }
   if (is_at_floor(result)) {
-    return "rounding allows no more progress; try --rtol " + to_text(2 * result.residual);
+    const double reachable = std::pow(10, std::ceil(std::log10(2 * result.residual)));
+    return "rounding allows no more progress; try --rtol " + to_text(reachable);
   }
   if (solver == "cg") return "the matrix seems indefinite or singular; try --solver gmres";
-  return "the matrix may be singular; check its boundary conditions" + other;
+  return "the matrix may be singular; try other boundary conditions" + other;
 }
 
 }  // namespace command

@@ -23,12 +23,14 @@ struct Plan {
   std::string reason;  ///< empty if the request named both
 };
 
+/// Throws ArgumentError for an option that nothing in the plan would use.
 [[nodiscard]] Plan plan_for(const Request& request, const Traits& traits);
 
 struct Attempt {
   std::string solver;
   std::string precond;
   weft::SolveResult result;
+  std::vector<std::string> refused;  ///< the preconditioners that met a bad pivot
 };
 
 /// A residual this small means that the method worked until rounding took over.

@@ -77,14 +77,17 @@ class Solving {
         return make_preconditioner(*name, A, request_);
       } catch (const weft::PivotError& error) {
         if (name + 1 == plan_.preconditioners.end()) {
-          const bool shifts = *name == "ilu0" || *name == "ic0";
           const std::string text = error.what();
+          const bool shifts =
+              (*name == "ilu0" || *name == "ic0") && text.find("missing") == std::string::npos;
           throw weft::PivotError(text.substr(0, text.find(';')) + "; try " +
                                      (shifts ? "a larger --shift, such as 0.1, or " : "") +
                                      "--precond none",
                                  error.row());
         }
-        plan_.reason += "; " + *name + " met a bad pivot in row " + std::to_string(error.row() + 1);
+        plan_.reason += "; " + *name + " met a bad pivot in row " + std::to_string(error.row()) +
+                        " (counted from 0)";
+        attempt_.refused.push_back(*name);
       }
     }
   }

@@ -120,6 +120,8 @@ class Sequence {
     }
   }
 
+  [[nodiscard]] std::int64_t count() const { return count_; }
+
   void finish() const {
     if (count_ < layout_.entries) {
       lines_.fail(lines_.line(), layout_.entries, " entries expected, ", count_, " found");
@@ -200,6 +202,7 @@ void read_entries(Input& input, Precision precision,
       take(slice.entries);
       lines.advance(slice.text.size(), slice.lines, std::ssize(slice.entries));
     }
+    if (lines.options().progress) lines.options().progress(sequence.count(), input.layout.entries);
   }
   sequence.finish();
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <weft/io/matrix_market.hpp>
+#include <weft/view_of.hpp>
 
 #include "assemble.hpp"
 #include "entries.hpp"

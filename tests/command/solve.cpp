@@ -42,7 +42,8 @@ TEST_F(Solve, ChoosesWhatSuitsTheMatrixAndSaysWhy) {
   expect_choice("poisson2d:5", "cg", "jacobi", "is symmetric");
   expect_choice("upper.mtx", "bicgstab", "ilu0", "isn't symmetric");
   expect_choice("saddle.mtx --rhs b", "gmres", "jacobi", "cg broke down");
-  expect_choice("swap.mtx --rhs b", "gmres", "none", "jacobi met a bad pivot in row 1");
+  expect_choice("swap.mtx --rhs b", "gmres", "none",
+                "jacobi met a bad pivot in row 0 (counted from 0)");
   EXPECT_FALSE(report("weft solve hpcg:3 --solver gmres --precond sgs").contains("chosen_because"));
 }
 
@@ -62,6 +63,20 @@ TEST_F(Solve, AFailureSaysWhatToTryNext) {
   expect_refusal("weft solve swap.mtx --precond jacobi", "try --precond none");
   expect_refusal("weft solve saddle.mtx --precond ic0", "negative; try a larger --shift");
   EXPECT_EQ(report("weft solve saddle.mtx --precond ic0 --shift 2").at("status"), "converged");
+}
+
+TEST_F(Solve, AdvisesNothingThatCannotWork) {
+  save("turn.mtx", mm("coordinate real general / 3 3 3 / 1 2 1 / 2 3 2 / 3 1 3"));
+  const Outcome stopped = run("weft solve turn.mtx --max-iters 1");
+  EXPECT_EQ(stopped.status, 1);
+  EXPECT_THAT(stopped.err, testing::Not(HasSubstr("ilu0")));
+  expect_refusal("weft solve turn.mtx --precond ilu0", "missing; try --precond none");
+}
+
+TEST_F(Solve, RefusesAnOptionThatWouldDoNothing) {
+  expect_refusal("weft solve hpcg:2 --solver cg --restart 5", "it needs --solver gmres");
+  expect_refusal("weft solve hpcg:2 --shift 0.1", "it needs --precond ilu0 or ic0");
+  expect_refusal("weft solve hpcg:2 --block-size 8", "it needs --precond block-jacobi");
 }
 
 TEST_F(Solve, WritesItsHistoryAsATableOrAPlot) {

@@ -72,6 +72,19 @@ TEST_F(Command, RunawayInputIsRefusedWithinAGigabyte) {
                  "there are more");
   expect_refusal(capped + "(cat head.mtx; yes '% and so on') 2>/dev/null | weft info -",
                  "comments or blank space");
+  expect_refusal(capped + "(cat head.mtx; yes '') 2>/dev/null | gzip -1 2>/dev/null | weft info -",
+                 "comments or blank space");
+}
+
+TEST_F(Command, ALongReadShowsItsProgressOnATerminalAlone) {
+  save("slowly.sh",
+       "echo '%%MatrixMarket matrix coordinate real general'; echo 9 9 200000\n"
+       "yes '1 1 1' | head -100000; sleep 0.5; yes '1 1 1' | head -100000\n");
+  EXPECT_EQ(run("sh slowly.sh 2>/dev/null | weft info -").err, "");
+  if (run("command -v script").status != 0) GTEST_SKIP() << "a terminal needs script(1)";
+  const Outcome shown = run("script -qec \"sh slowly.sh | '" WEFT_COMMAND "' info -\" /dev/null");
+  EXPECT_THAT(shown.out,
+              testing::ContainsRegex("reading: [0-9]+ of 200000 entries.*\r.\\[Kmatrix"));
 }
 
 }  // namespace

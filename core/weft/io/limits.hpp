@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
 namespace weft {
 
@@ -8,7 +9,8 @@ namespace weft {
 /// or `ulimit` says so.
 [[nodiscard]] std::int64_t host_memory_limit();
 
-/// What a reader refuses with a LimitError, so that no file takes all the time or memory there is.
+/// The limits are what a reader refuses with a LimitError, so that no file takes all the time or
+/// memory there is.
 struct ReadOptions {
   /// The memory that the result and its assembly may take, judged before any is allocated.
   std::int64_t max_memory_bytes = host_memory_limit();
@@ -16,6 +18,9 @@ struct ReadOptions {
   /// The text that holds no entries: comments, blank space, and an archive's other members. The
   /// allowance grows with the data that is read, so a large file needs no larger figure.
   std::int64_t max_filler_bytes = std::int64_t{1} << 28;
+  /// Called on the reading thread after each megabyte or so, with the entries read so far and those
+  /// that the header lists, which is 0 for a bare column. An exception from it ends the read.
+  std::function<void(std::int64_t entries, std::int64_t listed)> progress = {};
 };
 
 }  // namespace weft
