@@ -81,6 +81,7 @@
 #include <weft/sparse/tuned_matrix.hpp>
 #include <weft/sparse/tuning.hpp>
 #include <weft/value.hpp>
+#include <weft/view_of.hpp>
 
 #if WEFT_HAS_CUDA && defined(__CUDACC__)
 #include <weft/space/collectives.cuh>

@@ -1,13 +1,8 @@
 #include <weft/impl/generic/csr.hpp>
+#include <weft/impl/generic/units.hpp>
 
 #ifdef __CUDACC__
 #include <weft/impl/cuda/csr_block_product.cuh>
 #endif
 
-#include "unit.hpp"
-
-namespace weft::detail {
-
-WEFT_FOR_INDEX_PAIRS(WEFT_FOR_PRODUCTS, CsrProductOps);
-
-}  // namespace weft::detail
+WEFT_UNIT_CSR(template, WEFT_UNIT_SPACE)

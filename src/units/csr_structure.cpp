@@ -1,11 +1,5 @@
 #include <weft/impl/generic/csr_checks.hpp>
 #include <weft/impl/generic/transpose.hpp>
+#include <weft/impl/generic/units.hpp>
 
-#include "unit.hpp"
-
-namespace weft::detail {
-
-WEFT_FOR_INDEX_PAIRS(WEFT_FOR_SPACE, CsrPatternOps);
-WEFT_FOR_INDEX_PAIRS(WEFT_FOR_VALUES, TransposeOps);
-
-}  // namespace weft::detail
+WEFT_UNIT_CSR_STRUCTURE(template, WEFT_UNIT_SPACE)

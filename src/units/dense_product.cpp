@@ -1,9 +1,4 @@
 #include <weft/impl/generic/dense_product.hpp>
+#include <weft/impl/generic/units.hpp>
 
-#include "unit.hpp"
-
-namespace weft::detail {
-
-WEFT_FOR_VALUES(DenseProductOps);
-
-}  // namespace weft::detail
+WEFT_UNIT_DENSE_PRODUCT(template, WEFT_UNIT_SPACE)

@@ -1,10 +1,4 @@
 #include <weft/impl/generic/formats/dynamic.hpp>
+#include <weft/impl/generic/units.hpp>
 
-#include "unit.hpp"
-
-namespace weft::detail {
-
-WEFT_FOR_VALUES(DynamicOps);
-WEFT_FOR_PRODUCTS(DynamicProductOps);
-
-}  // namespace weft::detail
+WEFT_UNIT_DYNAMIC(template, WEFT_UNIT_SPACE)

@@ -1,10 +1,4 @@
 #include <weft/impl/generic/farthest_pair.hpp>
+#include <weft/impl/generic/units.hpp>
 
-#include "unit.hpp"
-
-namespace weft::detail {
-
-template struct FarthestPairOps<std::uint8_t, UnitSpace>;
-WEFT_FOR_REALS(FarthestPairOps);
-
-}  // namespace weft::detail
+WEFT_UNIT_FARTHEST_PAIR(template, WEFT_UNIT_SPACE)

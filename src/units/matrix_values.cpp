@@ -1,15 +1,6 @@
 #include <weft/impl/generic/diagonal.hpp>
 #include <weft/impl/generic/drop.hpp>
 #include <weft/impl/generic/matrix_statistics.hpp>
+#include <weft/impl/generic/units.hpp>
 
-#include "unit.hpp"
-
-namespace weft::detail {
-
-WEFT_FOR_VALUES(DiagonalOps);
-WEFT_FOR_VALUES(DirichletOps);
-WEFT_FOR_VALUES(DropOps);
-WEFT_FOR_SPACE(CensusOps);
-WEFT_FOR_VALUES(MatrixStatisticsOps);
-
-}  // namespace weft::detail
+WEFT_UNIT_MATRIX_VALUES(template, WEFT_UNIT_SPACE)

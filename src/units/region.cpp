@@ -1,9 +1,4 @@
 #include <weft/impl/generic/region.hpp>
+#include <weft/impl/generic/units.hpp>
 
-#include "unit.hpp"
-
-namespace weft::detail {
-
-WEFT_FOR_SPACE(RegionOps);
-
-}  // namespace weft::detail
+WEFT_UNIT_REGION(template, WEFT_UNIT_SPACE)

@@ -1,11 +1,4 @@
 #include <weft/impl/generic/scans.hpp>
+#include <weft/impl/generic/units.hpp>
 
-#include "unit.hpp"
-
-namespace weft::detail {
-
-WEFT_REDUCE_NUMBERS(ScanOps, Sum);
-WEFT_REDUCE_ORDERED(ScanOps, Min);
-WEFT_REDUCE_ORDERED(ScanOps, Max);
-
-}  // namespace weft::detail
+WEFT_UNIT_SCANS(template, WEFT_UNIT_SPACE)

@@ -1,14 +1,7 @@
 #include <weft/impl/generic/solvers/restarts.hpp>
+#include <weft/impl/generic/units.hpp>
 #ifdef __CUDACC__
 #include <weft/impl/cuda/solvers/shortcuts.cuh>
 #endif
 
-#include "unit.hpp"
-
-namespace weft::detail {
-
-WEFT_FOR_VALUES(SolverOps, Method::cg);
-WEFT_FOR_VALUES(SolverOps, Method::bicgstab);
-WEFT_FOR_VALUES(SolverOps, Method::gmres);
-
-}  // namespace weft::detail
+WEFT_UNIT_SOLVERS(template, WEFT_UNIT_SPACE)

@@ -1,15 +1,8 @@
 #include <weft/impl/generic/multi_dot.hpp>
 #include <weft/impl/generic/statistics.hpp>
+#include <weft/impl/generic/units.hpp>
 #ifdef __CUDACC__
 #include <weft/impl/cuda/multi_dot.cuh>
 #endif
 
-#include "unit.hpp"
-
-namespace weft::detail {
-
-WEFT_FOR_VALUES(MultiDotOps);
-WEFT_FOR_NUMBERS(StatisticsOps);
-WEFT_FOR_SPACE(HistogramOps);
-
-}  // namespace weft::detail
+WEFT_UNIT_STATISTICS(template, WEFT_UNIT_SPACE)

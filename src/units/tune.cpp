@@ -1,9 +1,4 @@
 #include <weft/impl/generic/tuned/tune.hpp>
+#include <weft/impl/generic/units.hpp>
 
-#include "unit.hpp"
-
-namespace weft::detail {
-
-WEFT_FOR_VALUES(TunedOps);
-
-}  // namespace weft::detail
+WEFT_UNIT_TUNE(template, WEFT_UNIT_SPACE)

@@ -1,12 +1,7 @@
 #include <weft/impl/generic/tuned/products.hpp>
+#include <weft/impl/generic/units.hpp>
 #ifdef __CUDACC__
 #include <weft/impl/cuda/sliced/block_product.cuh>
 #endif
 
-#include "unit.hpp"
-
-namespace weft::detail {
-
-WEFT_FOR_PRODUCTS(TunedProductOps);
-
-}  // namespace weft::detail
+WEFT_UNIT_TUNED_PRODUCTS(template, WEFT_UNIT_SPACE)

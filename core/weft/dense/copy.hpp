@@ -31,10 +31,7 @@ void copy_converting(VectorView<const From, FromSpace> from, VectorView<To, Spac
   static_assert(
       ComplexValue<To> || !ComplexValue<From>,
       "weft: copying complex numbers to real ones would drop a part. Use abs or transform");
-  bool reachable = HostSpace<FromSpace> && HostSpace<Space>;
-  if constexpr (!HostSpace<FromSpace> && !HostSpace<Space>) {
-    reachable = from.space().device() == to.space().device();
-  }
+  const bool reachable = on_one_device(from.space(), to.space());
   const Buffer<From, Space> moved("copy", to.space(), reachable ? 0 : from.size());
   if (!reachable)
     copy_region(from.space(), region_of(from), to.space(), region(moved.data(), from.size()));

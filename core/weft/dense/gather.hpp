@@ -39,6 +39,15 @@ void move_indexed(const char* op, Indexed side, X x, const I& index_vector, Out 
   GatherOps<Space>::move(op, out.space(), side, indices, footprint(x), footprint(out));
 }
 
+/// For operands that the library has made, and that need no checks.
+template <class X, class I, class Out>
+void gather_trusted(const char* op, X x, const I& indices, Out out,
+                    Indexed side = Indexed::source) {
+  if (indices.empty()) return;
+  GatherOps<SpaceOf<Out>>::move(op, out.space(), side, footprint(indices.view()), footprint(x),
+                                footprint(out));
+}
+
 }  // namespace detail
 
 /// out[i] = x[indices[i]].

@@ -3,7 +3,6 @@
 #include <complex>
 #include <concepts>
 #include <cstdint>
-#include <iterator>
 #include <type_traits>
 
 #include <weft/detail/checks.hpp>
@@ -23,7 +22,8 @@ struct Unchecked {
 
 template <class From, class To>
 constexpr void assert_same_memory() {
-  static_assert(std::same_as<typename From::memory_type, typename To::memory_type>,
+  static_assert(std::same_as<typename Addresses<typename From::memory_type>::type,
+                             typename Addresses<typename To::memory_type>::type>,
                 "weft: on(space) can't move data to another memory. Use copy_to(space, x)");
 }
 
@@ -48,7 +48,7 @@ class VectorView {
 
   /// Throws DimensionError for a negative size, and ArgumentError for a stride below 1 or a pointer
   /// that is null or misaligned. An empty view may have a null pointer.
-  VectorView(Space space, T* data, std::int64_t size, std::int64_t stride = 1)
+  VectorView(Space space, std::type_identity_t<T>* data, std::int64_t size, std::int64_t stride = 1)
       : VectorView(detail::Unchecked{}, space, data, size, stride) {
     detail::check_pointer("VectorView", "data", data, size, stride);
   }
@@ -102,18 +102,9 @@ class VectorView {
   std::int64_t stride_;
 };
 
+// The constructors deduce nothing, since under some compilers they would win over this.
 template <class Space, class T>
 VectorView(Space, T*, std::int64_t, std::int64_t = 1) -> VectorView<detail::ViewedAs<T>, Space>;
-
-/// A `Serial` view of contiguous host elements, such as a `std::vector` or an array.
-template <class Range>
-  requires requires(Range& range) { std::data(range) + std::size(range); } &&
-           (!requires { typename Range::space_type; })
-[[nodiscard]] auto view_of(Range& range) {
-  return VectorView(Serial{}, std::data(range), static_cast<std::int64_t>(std::size(range)));
-}
-template <class Range>
-void view_of(const Range&& temporary) = delete;
 
 namespace detail {
 

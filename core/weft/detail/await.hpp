@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstring>
-
 #include <weft/macros.hpp>
 #include <weft/space/space.hpp>
 
@@ -26,8 +24,7 @@ template <class T, ExecutionSpace Space, class Queue>
     static_assert(sizeof(T) <= Mailbox::bytes, "weft: a reduction's value has 4096 bytes at most");
     const Mailbox mailbox(space);
     queue(static_cast<T*>(mailbox.data()));
-    space.fence();
-    std::memcpy(static_cast<void*>(&result.value), mailbox.data(), sizeof(T));
+    mailbox.collect(space, &result.value, sizeof(T));
   }
   return result.value;
 }

@@ -18,7 +18,7 @@ inline namespace WEFT_DETAIL_COMPILER {
 template <class Space>
 constexpr void assert_functors_compile() {
 #ifndef __CUDACC__
-  static_assert(HostSpace<Space>,
+  static_assert(!CudaSpace<Space>,
                 "weft: on Cuda, this call needs nvcc: it has a functor, or a reducer that isn't "
                 "compiled in for these elements. Move it to a .cu file");
 #endif

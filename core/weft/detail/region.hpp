@@ -8,6 +8,7 @@
 #include <type_traits>
 
 #include <weft/detail/buffer.hpp>
+#include <weft/space/serial.hpp>
 #include <weft/space/space.hpp>
 
 namespace weft::detail {
@@ -74,8 +75,9 @@ void transfer(Carrier carrier, From from_space, const Region& from, To to_space,
   if (pack) RegionOps<From>::copy(from_space, from, to.packed_at(sent.data()));
   constexpr bool between_devices = !HostSpace<From> && !HostSpace<To>;
   if constexpr (between_devices) to_space.order_after(from_space);
-  Memory<Carrier>::copy(carrier, pack ? sent.data() : from.data, unpack ? received.data() : to.data,
-                        static_cast<std::size_t>(bytes));
+  Memory<Carrier>::template copy<From, To>(carrier, pack ? sent.data() : from.data,
+                                           unpack ? received.data() : to.data,
+                                           static_cast<std::size_t>(bytes));
   if constexpr (between_devices) {
     from_space.order_after(to_space);
   } else {
@@ -94,7 +96,12 @@ void copy_region(From from_space, const Region& from, To to_space, const Region&
     transfer(from_space, from_space, from, to_space, to);
   } else if constexpr (HostSpace<From>) {  // NOLINT(bugprone-branch-clone)
     transfer(to_space, from_space, from, to_space, to);
-  } else if (from_space.device() == to_space.device()) {
+  } else if constexpr (!std::is_same_v<From, To>) {
+    // Back ends that don't know each other meet on the host.
+    const Buffer<std::byte, Serial> between("copy", {}, to.bytes());
+    copy_region(from_space, from, Serial{}, to.packed_at(between.data()));
+    copy_region(Serial{}, to.packed_at(between.data()), to_space, to);
+  } else if (on_one_device(from_space, to_space)) {
     RegionOps<To>::copy(to_space, from, to);
   } else {
     transfer(to_space, from_space, from, to_space, to);

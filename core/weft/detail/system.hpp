@@ -38,12 +38,27 @@ struct AnyOperator {
   void operator()(In x, Out y) const { apply(x, y, {{}, x, nullptr}); }
 };
 
+/// The processes that share a solve, each with some of its rows. All make the same calls, on host
+/// memory, and get the same bits back.
+template <class R>
+struct Ranks {
+  std::int64_t rows;          // of them all
+  FunctionRef<void()> start;  // once the checks have passed here. Throws if any rank's failed.
+  FunctionRef<void(R*, std::int64_t count)> add;
+  FunctionRef<void(R*, std::int64_t count)> join_norms;
+};
+
+/// A matrix or a vector of weft/mpi.hpp.
+template <class X>
+concept Distributed = requires { typename std::remove_cvref_t<X>::partition_type; };
+
 template <class T, class Space>
 struct System {
   const AnyOperator<T, Space>& A;
   const AnyOperator<T, Space>* M;  // null for none
   VectorView<const T, Space> b;
   VectorView<T, Space> x;
+  const Ranks<RealOf<T>>* ranks;  // null for one process
 };
 
 /// Steps of a solve that a back end has recorded.
@@ -94,6 +109,7 @@ SolveResult with_operator(const char* op, const char* name, F& f, VectorView<T, 
     };
     AnyOperator<T, Space> matrix{apply, false, Replayable<Plain>, nullptr, rows_of<T>(f)};
     if constexpr (requires { slices_of(f); }) matrix.fuses = slices_of(f).values != nullptr;
+    if constexpr (requires { always_fuses(f); }) matrix.fuses = true;
     return use(matrix);
   } else {
     static_assert(Operator<F, T, Space>,

@@ -3,7 +3,7 @@
 // the input is. A solve runs on x's space, and waits. The host looks at the iteration only now and
 // then, which changes no result, but A and M may be applied a few more times after convergence.
 // Sizes that disagree throw DimensionError, and an x that overlaps b or an option out of range
-// ArgumentError.
+// ArgumentError. With an operand of weft/mpi.hpp, all its ranks make the call together.
 #pragma once
 
 #include <concepts>
@@ -21,43 +21,65 @@ namespace detail {
 template <class M>
 concept NotOptions = !std::same_as<std::remove_cvref_t<M>, SolveOptions>;
 
+template <class X>
+concept SolverVector = VectorLike<X> || Distributed<X>;
+
 template <Method method, class T, class Space>
 class Solver {
  public:
-  template <class Matrix, VectorLike B, VectorLike X, NotOptions Precond>
+  template <class Matrix, SolverVector B, SolverVector X, NotOptions Precond>
   SolveResult solve(Matrix&& A, const B& b, X&& x, Precond&& M, const SolveOptions& options = {}) {
-    return with_operator(op, "M", M, checked(x), options, [&](const AnyOperator<T, Space>& any) {
-      return run(A, &any, input(b), checked(x), options);
-    });
+    return dispatch(A, b, x, &M, options);
   }
 
-  template <class Matrix, VectorLike B, VectorLike X>
+  template <class Matrix, SolverVector B, SolverVector X>
   SolveResult solve(Matrix&& A, const B& b, X&& x, const SolveOptions& options = {}) {
-    return run(A, nullptr, input(b), checked(x), options);
+    return dispatch(A, b, x, nullptr, options);
   }
 
  private:
   static constexpr const char* op = name_of(method);
+  using Any = AnyOperator<T, Space>;
 
-  template <class X>
-  static VectorView<T, Space> checked(X& x) {
-    assert_value_type<T, ValueOf<X>>();
+  template <class Matrix, class B, class X, class Precond>
+  SolveResult dispatch(Matrix& A, const B& b, X& x, Precond M, const SolveOptions& options) {
+    assert_value_type<T, ValueOf<B>, ValueOf<X>>();
     static_assert(std::same_as<SpaceOf<X>, Space>, "weft: x must be on the solver's space");
-    return output(x);
+    static_assert(!Distributed<std::remove_pointer_t<Precond>>,
+                  "weft: M works on this rank's parts. Make it with local_preconditioner, or "
+                  "call spmv with the distributed matrix from a callable");
+    const auto local = [&](auto&& own_A, auto own_b, VectorView<T, Space> own_x,
+                           const SolveOptions& agreed, const Ranks<RealOf<T>>* ranks) {
+      return run(own_A, own_b, own_x, M, agreed, ranks);
+    };
+    if constexpr (Distributed<Matrix> || Distributed<B> || Distributed<X>) {
+      return solve_together(method, A, b, x, options, local);
+    } else {
+      return local(A, input(b), output(x), options, nullptr);
+    }
   }
 
-  template <class Matrix, class B>
-  SolveResult run(Matrix& A, const AnyOperator<T, Space>* M, B b, VectorView<T, Space> x,
-                  const SolveOptions& options) {
-    assert_same_type<T, ValueOf<B>>();
-    return with_operator(op, "A", A, x, options, [&](const AnyOperator<T, Space>& any) {
+  /// `M` is a pointer, or `nullptr`.
+  template <class Matrix, class B, class Precond>
+  SolveResult run(Matrix& A, B b, VectorView<T, Space> x, [[maybe_unused]] Precond M,
+                  const SolveOptions& options, const Ranks<RealOf<T>>* ranks) {
+    return with_operator(op, "A", A, x, options, [&](const Any& any_A) {
       check_conform(op, "b", b, "x", x);
       check_disjoint(op, "b", footprint(b), "x", footprint(x));
       check_options(op, options);
       if (!workspace_ || workspace_->memory.space() != x.space()) {
         workspace_ = Workspace<Space>{Buffer<std::byte, Space>(x.space())};
       }
-      return SolverOps<T, Space, method>::solve({any, M, b, x}, options, *workspace_);
+      const auto solve_with = [&](const Any* any_M) {
+        return SolverOps<T, Space, method>::solve({any_A, any_M, b, x, ranks}, options,
+                                                  *workspace_);
+      };
+      if constexpr (std::is_null_pointer_v<Precond>) {
+        return solve_with(nullptr);
+      } else {
+        return with_operator(op, "M", *M, x, options,
+                             [&](const Any& any) { return solve_with(&any); });
+      }
     });
   }
 
@@ -80,33 +102,33 @@ template <Value T, ExecutionSpace Space>
 class GmresSolver : public detail::Solver<detail::Method::gmres, T, Space> {};
 
 /// Conjugate gradients, for Hermitian definite A and M. Allocates three vectors.
-template <class Matrix, VectorLike B, VectorLike X, detail::NotOptions Precond>
+template <class Matrix, detail::SolverVector B, detail::SolverVector X, detail::NotOptions Precond>
 SolveResult cg(Matrix&& A, const B& b, X&& x, Precond&& M, const SolveOptions& options = {}) {
   return detail::SolverFor<detail::Method::cg, X>().solve(A, b, x, M, options);
 }
-template <class Matrix, VectorLike B, VectorLike X>
+template <class Matrix, detail::SolverVector B, detail::SolverVector X>
 SolveResult cg(Matrix&& A, const B& b, X&& x, const SolveOptions& options = {}) {
   return detail::SolverFor<detail::Method::cg, X>().solve(A, b, x, options);
 }
 
 /// BiCGStab, for any square A, preconditioned from the right. An iteration applies A and M twice.
 /// Allocates five vectors, or seven with M.
-template <class Matrix, VectorLike B, VectorLike X, detail::NotOptions Precond>
+template <class Matrix, detail::SolverVector B, detail::SolverVector X, detail::NotOptions Precond>
 SolveResult bicgstab(Matrix&& A, const B& b, X&& x, Precond&& M, const SolveOptions& options = {}) {
   return detail::SolverFor<detail::Method::bicgstab, X>().solve(A, b, x, M, options);
 }
-template <class Matrix, VectorLike B, VectorLike X>
+template <class Matrix, detail::SolverVector B, detail::SolverVector X>
 SolveResult bicgstab(Matrix&& A, const B& b, X&& x, const SolveOptions& options = {}) {
   return detail::SolverFor<detail::Method::bicgstab, X>().solve(A, b, x, options);
 }
 
 /// Restarted GMRES, for any square A, preconditioned from the right. It is flexible: M may differ
 /// from call to call. Allocates `options.restart + 1` vectors, or twice that with M.
-template <class Matrix, VectorLike B, VectorLike X, detail::NotOptions Precond>
+template <class Matrix, detail::SolverVector B, detail::SolverVector X, detail::NotOptions Precond>
 SolveResult gmres(Matrix&& A, const B& b, X&& x, Precond&& M, const SolveOptions& options = {}) {
   return detail::SolverFor<detail::Method::gmres, X>().solve(A, b, x, M, options);
 }
-template <class Matrix, VectorLike B, VectorLike X>
+template <class Matrix, detail::SolverVector B, detail::SolverVector X>
 SolveResult gmres(Matrix&& A, const B& b, X&& x, const SolveOptions& options = {}) {
   return detail::SolverFor<detail::Method::gmres, X>().solve(A, b, x, options);
 }

@@ -45,9 +45,10 @@ std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& o
 
 /// A solve that doesn't converge is a result, not an error.
 struct SolveResult {
-  SolveStatus status;
-  std::int64_t iterations;
-  double residual;  ///< `norm2(b - A x) / norm2(b)`, computed afresh from the `x` that is returned.
+  SolveStatus status = SolveStatus::iteration_limit;
+  std::int64_t iterations = 0;
+  double residual =
+      1;  ///< `norm2(b - A x) / norm2(b)`, computed afresh from the `x` that is returned.
   /// On request, the method's estimate of that after 0, 1, and so on up to `iterations`.
   std::vector<double> history = {};
 

@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstring>
 
 #include <weft/config.hpp>
 #include <weft/space/space.hpp>
@@ -70,6 +71,10 @@ struct Memory<Cuda> {
   static void deallocate(Cuda space, void* data) noexcept;
   /// Queues a copy between any two of the host and the devices.
   static void copy(Cuda space, const void* from, void* to, std::size_t bytes);
+  template <class From, class To>
+  static void copy(Cuda space, const void* from, void* to, std::size_t bytes) {
+    copy(space, from, to, bytes);
+  }
 
   /// Host memory that a kernel can write to, which saves the copy of a reduction's result.
   class Mailbox {
@@ -82,6 +87,11 @@ struct Memory<Cuda> {
     ~Mailbox();
 
     [[nodiscard]] void* data() const noexcept { return data_; }
+    /// Waits for `space`, and reads what its work wrote.
+    void collect(Cuda space, void* to, std::size_t count) const {
+      space.fence();
+      std::memcpy(to, data_, count);
+    }
 
    private:
     void* data_;

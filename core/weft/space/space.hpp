@@ -11,6 +11,12 @@ namespace detail {
 struct HostMemory;
 struct CudaMemory;
 
+/// The memory of weft's own that a `memory_type` is, where it is one.
+template <class M>
+struct Addresses {
+  using type = M;
+};
+
 /// A space's memory: `allocate`, `deallocate` and `copy`. Its header specialises this.
 template <class Space>
 struct Memory;
@@ -31,5 +37,27 @@ concept ExecutionSpace = std::is_trivially_copyable_v<Space> && requires(const S
 template <class Space>
 concept HostSpace =
     ExecutionSpace<Space> && std::same_as<typename Space::memory_type, detail::HostMemory>;
+
+namespace detail {
+
+template <class Space>
+concept CudaSpace = ExecutionSpace<Space> && std::same_as<typename Space::memory_type, CudaMemory>;
+
+/// A space that has little but a parallel loop, from which impl/portable builds the rest. Like a
+/// GPU, it may run behind the host, and keep its memory out of the host's reach.
+template <class Space>
+concept PortableSpace = ExecutionSpace<Space> && !HostSpace<Space> && !CudaSpace<Space>;
+
+/// Whether work on either can reach the other's memory.
+template <ExecutionSpace A, ExecutionSpace B>
+bool on_one_device([[maybe_unused]] A a, [[maybe_unused]] B b) {
+  if constexpr (CudaSpace<A> && CudaSpace<B>) {
+    return a.device() == b.device();
+  } else {
+    return std::same_as<typename A::memory_type, typename B::memory_type>;
+  }
+}
+
+}  // namespace detail
 
 }  // namespace weft

@@ -51,7 +51,7 @@ class CsrView {
   /// Checks the sizes and pointers, but reads nothing: `validate` checks the arrays. With no
   /// entries, any of the pointers may be null.
   CsrView(Space space, std::int64_t rows, std::int64_t cols, std::int64_t entries,
-          const Offset* offsets, const Index* columns, T* values)
+          const Offset* offsets, const Index* columns, std::type_identity_t<T>* values)
       : CsrView(detail::Unchecked{}, space, rows, cols, entries, offsets, columns, values) {
     detail::check_csr_shape("CsrView", rows, cols, entries, sizeof(Index), sizeof(Offset));
     if (entries > 0 || offsets != nullptr) {

@@ -132,7 +132,8 @@ class DynamicMatrix {
     return tuned != nullptr ? slices_of(*tuned) : detail::Slices<T>{};
   }
   friend detail::Rows<T> stored_rows(const DynamicMatrix& A) {
-    return A.visit([](const auto& held) { return detail::rows_of<T>(held); });
+    return A.visit(
+        []<class Held>(const Held& held) { return detail::rows_of<detail::ValueOf<Held>>(held); });
   }
   friend const TunedMatrix<T, Space>* stored_transpose(const DynamicMatrix& A, bool conjugate) {
     const auto* tuned = A.get_if<TunedMatrix<T, Space>>();

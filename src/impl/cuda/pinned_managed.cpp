@@ -8,6 +8,7 @@
 #include <weft/error.hpp>
 #include <weft/impl/cuda/per_device.hpp>
 #include <weft/impl/cuda/runtime.hpp>
+#include <weft/impl/cuda/shareable.hpp>
 #include <weft/space/check.hpp>
 
 namespace weft::detail {
@@ -59,6 +60,14 @@ void* allocate_managed(Cuda space, std::size_t bytes) {
   void* data = nullptr;
   check_cuda(cudaMallocManaged(&data, bytes, cudaMemAttachGlobal),
              message("managed_vector of ", bytes, " bytes").c_str());
+  return data;
+}
+
+void* allocate_shareable(Cuda space, std::size_t bytes) {
+  if (bytes == 0) return nullptr;
+  const gpu::DeviceScope scope(space.device());
+  void* data = nullptr;
+  check_cuda(cudaMalloc(&data, bytes), message("allocating ", bytes, " bytes to share").c_str());
   return data;
 }
 

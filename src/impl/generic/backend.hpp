@@ -6,19 +6,11 @@
 
 #include <weft/dense/reducers.hpp>
 #include <weft/dense/vector_view.hpp>
+#include <weft/impl/generic/lambda.hpp>
 #include <weft/impl/generic/order.hpp>
 #include <weft/impl/generic/segments.hpp>
 #include <weft/macros.hpp>
 #include <weft/space/space.hpp>
-
-// Opens a lambda in a generic operation. In weft's own CUDA files it is for the device alone, since
-// nvcc's host half of a lambda allocates on every copy, and crashes if two files instantiate it.
-// For that reason, code that users' templates reach has named functors.
-#ifdef WEFT_DETAIL_DEVICE_LAMBDAS
-#define WEFT_LAMBDA [=] __device__
-#else
-#define WEFT_LAMBDA [=] WEFT_HOST_DEVICE
-#endif
 
 namespace weft::detail {
 
@@ -107,6 +99,20 @@ struct WriteTo {
 };
 template <class View>
 WriteTo(View) -> WriteTo<View>;
+
+/// `for_each`, for a body that is worth a host thread from `grain` indices on.
+template <class Space, class Body>
+void for_each_grain([[maybe_unused]] const char* name, Space space, std::int64_t n,
+                    [[maybe_unused]] std::int64_t grain, const Body& body) {
+  if constexpr (HostSpace<Space>) {
+    Backend<Space>::for_ranges(space, n, grain, [&](std::int64_t begin, std::int64_t end) {
+      const Body own = body;
+      for (std::int64_t i = begin; i < end; ++i) own(i);
+    });
+  } else {
+    Backend<Space>::for_each(name, space, n, body);
+  }
+}
 
 /// out[i] = term(i)
 template <class T, class Space, class Term>

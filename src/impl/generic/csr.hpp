@@ -64,11 +64,9 @@ void CsrProductOps<T, Space, Index, Offset, Stored>::spmm(View A, const Spmm<T, 
   const AnyCsr<Stored, Space> any(A);
   if (A.entries() == 0 || product.Y.cols() == 1) {
     for (std::int64_t j = 0; j < product.Y.cols(); ++j) spmv(A, product.column(j));
-  } else if constexpr (HostSpace<Space>) {
-    // A pass takes a cache line of a row-major X from each gather.
-    constexpr int width = 64 / static_cast<int>(sizeof(T));
-    using Part = Columns<T, width, Space>;
-    for (Part part{product, 0}; part.first < product.Y.cols(); part.first += width) {
+  } else if constexpr (!CudaSpace<Space>) {
+    using Part = LineOfColumns<T, Space>;
+    for (Part part{product, 0}; part.first < product.Y.cols(); part.first += Part::width) {
       Backend<Space>::reduce_segments(
           "spmm", product.Y.space(), AnySegments{A.rows(), A.entries(), 0, any.offsets},
           Sum<typename Part::Sums>{},

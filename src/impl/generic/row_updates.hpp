@@ -39,10 +39,19 @@ struct UpdateHostRow {
   explicit UpdateHostRow(const Spmv<T, Space>& product)
       : alpha(product.alpha.get()), beta(product.beta.get()), z(product.z), y(product.y) {}
 
-  T operator()(std::int64_t row, T sum) const {
+  WEFT_HOST_DEVICE T operator()(std::int64_t row, T sum) const {
     return y[row] = reads_z ? add(scaled(alpha, sum), scaled(beta, z[row])) : scaled(alpha, sum);
   }
 };
+
+template <class T, class Space>
+auto row_update(const Spmv<T, Space>& product) {
+  if constexpr (HostSpace<Space>) {
+    return UpdateHostRow<T, Space>(product);
+  } else {
+    return UpdateRow<T, Space>{product};
+  }
+}
 
 /// The product of a matrix with no entries, whose arrays may all be null.
 template <class T, class Space>
@@ -56,6 +65,7 @@ void multiply_by_nothing(const Spmv<T, Space>& product) {
 template <class T, int Width, class Space>
 struct Columns {
   using Sums = Several<T, Width>;
+  static constexpr int width = Width;
 
   Spmm<T, Space> product;
   std::int64_t first;
@@ -77,5 +87,9 @@ struct Columns {
     }
   }
 };
+
+/// As many as take a cache line of a row-major X from each gather.
+template <class T, class Space>
+using LineOfColumns = Columns<T, 64 / static_cast<int>(sizeof(T)), Space>;
 
 }  // namespace weft::detail

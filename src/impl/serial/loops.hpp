@@ -21,9 +21,10 @@ void map(std::int64_t begin, std::int64_t end, Term term, Store store) {
   for (std::int64_t i = begin; i < end; ++i) store(i, term(i));
 }
 
+WEFT_DETAIL_CALLS_FUNCTOR
 template <Reducer R, class Term>
-typename R::value_type left_to_right(std::int64_t begin, std::int64_t end, const R& reducer,
-                                     const Term& term) {
+WEFT_HOST_DEVICE typename R::value_type left_to_right(std::int64_t begin, std::int64_t end,
+                                                      const R& reducer, const Term& term) {
   typename R::value_type total = reducer.identity();
   for (std::int64_t i = begin; i < end; ++i) total = reducer(total, term(i));
   return total;
@@ -111,9 +112,10 @@ void reduce_segments(std::int64_t begin, std::int64_t end, S segments, R reducer
 }
 
 /// Scans the leaves from `begin` up to `end` of `n` values.
+WEFT_DETAIL_CALLS_FUNCTOR
 template <Reducer R, class Term, class V, class Store>
-void scan_leaves(std::int64_t begin, std::int64_t end, std::int64_t n, R reducer, Term term,
-                 ScanPass<V> pass, Store store) {
+WEFT_HOST_DEVICE void scan_leaves(std::int64_t begin, std::int64_t end, std::int64_t n, R reducer,
+                                  Term term, ScanPass<V> pass, Store store) {
   for (std::int64_t leaf = begin; leaf < end; ++leaf) {
     const std::int64_t last = lesser(n, (leaf + 1) * leaf_size);
     V result = pass.carries != nullptr ? pass.carries[leaf] : V(reducer.identity());

@@ -21,18 +21,9 @@ namespace weft::detail {
 
 namespace sliced {
 
-/// The sum of each lane of a slice, with `x[column]` for its element of x.
 template <class T, class Stored, class X, class V>
 void sum_lanes(const Matrix<Stored>& A, std::int64_t slice, const X& x, V* sums) {
-  const Header header = A.pattern.headers[slice];
-  for (int lane = 0; lane < lanes; ++lane) {
-    V sum{};
-    walk_lane(A.pattern, header, slice, lane, [&](int /*step*/, int code, int value) {
-      sum = add(sum,
-                mul(T(A.values[header.values + value]), x[A.pattern.column(header, lane, code)]));
-    });
-    sums[lane] = sum;
-  }
+  for (int lane = 0; lane < lanes; ++lane) sums[lane] = sum_lane<T, V>(A, slice, lane, x);
 }
 
 /// Whether `X` is a vector that has SIMD kernels, when it is contiguous.
@@ -120,10 +111,8 @@ template <HostSpace Space>
 struct SlicedBlockKernels<Space> {
   template <class Stored, class T>
   static void multiply(const sliced::Matrix<Stored>& A, const Spmm<T, Space>& product) {
-    // A pass takes a cache line of a row-major X from each gather.
-    constexpr int width = 64 / static_cast<int>(sizeof(T));
-    using Part = Columns<T, width, Space>;
-    for (std::int64_t first = 0; first < product.Y.cols(); first += width) {
+    using Part = LineOfColumns<T, Space>;
+    for (std::int64_t first = 0; first < product.Y.cols(); first += Part::width) {
       const Part part{product, first};
       sliced::sum_windows<T, typename Part::Sums>(
           product.Y.space(), A, part, [&](std::int64_t window, const auto* sums) {

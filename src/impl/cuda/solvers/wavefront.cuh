@@ -108,7 +108,7 @@ __global__ void __launch_bounds__(wave_threads)
   T rest = job.b[row];
 
   for (std::int64_t gate = plan.gate_of(task); __any_sync(whole_warp, next < end);
-       next += team * items) {
+       next += std::int64_t{team} * items) {
     const int count = static_cast<int>(lesser(end - next, items));
     std::int32_t columns[items]{};
     T terms[items]{};
@@ -131,14 +131,14 @@ __global__ void __launch_bounds__(wave_threads)
       }
       ready = true;
 #pragma unroll
-      for (int i = 0; i < items; ++i) ready &= x[i].is_there();
+      for (const auto& needed : x) ready &= needed.is_there();
     }
     // Past the row's end a term is +0, which changes no bit of a difference.
 #pragma unroll
     for (int i = 0; i < items; ++i) terms[i] = mul(terms[i], x[i].get());
     for (int turn = 0; turn < members; ++turn) {
 #pragma unroll
-      for (int i = 0; i < items; ++i) rest = sub(rest, terms[i]);
+      for (const T& term : terms) rest = sub(rest, term);
       if (team > 1) rest = from_lane(rest, lane_rank() - member + turn);
     }
   }
@@ -215,7 +215,7 @@ __global__ void __launch_bounds__(eliminate_threads)
       own[k] = values[k];
       if (column < row) prefetch_row(A.columns, job.diagonal[column], A.offsets[column + 1]);
     }
-    columns = kept_columns + seat * size * room;
+    columns = kept_columns + std::ptrdiff_t{seat} * size * room;
     values = own;
   }
   if (const std::int64_t gate = plan.gate_of(task); gate >= 0) done[job.diagonal[gate]].wait(nap);

@@ -40,36 +40,45 @@ void check(const char* op, Space space, const Bsr& A) {
   check_within(op, space, "columns", footprint(A.columns, A.blocks), 0, div_up(A.cols, A.size));
 }
 
-template <int Size, class T, HostSpace Space, class Stored>
+/// The products of one row of blocks.
+template <int Size, class T, class Space, class Stored, class Store>
+struct MultiplyBlockRow {
+  Filled<Stored, Bsr> A;
+  VectorView<const T, Space> x;
+  Store store;
+
+  WEFT_HOST_DEVICE void operator()(std::int64_t i) const {
+    constexpr int groups = block_groups<Size>;
+    const std::int64_t down = slot_in(A, 0, 1, 0), across = slot_in(A, 0, 0, 1);
+    T totals[Size]{};
+    for (int group = 0; group < groups; ++group) {
+      T sums[Size][Size]{};
+      for (std::int64_t block = std::int64_t{A.offsets[i]} + group; block < A.offsets[i + 1];
+           block += groups) {
+        const Stored* values = A.values + block * Size * Size;
+        const std::int64_t first = std::int64_t{A.columns[block]} * Size;
+        for (int c = 0; c < Size && first + c < A.cols; ++c) {
+          const T factor = x[first + c];
+          for (int r = 0; r < Size; ++r)
+            sums[c][r] = add(sums[c][r], mul(T(values[r * down + c * across]), factor));
+        }
+      }
+      for (int c = 0; c < Size; ++c) {
+        for (int r = 0; r < Size; ++r) totals[r] = add(totals[r], sums[c][r]);
+      }
+    }
+    for (int r = 0; r < lesser<std::int64_t>(Size, A.rows - i * Size); ++r)
+      store(i * Size + r, totals[r]);
+  }
+};
+
+template <int Size, class T, class Space, class Stored>
+  requires(!CudaSpace<Space>)
 void multiply_blocks(std::integral_constant<int, Size> /*size*/, const Filled<Stored, Bsr>& A,
                      const Spmv<T, Space>& product) {
-  constexpr int groups = block_groups<Size>;
-  const UpdateHostRow<T, Space> store(product);
-  const std::int64_t down = slot_in(A, 0, 1, 0), across = slot_in(A, 0, 0, 1);
-  Backend<Space>::for_ranges(
-      product.y.space(), A.block_rows(), 64, [&](std::int64_t begin, std::int64_t end) {
-        for (std::int64_t i = begin; i < end; ++i) {
-          T totals[Size]{};
-          for (int group = 0; group < groups; ++group) {
-            T sums[Size][Size]{};
-            for (std::int64_t block = std::int64_t{A.offsets[i]} + group; block < A.offsets[i + 1];
-                 block += groups) {
-              const Stored* values = A.values + block * Size * Size;
-              const std::int64_t first = std::int64_t{A.columns[block]} * Size;
-              for (int c = 0; c < Size && first + c < A.cols; ++c) {
-                const T x = product.x[first + c];
-                for (int r = 0; r < Size; ++r)
-                  sums[c][r] = add(sums[c][r], mul(T(values[r * down + c * across]), x));
-              }
-            }
-            for (int c = 0; c < Size; ++c) {
-              for (int r = 0; r < Size; ++r) totals[r] = add(totals[r], sums[c][r]);
-            }
-          }
-          for (int r = 0; r < lesser<std::int64_t>(Size, A.rows - i * Size); ++r)
-            store(i * Size + r, totals[r]);
-        }
-      });
+  using Body = MultiplyBlockRow<Size, T, Space, Stored, decltype(row_update(product))>;
+  for_each_grain("spmv", product.y.space(), A.block_rows(), 64,
+                 Body{A, product.x, row_update(product)});
 }
 
 template <class T, class Space, class Stored>

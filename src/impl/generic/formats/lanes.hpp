@@ -32,19 +32,27 @@ WEFT_HOST_DEVICE void each_entry(const P& A, std::int64_t row, const Use& use) {
 }
 
 template <class T, class Space, class Stored, Laned P>
+struct SumLane {
+  Filled<Stored, P> A;
+  VectorView<const T, Space> x;
+
+  WEFT_HOST_DEVICE T operator()(std::int64_t row) const {
+    T sum{};
+    each_entry<P>(A, row, [&](Index column, std::int64_t slot) {
+      sum = add(sum, mul(T(A.values[slot]), x[column]));
+    });
+    return sum;
+  }
+};
+
+template <class T, class Space, class Stored, Laned P>
 void multiply(const Filled<Stored, P>& A, const Spmv<T, Space>& product) {
-  if constexpr (HostSpace<Space>) {
-    const auto sum_row = [A, x = product.x](std::int64_t row) {
-      T sum{};
-      each_entry<P>(A, row, [&](Index column, std::int64_t slot) {
-        sum = add(sum, mul(T(A.values[slot]), x[column]));
-      });
-      return sum;
-    };
-    Backend<Space>::template map<T>("spmv", product.y.space(), A.rows, sum_row,
-                                    UpdateHostRow<T, Space>(product));
-  } else {
+  if constexpr (CudaSpace<Space>) {
     multiply_lanes(A, product);
+  } else {
+    Backend<Space>::template map<T>("spmv", product.y.space(), A.rows,
+                                    SumLane<T, Space, Stored, P>{A, product.x},
+                                    row_update(product));
   }
 }
 

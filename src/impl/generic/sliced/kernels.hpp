@@ -5,8 +5,27 @@
 #include <cstdint>
 
 #include <weft/dense/reducers.hpp>
+#include <weft/impl/generic/arithmetic.hpp>
+#include <weft/impl/generic/several.hpp>
+#include <weft/impl/generic/sliced/layout.hpp>
 
 namespace weft::detail {
+
+namespace sliced {
+
+/// The sum of a lane, with `x[column]` for its element of x.
+template <class T, class V, class Stored, class X>
+WEFT_HOST_DEVICE V sum_lane(const Matrix<Stored>& A, std::int64_t slice, int lane, const X& x) {
+  const Header header = A.pattern.headers[slice];
+  V sum{};
+  walk_lane(A.pattern, header, slice, lane, [&](int /*step*/, int code, int value) {
+    sum =
+        add(sum, mul(T(A.values[header.values + value]), x[A.pattern.column(header, lane, code)]));
+  });
+  return sum;
+}
+
+}  // namespace sliced
 
 /// Takes a product's rows. Each sum goes to `update`. If it `reduces`, what that returns goes to
 /// `term`, and the join of the terms, in the order of order.hpp, to `finish`. Where all that comes

@@ -60,7 +60,7 @@ class Bicgstab {
     Bicgstab v;
 
     [[nodiscard]] WEFT_HOST_DEVICE T load(std::int64_t i) const { return v.r_[i]; }
-    WEFT_HOST_DEVICE Sums update(const Scalars& /*s*/, std::int64_t i, T r) const {
+    [[nodiscard]] WEFT_HOST_DEVICE Sums update(const Scalars& /*s*/, std::int64_t i, T r) const {
       v.w_[i] = r;
       v.p_[i] = v.v_[i] = T{};
       return squared_modulus(r);
@@ -114,7 +114,8 @@ class Bicgstab {
     Bicgstab v;
 
     [[nodiscard]] WEFT_HOST_DEVICE Row load(std::int64_t i) const { return {v.t_[i], v.r_[i]}; }
-    WEFT_HOST_DEVICE Sums update(const Scalars& /*s*/, std::int64_t /*i*/, Row row) const {
+    [[nodiscard]] WEFT_HOST_DEVICE Sums update(const Scalars& /*s*/, std::int64_t /*i*/,
+                                               Row row) const {
       return {{conj_mul(row.t, row.r), squared_modulus(row.t), squared_modulus(row.r)}};
     }
     WEFT_HOST_DEVICE void conclude(Scalars& s, Sums sums) const {
@@ -134,7 +135,7 @@ class Bicgstab {
     [[nodiscard]] WEFT_HOST_DEVICE Row load(std::int64_t i) const {
       return {v.x_.load(i), v.y_[i], v.z_[i], v.r_[i], v.t_[i], v.w_[i]};
     }
-    WEFT_HOST_DEVICE Sums update(const Scalars& s, std::int64_t i, Row row) const {
+    [[nodiscard]] WEFT_HOST_DEVICE Sums update(const Scalars& s, std::int64_t i, Row row) const {
       const T step = add(mul(s.alpha, row.y), mul(s.omega, row.z));
       v.x_.advance(i, row.x, mul(s.progress.goal.unit, step));
       const T r = sub(row.r, mul(s.omega, row.t));

@@ -100,7 +100,7 @@ class Cg {
     [[nodiscard]] WEFT_HOST_DEVICE Row load(std::int64_t i) const {
       return {v.r_[i], (descends ? v.q_ : v.z_)[i], v.M_.load(i, v.r_)};
     }
-    WEFT_HOST_DEVICE Sums update(const Scalars& s, std::int64_t i, Row row) const {
+    [[nodiscard]] WEFT_HOST_DEVICE Sums update(const Scalars& s, std::int64_t i, Row row) const {
       const T r = descends ? sub(row.r, mul(s.alpha, row.q_or_z)) : row.r;
       if (descends) v.r_[i] = r;
       const T z = v.M_.apply(row.factor, descends ? r : row.q_or_z);

@@ -84,8 +84,8 @@ void take_values(const Factoring& how, FactorState<T, Space>& state, const AnyCs
   const FactorPatterns<Space>& patterns = state.patterns;
   Vector<T, Space> factored(A.space);
   const T* values = A.values;
-  if (patterns.whole && patterns.triangles[0]) {
-    factored = eliminated(how, patterns, patterns.whole->view(), *patterns.triangles[0], A);
+  if (const auto& lower = patterns.triangles[0]; patterns.whole && lower) {
+    factored = eliminated(how, patterns, patterns.whole->view(), *lower, A);
     values = factored.data();
   }
   if (!how.unit_diagonal) {

@@ -137,11 +137,14 @@ class Iteration {
   // Beyond this, kernels are long enough to hide their launches.
   static constexpr std::int64_t most_recorded_rows = 1 << 19;
 
+  /// Ranks take one step to a look whatever their spaces, since they must make the same calls.
+  [[nodiscard]] bool is_shared() const { return queue_.system.ranks != nullptr; }
+
   /// Takes up to `most` steps after the first `done`, and calls `see` with the control block.
   template <class See>
   void look(std::int64_t done, [[maybe_unused]] std::int64_t most, const See& see) {
     if constexpr (HostSpace<Space>) {
-      if (!queue_.control->scalars.progress.stopped) method_.step(queue_, done);
+      if (is_shared() || !queue_.control->scalars.progress.stopped) method_.step(queue_, done);
       see(*queue_.control);
     } else {
       pace_.start();
@@ -159,6 +162,10 @@ class Iteration {
 
   /// Queues steps, and returns how many had launches of their own.
   std::int64_t advance(std::int64_t done, std::int64_t most) {
+    if (is_shared()) {
+      method_.step(queue_, done);
+      return 1;
+    }
     if (in_one_kernel_ && most >= least_in_one_kernel) {
       in_one_kernel_ = Shortcuts<Space>::iterate(method_, queue_, most);
       if (in_one_kernel_) return 0;

@@ -128,7 +128,9 @@ struct Dot {
   const T* y;
 
   [[nodiscard]] WEFT_HOST_DEVICE T load(std::int64_t i) const { return conj_mul(w[i], y[i]); }
-  WEFT_HOST_DEVICE T update(const S& /*s*/, std::int64_t /*i*/, T term) const { return term; }
+  [[nodiscard]] WEFT_HOST_DEVICE T update(const S& /*s*/, std::int64_t /*i*/, T term) const {
+    return term;
+  }
   WEFT_HOST_DEVICE void conclude(S& s, T dot) const { s.take_dot(dot); }
 };
 

@@ -2,13 +2,16 @@
 #pragma once
 
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 
 #include <weft/dense/elementwise.hpp>
 #include <weft/dense/multi_dot.hpp>
+#include <weft/detail/await.hpp>
 #include <weft/detail/system.hpp>
 #include <weft/impl/generic/solvers/sweep.hpp>
+#include <weft/impl/serial/scratch.hpp>
 
 namespace weft::detail {
 
@@ -24,19 +27,27 @@ template <SummingPass P>
 struct Conclude {
   P pass;
   typename P::Scalars* scalars;
+  typename P::Sums* share = nullptr;  // where they go instead, if other ranks have terms too
 
   WEFT_HOST_DEVICE void operator()(const typename P::Sums& sums) const {
-    if (!scalars->progress.stopped) pass.conclude(*scalars, sums);
+    if (share != nullptr) {
+      *share = sums;
+    } else if (!scalars->progress.stopped) {
+      pass.conclude(*scalars, sums);
+    }
   }
 };
 
-/// Hands on a sum that is in memory.
+/// Hands on a sum that is in memory, or else one that is known.
 template <SummingPass P>
 struct ConcludeFrom {
   Conclude<P> conclude;
-  const typename P::Sums* sums;
+  const typename P::Sums* stored;
+  typename P::Sums known{};
 
-  WEFT_HOST_DEVICE void operator()(std::int64_t /*i*/) const { conclude(*sums); }
+  WEFT_HOST_DEVICE void operator()(std::int64_t /*i*/) const {
+    conclude(stored != nullptr ? *stored : known);
+  }
 };
 
 template <class Body, class Scalars>
@@ -68,7 +79,11 @@ struct Queue {
   void sweep(const P& pass) const {
     Scalars* scalars = &control->scalars;
     if constexpr (SummingPass<P>) {
-      Sweeps<Space>::run(op, space, system.x.size(), pass, scalars, Conclude<P>{pass, scalars});
+      const auto run = [&](typename P::Sums* share) {
+        Sweeps<Space>::run(op, space, system.x.size(), pass, scalars,
+                           Conclude<P>{pass, scalars, share});
+      };
+      system.ranks != nullptr ? conclude_together(pass, run) : run(nullptr);
     } else {
       Sweeps<Space>::run(op, space, system.x.size(), pass, scalars, nullptr);
     }
@@ -79,8 +94,11 @@ struct Queue {
   void multiply(const T* x, T* y, const P& pass) const {
     if constexpr (std::same_as<P, Dot<T, Scalars>>) {
       if (system.A.fuses) {
-        system.A.apply(view(x), view(y),
-                       {Fusion<T, Space>::Kind::dot, view(pass.w), &control->dot});
+        const auto run = [&](T* dot) {
+          system.A.apply(view(x), view(y), {Fusion<T, Space>::Kind::dot, view(pass.w), dot});
+        };
+        if (system.ranks != nullptr) return conclude_together(pass, run);
+        run(&control->dot);
         return Backend<Space>::for_each(op, space, 1,
                                         ConcludeFrom<P>{{pass, &control->scalars}, &control->dot});
       }
@@ -94,12 +112,40 @@ struct Queue {
     using In = VectorView<const T, Space>;
     MultiDotOps<T, Space>::multi_dot(count, [&](std::int64_t k) -> In { return view(basis[k]); },
                                      view(y), {Unchecked{}, space, out, count, 1});
+    if (system.ranks == nullptr) return;
+    const HostScratch scratch(static_cast<std::size_t>(count) * sizeof(T));
+    const Region on_host = region(scratch.as<T>(), count);
+    copy_region(space, region(out, count), Serial{}, on_host);
+    add_ranks(scratch.as<T>(), count);
+    copy_region(Serial{}, on_host, space, region(out, count));
   }
 
   /// body(scalars), by one thread.
   template <class Body>
   void once(const Body& body) const {
     Backend<Space>::for_each(op, space, 1, OnScalars<Body, Scalars>{body, &control->scalars});
+  }
+
+ private:
+  template <class Sums>
+  void add_ranks(Sums* sums, std::int64_t count) const {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): sums may be one number
+    constexpr auto parts = static_cast<std::int64_t>(sizeof(Sums) / sizeof(RealOf<T>));
+    system.ranks->add(reinterpret_cast<RealOf<T>*>(sums), count * parts);
+  }
+
+  /// `run` writes this rank's sums, unless the method has stopped. Waits.
+  template <SummingPass P, class Run>
+  void conclude_together(const P& pass, const Run& run) const {
+    typename P::Sums sums{};
+    if constexpr (HostSpace<Space>) {
+      run(&sums);
+    } else {
+      sums = await<typename P::Sums>(space, run);
+    }
+    add_ranks(&sums, 1);
+    Backend<Space>::for_each(op, space, 1,
+                             ConcludeFrom<P>{{pass, &control->scalars}, nullptr, sums});
   }
 };
 

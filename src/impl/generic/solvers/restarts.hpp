@@ -37,7 +37,9 @@ Vectors<T> reserve(const char* op, Workspace<Space>& workspace, std::int64_t n, 
   if (memory.size() - control_bytes < bytes) {
     memory = Buffer<std::byte, Space>(memory.space());
     memory = Buffer<std::byte, Space>(op, memory.space(), control_bytes + bytes);
-    RegionOps<Space>::zero(memory.space(), region(memory.data(), control_bytes));
+    // A device's steps after the stop may hand an operator a vector that no pass has written.
+    RegionOps<Space>::zero(memory.space(),
+                           region(memory.data(), HostSpace<Space> ? control_bytes : memory.size()));
   }
   return {reinterpret_cast<T*>(memory.data() + control_bytes), pitch};
 }
@@ -55,10 +57,13 @@ Norms<RealOf<T>> true_residual(const System<T, Space>& system, VectorView<T, Spa
   if (system.x.stride() != 1) copy(system.x, spare);
   system.A(system.x.stride() != 1 ? spare : system.x, r);
   axpby(1, system.b, -1, r);
-  return await<Norms<RealOf<T>>>(r.space(), [&](Norms<RealOf<T>>* norms) {
-    if (with_b) NormOps<T, Space>::norm2("norm2", system.b.on(r.space()), &norms->b);
-    NormOps<T, Space>::norm2("norm2", r, &norms->r);
+  using Pair = Several<RealOf<T>, 2>;
+  auto norms = await<Pair>(r.space(), [&](Pair* own) {
+    NormOps<T, Space>::norm2("norm2", r, own->at);
+    if (with_b) NormOps<T, Space>::norm2("norm2", system.b.on(r.space()), own->at + 1);
   });
+  if (system.ranks != nullptr) system.ranks->join_norms(norms.at, with_b ? 2 : 1);
+  return {with_b ? norms.at[1] : 0, norms.at[0]};
 }
 
 template <Real R>
@@ -83,8 +88,10 @@ SolveResult solve_with_restarts(const char* op, const System<T, Space>& system,
   const auto x = system.x;
   const T* diagonal = system.M != nullptr ? system.M->diagonal : nullptr;
   const Scaling<T> M{diagonal, system.M != nullptr && diagonal == nullptr};
-  const Needs needs = Method::needs(M, lesser(options.restart, greater(x.size(), 1)));
+  const std::int64_t rows = system.ranks != nullptr ? system.ranks->rows : x.size();
+  const Needs needs = Method::needs(M, lesser(options.restart, greater(rows, 1)));
   const Vectors<T> work = reserve<T>(op, workspace, x.size(), needs);
+  if (system.ranks != nullptr) system.ranks->start();
   const Queue<T, Space, Scalars> queue{
       op, x.space(), system, reinterpret_cast<Control<T, Scalars>*>(workspace.memory.data())};
   const auto r = queue.view(work[0]), spare = queue.view(work[1]);
@@ -141,10 +148,10 @@ template <class T, class Space, Method method>
 SolveResult SolverOps<T, Space, method>::solve(const System<T, Space>& system,
                                                const SolveOptions& options,
                                                Workspace<Space>& workspace) {
-  using Chosen =
+  using Named =
       std::conditional_t<method == Method::cg, Cg<T>,
                          std::conditional_t<method == Method::bicgstab, Bicgstab<T>, Gmres<T>>>;
-  return solve_with_restarts<Chosen>(name_of(method), system, options, workspace);
+  return solve_with_restarts<Named>(name_of(method), system, options, workspace);
 }
 
 }  // namespace weft::detail

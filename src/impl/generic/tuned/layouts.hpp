@@ -32,7 +32,7 @@ void adopt_csr(const char* op, TunedState<T, Space>& state, const AnyCsr<T, Spac
   state.csr.values = reinterpret_cast<const T*>(state.values.data());
   state.csr.offsets = state.offsets.elements;
   state.csr.columns = state.columns.elements;
-  if constexpr (!HostSpace<Space>) {
+  if constexpr (CudaSpace<Space>) {
     if (A.entries() == 0) return;
     state.cuts = Backend<Space>::template cut_segments<T>(
         op, A.space, AnySegments{A.rows, A.entries(), 0, A.offsets});

@@ -25,7 +25,7 @@ void choose_layout(const char* op, TunedState<T, Space>& state, const AnyCsr<T, 
   if (keep_slices) {
     state.slices.launch = usual_launch(A.rows, A.entries());
     adopt_slices(op, state, A);
-    if constexpr (!HostSpace<Space>) {
+    if constexpr (CudaSpace<Space>) {
       if (timing_pays(A, options))
         keep_slices = race_launches(state, A) || choice == Choice::sliced;
     }
@@ -122,7 +122,7 @@ TunedDescription TunedOps<T, Space>::describe(const Tuned<T, Space>& tuned) {
     description.layout = "sliced";
     description.details = sliced::summarise(state.space(), state.slices.pattern, state.entries);
     if (state.slices.single) description.details += ", values in single precision";
-    if constexpr (!HostSpace<Space>) {
+    if constexpr (CudaSpace<Space>) {
       const sliced::Launch launch = state.slices.launch;
       description.details +=
           message(", ", launch.threads, " threads to ", launch.windows * sliced::window_rows,

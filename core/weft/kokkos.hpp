@@ -1,0 +1,9 @@
+// weft inside a Kokkos application. It is header-only, so one weft serves any build of Kokkos.
+// Link the target `weft::kokkos`.
+#pragma once
+
+#include <weft/impl/kokkos/backend.hpp>
+#include <weft/impl/portable/operations.hpp>
+#include <weft/kokkos/space.hpp>
+#include <weft/kokkos/views.hpp>
+#include <weft/weft.hpp>

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <weft/config.hpp>
+#include <weft/dense/pinned_managed.hpp>
+
+#if WEFT_HAS_CUDA
+
+namespace weft::detail {
+
+[[nodiscard]] void* allocate_shareable(Cuda space, std::size_t bytes);
+
+/// Zeros that another process can map, as a CUDA-aware MPI has it do. The pool's memory isn't such.
+/// Making or freeing one may wait for the whole device.
+template <class T>
+[[nodiscard]] Vector<T, Cuda> shareable_vector(const char* op, Cuda space, std::int64_t size) {
+  return adopt_zeroed<T>(space, allocate_shareable(space, checked_bytes(op, size, sizeof(T))), size,
+                         free_managed);
+}
+
+}  // namespace weft::detail
+
+#endif
