@@ -1,0 +1,14 @@
+// Vectors and matrices whose rows are spread over the ranks of an MPI communicator. It is
+// header-only, so one weft serves any MPI. Link the target `weft::mpi`.
+//
+// A call that says it is collective must be made by all the ranks, in the same order, from one
+// thread at a time. For a given partition, results have the same bits on every space and rank.
+#pragma once
+
+#include <weft/mpi/halo.hpp>
+#include <weft/mpi/matrix.hpp>
+#include <weft/mpi/partition.hpp>
+#include <weft/mpi/preconditioner.hpp>
+#include <weft/mpi/solve.hpp>
+#include <weft/mpi/vector.hpp>
+#include <weft/weft.hpp>

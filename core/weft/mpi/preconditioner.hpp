@@ -1,0 +1,80 @@
+#pragma once
+
+#include <concepts>
+
+#include <weft/mpi/matrix.hpp>
+#include <weft/solvers/chebyshev.hpp>
+#include <weft/solvers/factors.hpp>
+#include <weft/solvers/jacobi.hpp>
+
+namespace weft {
+
+/// A preconditioner of this rank's `local_block()`, made and updated by all ranks together. A bad
+/// pivot on one rank is an error on all, and its row counts from that rank's first.
+template <class Preconditioner>
+class LocalPreconditioner : public Preconditioner {
+  using Matrix =
+      DistributedMatrix<typename Preconditioner::value_type, typename Preconditioner::space_type>;
+
+ public:
+  /// Collective.
+  template <class... Arguments>
+  explicit LocalPreconditioner(const Matrix& A, const Arguments&... arguments)
+      : Preconditioner(collectively(
+            A.partition(), [&] { return Preconditioner(A.local_block(), arguments...); })) {}
+
+  /// Collective. If it throws, the ranks with no fault have their new values.
+  void update_values(const Matrix& A) {
+    collectively(A.partition(), [&] { Preconditioner::update_values(A.local_block()); });
+  }
+};
+
+/// Collective. `local_preconditioner<weft::BlockJacobi>(A, 3)` takes the arguments of that
+/// preconditioner's constructor.
+template <template <class, class> class P, class T, class Space, class... Arguments>
+[[nodiscard]] LocalPreconditioner<P<T, Space>> local_preconditioner(
+    const DistributedMatrix<T, Space>& A, const Arguments&... arguments) {
+  return LocalPreconditioner<P<T, Space>>(A, arguments...);
+}
+
+/// The same for options in braces.
+template <template <class, class> class P, class T, class Space>
+[[nodiscard]] LocalPreconditioner<P<T, Space>> local_preconditioner(
+    const DistributedMatrix<T, Space>& A,
+    const std::conditional_t<std::same_as<P<T, Space>, Chebyshev<T, Space>>, ChebyshevOptions,
+                             FactorOptions>& options) {
+  return LocalPreconditioner<P<T, Space>>(A, options);
+}
+
+namespace detail {
+
+template <class T>
+struct NeedsAllRanks {
+  static_assert(!Value<T>,
+                "weft: for a DistributedMatrix, write local_preconditioner<weft::Jacobi>(A)");
+  using type = T;
+};
+
+}  // namespace detail
+
+// These only say what to write instead.
+template <class T, class Space, class... More>
+Jacobi(const DistributedMatrix<T, Space>&, More...)
+    -> Jacobi<typename detail::NeedsAllRanks<T>::type, Space>;
+template <class T, class Space, class... More>
+BlockJacobi(const DistributedMatrix<T, Space>&, More...)
+    -> BlockJacobi<typename detail::NeedsAllRanks<T>::type, Space>;
+template <class T, class Space, class... More>
+Chebyshev(const DistributedMatrix<T, Space>&, More...)
+    -> Chebyshev<typename detail::NeedsAllRanks<T>::type, Space>;
+template <class T, class Space, class... More>
+SymmetricGaussSeidel(const DistributedMatrix<T, Space>&, More...)
+    -> SymmetricGaussSeidel<typename detail::NeedsAllRanks<T>::type, Space>;
+template <class T, class Space, class... More>
+Ilu0(const DistributedMatrix<T, Space>&, More...)
+    -> Ilu0<typename detail::NeedsAllRanks<T>::type, Space>;
+template <class T, class Space, class... More>
+Ic0(const DistributedMatrix<T, Space>&, More...)
+    -> Ic0<typename detail::NeedsAllRanks<T>::type, Space>;
+
+}  // namespace weft
