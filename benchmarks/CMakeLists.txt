@@ -23,3 +23,11 @@ if(OpenBLAS_FOUND)
   target_link_libraries(weft_benchmarks PRIVATE ${OpenBLAS_LIBRARIES})
 endif()
 include(host_peers.cmake)
+
+if(TARGET weft::mpi)
+  add_subdirectory(mpi)
+endif()
+
+add_executable(weft_benchmark_scaling scaling.cpp)
+weft_own_target(weft_benchmark_scaling)
+target_link_libraries(weft_benchmark_scaling PRIVATE weft::weft)

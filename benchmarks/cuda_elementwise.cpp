@@ -40,7 +40,7 @@ void add_all() {
   add<T>("divide", 3, [](const auto& x, const auto& y, auto& z) { weft::divide(x, y, z); });
 }
 
-const Registration registration([] {
+const Registration add_cuda_elementwise([] {
   if (!weft::Cuda::available()) return;
   add_all<double>();
   add_all<float>();

@@ -59,7 +59,7 @@ class VendorTriangle {
 
 /// Studies the pattern of `F`, and returns what factors its values in place.
 template <class Info, class Size, class Study, class Factor>
-std::function<void()> vendor_factoring(Matrix& F, Info info, Size size, Study study,
+std::function<void()> vendor_factoring(Matrix& F, const Info& info, Size size, Study study,
                                        Factor factor) {
   const auto general = make(cusparseCreateMatDescr, cusparseDestroyMatDescr);
   const auto call = [=, A = F.view()](auto function, auto... last) {
@@ -181,11 +181,11 @@ void stage_preconditioners(const HostMatrix& host, const Judge& judge) {
   judge(contest);
 }
 
-const Registration registration([] {
+const Registration add_cuda_factors([] {
   if (!weft::Cuda::available()) return;
-  // On a graph with rmat's hubs, an elimination takes minutes.
+  // With the hubs of these two, the eliminations are too slow to repeat.
   auto matrices = definite_families(0.25);
-  std::erase_if(matrices, [](const Family& family) { return family.name == "rmat"; });
+  std::erase_if(matrices, [](const Family& f) { return f.name == "rmat" || f.name == "circuit"; });
   add(matrices, {{"ilu0/apply", stage_factors<weft::Ilu0, false, Phase::apply>},
                  {"ilu0/update", stage_factors<weft::Ilu0, false, Phase::update>},
                  {"ilu0/set_up", stage_factors<weft::Ilu0, false, Phase::set_up>},

@@ -166,7 +166,7 @@ void stage(const Judge& judge) {
   judge(contest);
 }
 
-const Registration registration([] {
+const Registration add_cuda_farthest_pair([] {
   if (weft::Cuda::available()) add_contest("cuda/farthest_pair", "60000x784", stage);
 });
 

@@ -133,7 +133,7 @@ std::vector<Family> families_named(const std::vector<std::string>& names) {
   return chosen;
 }
 
-const Registration registration([] {
+const Registration add_cuda_formats([] {
   if (!weft::Cuda::available()) return;
   add(families(), {{"formats/coo", stage_coo},
                    {"formats/coo_view", stage_coo_view},

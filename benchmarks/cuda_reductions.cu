@@ -89,7 +89,7 @@ void stage_scan(const Judge& judge) {
          {contender("weft", [&] { weft::inclusive_scan(x, out); }), contender("cub", cub)}});
 }
 
-const Registration registration([] {
+const Registration add_cuda_reductions([] {
   if (!weft::Cuda::available()) return;
   add_reductions<double>("double");
   add_reductions<float>("float");

@@ -148,7 +148,7 @@ std::vector<Family> named(const std::vector<std::string>& names) {
   return chosen;
 }
 
-const Registration registration([] {
+const Registration add_cuda_solvers([] {
   if (!weft::Cuda::available()) return;
   const Stage bicgstab =
       stage_other<weft::BicgstabSolver<double, weft::Cuda>, VendorBicgstab, 8, 4>;

@@ -28,7 +28,7 @@ void stage_tuned(const HostMatrix& source, const Judge& judge) {
   judge(contest);
 }
 
-void stage_sell(const HostMatrix& source, const Judge& judge) {
+void stage_beside_sell(const HostMatrix& source, const Judge& judge) {
   Product<double> p(source);
   const auto tuned = weft::tune(p.A);
   Contest contest = p.against_cusparse(p.enter("weft", tuned));
@@ -111,13 +111,13 @@ void stage_spmm(const HostMatrix& source, const Judge& judge) {
   judge(contest);
 }
 
-const Registration registration([] {
+const Registration add_cuda_spmv([] {
   if (!weft::Cuda::available()) return;
   add(families(), {{"csr/double", stage_csr<double>},
                    {"csr/float", stage_csr<float>},
                    {"tuned/double", stage_tuned<double>},
                    {"tuned/float", stage_tuned<float>},
-                   {"with_sell", stage_sell},
+                   {"with_sell", stage_beside_sell},
                    {"tune", stage_tune},
                    {"update_values", stage_update},
                    {"residual", stage_residual},

@@ -61,7 +61,7 @@ void stage_norm2(const Judge& judge) {
           copy_yardstick()}});
 }
 
-const Registration registration([] {
+const Registration add_cuda_vectors([] {
   if (!weft::Cuda::available()) return;
   for (const bool waits : {false, true}) {
     for (int exponent = 10; exponent <= 20; exponent += 2) {

@@ -44,7 +44,7 @@ void stage(int threads, const Judge& judge) {
   judge(contest);
 }
 
-const Registration registration([] {
+const Registration add_host_solvers([] {
   for (const int threads : host_thread_counts()) {
     add_contest("host/cg", "poisson3d:100/threads:" + std::to_string(threads),
                 [threads](const Judge& judge) { stage(threads, judge); });

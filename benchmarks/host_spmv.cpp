@@ -100,7 +100,7 @@ void stage_tune(const HostMatrix& source, int threads, const Judge& judge) {
   judge({[] {}, 0, {{"weft", [&] { static_cast<void>(weft::tune(A)); }}, product}});
 }
 
-const Registration registration([] {
+const Registration add_host_spmv([] {
   // A family's contests run one after the other, and share the matrix.
   static HostMatrix matrix;
   static std::string made;

@@ -36,7 +36,7 @@ void add(const std::string& name, double passes, Ours ours, Theirs theirs) {
   }
 }
 
-const Registration registration([] {
+const Registration add_host_vectors([] {
   add(
       "dot", 2, [](auto x, auto y) { return weft::dot(x, y); },
       [](const double* x, double* y) { return cblas_ddot(n, x, 1, y, 1); });

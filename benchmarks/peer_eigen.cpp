@@ -17,7 +17,7 @@ std::function<void()> prepare(const HostProduct<T>& p) {
   };
 }
 
-const Registration registration([] {
+const Registration add_peer_eigen([] {
   host_peers().push_back({.name = "eigen",
                           .tunes = false,
                           .threaded = true,

@@ -14,7 +14,7 @@ template <class T>
 using View = Kokkos::View<T*, Kokkos::LayoutLeft, Device, Kokkos::MemoryUnmanaged>;
 
 template <class T>
-std::function<void()> prepare(const HostProduct<T>& p) {
+std::function<void()> prepare_kokkos(const HostProduct<T>& p) {
   static const Kokkos::ScopeGuard runtime;
   const int entries = p.offsets[p.rows];
   const KokkosSparse::CrsMatrix<T, int, Device, Kokkos::MemoryUnmanaged, int> A(
@@ -25,11 +25,11 @@ std::function<void()> prepare(const HostProduct<T>& p) {
   };
 }
 
-const Registration registration([] {
+const Registration add_peer_kokkos_kernels([] {
   host_peers().push_back({.name = "kokkos_kernels",
                           .tunes = false,
                           .threaded = false,
-                          .prepare = {prepare<float>, prepare<double>}});
+                          .prepare = {prepare_kokkos<float>, prepare_kokkos<double>}});
 });
 
 }  // namespace

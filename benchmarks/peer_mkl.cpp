@@ -32,7 +32,7 @@ std::function<void()> prepare(const HostProduct<T>& p) {
   return [=] { check(Multiply(SPARSE_OPERATION_NON_TRANSPOSE, 1, A.get(), general, p.x, 0, p.y)); };
 }
 
-const Registration registration([] {
+const Registration add_peer_mkl([] {
   host_peers().push_back({.name = "mkl",
                           .tunes = true,
                           .threaded = true,

@@ -41,7 +41,7 @@ class VendorLoop {
     weft::check_cublas(
         pick(cublasDdot, cublasZdotc)(blas, n, raw(u.data()), 1, raw(v.data()), 1, raw(result)));
   }
-  T dot(OnGpu<const T> u, OnGpu<const T> v) const {
+  [[nodiscard]] T dot(OnGpu<const T> u, OnGpu<const T> v) const {
     alignas(Vendor) T result{};
     dot(u, v, &result);
     return result;

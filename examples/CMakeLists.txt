@@ -24,3 +24,13 @@ add_subdirectory(tsdf_fusion)
 weft_example(pagerank WITH_KERNELS)
 # On paper, the ranks are as 1 : 1.425 : 2.63625.
 set_tests_properties(example.pagerank PROPERTIES PASS_REGULAR_EXPRESSION "page 2 leads with 0\\.520869")
+
+if(TARGET weft::kokkos)
+  weft_example(kokkos)
+  target_link_libraries(weft_example_kokkos PRIVATE weft::kokkos)
+  # On paper, x = t (1 - t) / 2, whose peak is 1/8.
+  set_tests_properties(example.kokkos PROPERTIES PASS_REGULAR_EXPRESSION "converged.* peak is 0\\.125\n")
+endif()
+if(TARGET weft::mpi)
+  add_subdirectory(distributed_poisson)
+endif()

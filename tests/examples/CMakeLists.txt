@@ -3,7 +3,7 @@ if(NOT WEFT_BUILD_EXAMPLES)
   return()
 endif()
 
-foreach(space IN LISTS WEFT_SPACES)
+foreach(space IN LISTS tested_spaces)
   string(TOLOWER ${space} label)
   string(TOUPPER ${space} language)
   set(target weft_test_examples_${label})
@@ -21,4 +21,6 @@ foreach(space IN LISTS WEFT_SPACES)
 endforeach()
 
 # Bad input is refused in the same way on every space.
-target_sources(weft_test_examples_serial PRIVATE refusals.cpp)
+list(GET tested_spaces 0 first)
+string(TOLOWER ${first} first)
+target_sources(weft_test_examples_${first} PRIVATE refusals.cpp)

@@ -16,12 +16,12 @@ template <int Rank, class T = double>
 using View = weft::ArrayView<T, Rank, Space>;
 
 template <class A>
-concept HasView = requires(A&& a) { std::forward<A>(a).view(); };
+concept HasArrayView = requires(A&& a) { std::forward<A>(a).view(); };
 
 static_assert(!std::is_copy_constructible_v<Array<3>>);
 static_assert(std::is_nothrow_move_constructible_v<Array<3>>);
 static_assert(std::is_trivially_copyable_v<View<3>>);
-static_assert(HasView<Array<3>&> && !HasView<Array<3>>);
+static_assert(HasArrayView<Array<3>&> && !HasArrayView<Array<3>>);
 static_assert(std::is_convertible_v<View<2>, View<2, const double>>);
 static_assert(!std::is_convertible_v<const Array<2>&, View<2>>);
 static_assert(!std::is_convertible_v<Array<2>, View<2, const double>>);
@@ -246,9 +246,9 @@ TEST(ArrayCopy, RefusesOtherShapesAndATransposeInPlace) {
 template <class T>
 class ArrayOfAnyElement : public testing::Test {};
 template <std::size_t N>
-using Bytes = std::array<unsigned char, N>;
-using ElementTypes = testing::Types<Bytes<1>, Bytes<3>, Bytes<16>, Bytes<144>, Bytes<40001>>;
-TYPED_TEST_SUITE(ArrayOfAnyElement, ElementTypes);
+using Cell = std::array<unsigned char, N>;
+using CellTypes = testing::Types<Cell<1>, Cell<3>, Cell<16>, Cell<144>, Cell<40001>>;
+TYPED_TEST_SUITE(ArrayOfAnyElement, CellTypes);
 
 TYPED_TEST(ArrayOfAnyElement, FillAndSetZeroWriteExactlyASlice) {
   TypeParam value;

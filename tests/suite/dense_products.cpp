@@ -6,7 +6,7 @@
 namespace test {
 namespace {
 
-using Exact = std::complex<double>;
+using ExactComplex = std::complex<double>;
 
 enum class Storage : std::uint8_t {
   rows,
@@ -36,10 +36,10 @@ class Operand {
     device_ = on_space(host_);
   }
 
-  Exact operator()(std::int64_t i, std::int64_t j) const {
+  ExactComplex operator()(std::int64_t i, std::int64_t j) const {
     return {host_[place(i, j)], parts == 2 ? host_[place(i, j) + 1] : 0};
   }
-  void expect(std::int64_t i, std::int64_t j, Exact value) {
+  void expect(std::int64_t i, std::int64_t j, ExactComplex value) {
     host_[place(i, j)] = static_cast<R>(value.real());
     if (parts == 2) host_[place(i, j) + 1] = static_cast<R>(value.imag());
   }
@@ -86,11 +86,11 @@ class Operand {
 
 /// Sets what `C` should hold, by the definition.
 template <class T, class Left, class Right>
-void expect_product(Exact alpha, const Left& A, const Right& B, std::int64_t k, Exact beta,
-                    Operand<T>& C) {
+void expect_product(ExactComplex alpha, const Left& A, const Right& B, std::int64_t k,
+                    ExactComplex beta, Operand<T>& C) {
   for (std::int64_t i = 0; i < C.view().rows(); ++i) {
     for (std::int64_t j = 0; j < C.view().cols(); ++j) {
-      Exact sum = 0;
+      ExactComplex sum = 0;
       for (std::int64_t l = 0; l < k; ++l) sum += A(i, l) * B(l, j);
       C.expect(i, j, alpha * sum + beta * C(i, j));
     }

@@ -6,7 +6,7 @@
 namespace test {
 namespace {
 
-using Bytes = std::uint8_t;
+using Byte = std::uint8_t;
 using weft::Slice;
 
 template <class T>
@@ -114,41 +114,41 @@ TEST(FarthestBytes, RowNumbersPassSixteenBits) {
 #ifdef __SANITIZE_ADDRESS__
   if (weft::HostSpace<Space>) GTEST_SKIP() << "two billion pairs take minutes under ASan";
 #endif
-  auto points = random_points<Bytes>(65'700, 2, 2);
-  for (Bytes& x : std::span(points.data(), points.size())) x = 1 + x % 254;
+  auto points = random_points<Byte>(65'700, 2, 2);
+  for (Byte& x : std::span(points.data(), points.size())) x = 1 + x % 254;
   set_row(points, 65'540, 255);
   set_row(points, 65'699, 0);
-  EXPECT_EQ(farthest(points), (Pair<Bytes>{std::int64_t{2} * 255 * 255, 65'540, 65'699}));
+  EXPECT_EQ(farthest(points), (Pair<Byte>{std::int64_t{2} * 255 * 255, 65'540, 65'699}));
 }
 
 TEST(FarthestBytes, SumsPassThirtyTwoBits) {
   for (const std::int64_t d : {32'767, 32'768, 32'769, 33'040, 66'064, 140'001}) {
-    auto points = constant_points<Bytes>(4, d, 255);
+    auto points = constant_points<Byte>(4, d, 255);
     points(0, d - 1) = 254;
     set_row(points, 2, 0);
-    EXPECT_EQ(farthest(points), (Pair<Bytes>{d * 255 * 255, 1, 2})) << d;
+    EXPECT_EQ(farthest(points), (Pair<Byte>{d * 255 * 255, 1, 2})) << d;
 
     // Here the dot products are huge, and the distance is what is left of them.
     set_row(points, 2, 255);
     points(3, 0) = 253;
-    EXPECT_EQ(farthest(points), (Pair<Bytes>{5, 0, 3})) << d;
+    EXPECT_EQ(farthest(points), (Pair<Byte>{5, 0, 3})) << d;
   }
 }
 
 TEST(FarthestBytes, LongRowsInSeveralTilesAreExact) {
   for (const std::int64_t d : {40'000, 40'003}) {
-    auto points = constant_points<Bytes>(140, d, 250);
-    const auto few = random_points<Bytes>(4, d, 3);
+    auto points = constant_points<Byte>(140, d, 250);
+    const auto few = random_points<Byte>(4, d, 3);
     weft::copy(few, points.view().slice(Slice{30, 4, 35}, weft::all));
     weft::fill(points.view().slice(Slice{0, 30}, weft::all), 128);
     // Rows 0, 30, 31, 65, 100 and 135 are the first of each kind.
     const std::int64_t kinds[] = {0, 30, 31, 65, 100, 135};
-    Points<Bytes> distinct(weft::Serial{}, {6, d});
+    Points<Byte> distinct(weft::Serial{}, {6, d});
     for (int k = 0; k < 6; ++k) {
       std::copy_n(&points(kinds[k], 0), d, &distinct(k, 0));
     }
     const auto [distance, i, j] = farthest_by_brute_force(distinct);
-    EXPECT_EQ(farthest(points), (Pair<Bytes>{distance, kinds[i], kinds[j]}));
+    EXPECT_EQ(farthest(points), (Pair<Byte>{distance, kinds[i], kinds[j]}));
   }
 }
 

@@ -75,19 +75,19 @@ TEST(SymmetricGaussSeidel, SweepsTheColoursForthAndBack) {
   EXPECT_EQ(weft::SymmetricGaussSeidel(csr_from_dense(dense)).colours(), 70);
 }
 
-using Exact = std::complex<long double>;
-using Dense = std::vector<std::vector<Exact>>;
+using ExactNumber = std::complex<long double>;
+using Dense = std::vector<std::vector<ExactNumber>>;
 
 template <class T>
-Exact exact(T value) {
+ExactNumber exact(T value) {
   return {Z(value).real(), Z(value).imag()};
 }
 
 /// The textbook's ILU(0), and then its two solves.
 template <class T>
-std::vector<Exact> dense_ilu(const HostCsr<T>& a, const std::vector<T>& r) {
+std::vector<ExactNumber> dense_ilu(const HostCsr<T>& a, const std::vector<T>& r) {
   const auto n = static_cast<int>(a.rows());
-  Dense f(n, std::vector<Exact>(n));
+  Dense f(n, std::vector<ExactNumber>(n));
   for (int i = 0; i < n; ++i) {
     for (int k = a.offsets[i]; k < a.offsets[i + 1]; ++k) f[i][a.columns[k]] = exact(a.values[k]);
     for (int k = a.offsets[i]; a.columns[k] < i; ++k) {
@@ -97,7 +97,7 @@ std::vector<Exact> dense_ilu(const HostCsr<T>& a, const std::vector<T>& r) {
         f[i][a.columns[e]] -= f[i][above] * f[above][a.columns[e]];
     }
   }
-  std::vector<Exact> z(n);
+  std::vector<ExactNumber> z(n);
   for (int i = 0; i < n; ++i) {
     z[i] = exact(r[i]);
     for (int j = 0; j < i; ++j) z[i] -= f[i][j] * z[j];
@@ -117,7 +117,7 @@ TYPED_TEST(PreconditionerOf, IncompleteFactorsAreTheTextbooks) {
   using T = TypeParam;
   constexpr int n = 330;
   const auto r = random_values<T>(n, 1);
-  const auto check = [&](const std::vector<T>& z, const std::vector<Exact>& expected) {
+  const auto check = [&](const std::vector<T>& z, const std::vector<ExactNumber>& expected) {
     long double error = 0, size = 0;
     for (int i = 0; i < n; ++i) {
       error += std::abs(exact(z[i]) - expected[i]);

@@ -67,7 +67,7 @@ TEST(SolverBits, ALongSolveKeepsItsWholeHistory) {
 }
 
 TEST(SolverBits, HoldForSystemsThatFillAGpu) {
-  for (const int n : {120'000, weft::HostSpace<Space> ? 130'000 : 4'500'000}) {
+  for (const int n : {120'000, on_cpu ? 130'000 : 4'500'000}) {
     const auto a = chain(n);
     const auto A = a.on_space();
     const auto b = random_values(n, 10);

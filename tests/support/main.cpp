@@ -1,10 +1,4 @@
-#include <gmock/gmock.h>
-
-#include <cstdlib>
-#include <iostream>
-#include <string_view>
-
-#include "support/space.hpp"
+#include "support/run.hpp"
 
 #ifdef __SANITIZE_ADDRESS__
 // Some tests ask for more memory than there is, which ASan would take for a fault.
@@ -13,13 +7,8 @@ extern "C" const char* __asan_default_options() { return "allocator_may_return_n
 
 int main(int argc, char** argv) {
   testing::InitGoogleMock(&argc, argv);
-  if (test::Space::available() || GTEST_FLAG_GET(list_tests)) return RUN_ALL_TESTS();
-
-  const char* required = std::getenv("WEFT_REQUIRE_GPU");
-  if (required != nullptr && std::string_view(required) == "1") {
-    std::cout << "[  FAILED  ] there is no GPU, and WEFT_REQUIRE_GPU is 1\n";
-    return 1;
-  }
-  std::cout << "[  SKIPPED ] there is no GPU\n";
-  return 0;
+#ifdef WEFT_TEST_KOKKOS
+  const Kokkos::ScopeGuard kokkos(argc, argv);
+#endif
+  return test::run_all_tests();
 }

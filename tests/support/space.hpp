@@ -6,10 +6,19 @@
 #include <weft/space/cuda.hpp>
 #include <weft/space/openmp.hpp>
 #include <weft/space/serial.hpp>
+#ifdef WEFT_TEST_KOKKOS
+#include <weft/kokkos.hpp>
+#endif
 
 namespace test {
 
 using Space = WEFT_TEST_SPACE;
+
+#ifdef WEFT_TEST_KOKKOS
+inline constexpr bool on_cpu = std::is_same_v<Space::memory_space, Kokkos::HostSpace>;
+#else
+inline constexpr bool on_cpu = weft::HostSpace<Space>;
+#endif
 
 /// OpenMP gets an odd number of threads whatever the machine, so that work never splits evenly.
 template <class S = Space>

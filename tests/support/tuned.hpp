@@ -10,8 +10,8 @@ namespace test {
 /// `tune` would leave matrices as small as these in CSR.
 template <class Matrix>
 auto sliced(const Matrix& A, weft::TuneOptions options = {}) {
-  return weft::TunedMatrix<typename Matrix::value_type, Space>(A, options,
-                                                               weft::detail::Choice::sliced);
+  return weft::TunedMatrix<typename Matrix::value_type, typename Matrix::space_type>(
+      A, options, weft::detail::Choice::sliced);
 }
 
 /// Rows whose columns are `column(row, k)` for each k below `length(row)`, with random values.

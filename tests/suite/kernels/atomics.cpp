@@ -7,7 +7,7 @@ namespace test {
 namespace {
 
 template <class T>
-using View = weft::VectorView<T, Space>;
+using Line = weft::VectorView<T, Space>;
 
 constexpr int n = 100'000;
 
@@ -18,7 +18,7 @@ using Numbers = testing::Types<float, double, std::int32_t, std::uint32_t, std::
 TYPED_TEST_SUITE(Atomics, Numbers);
 
 template <class T>
-void take_tickets(View<T> counter, View<T> tickets) {
+void take_tickets(Line<T> counter, Line<T> tickets) {
   weft::for_each(counter.space(), tickets.size(), [=] WEFT_HOST_DEVICE(std::int64_t i) {
     tickets[i] = weft::atomic_add(&counter[0], 1);
   });

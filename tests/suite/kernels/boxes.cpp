@@ -4,12 +4,12 @@ namespace test {
 namespace {
 
 template <int Rank>
-using View = weft::ArrayView<double, Rank, Space>;
+using BoxView = weft::ArrayView<double, Rank, Space>;
 
 /// Adds each element's position among the rows, so that a second visit would show.
 template <int Rank>
 struct AddPosition {
-  View<Rank> a;
+  BoxView<Rank> a;
 
   template <class... Index>
   WEFT_HOST_DEVICE void operator()(Index... index) const {
@@ -42,7 +42,7 @@ TEST(ForEachInBox, VisitsEachIndexOnceAtEveryRank) {
   expect_each_visited_once<6>({2, 3, 4, 3, 2, 5});
 }
 
-void mark_from_corners(View<2> a, std::int64_t far) {
+void mark_from_corners(BoxView<2> a, std::int64_t far) {
   weft::for_each(a.space(), {-1, far}, {1, far + 2},
                  [=] WEFT_HOST_DEVICE(std::int64_t i, std::int64_t j) { a(i + 2, j - far) += 1; });
   weft::for_each(a.space(), {1, 2},

@@ -1,0 +1,74 @@
+// The names that the pages of docs/ take as given. They are only declared.
+#pragma once
+
+#include <cstdint>
+#include <iostream>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <weft/weft.hpp>
+
+namespace docs {
+
+#ifdef __CUDACC__
+using Space = weft::Cuda;
+#else
+using Space = weft::Serial;
+#endif
+using Indices = weft::Vector<std::int32_t, Space>;
+
+extern Space space;
+extern std::int64_t m, n, steps;
+extern double alpha, beta;
+extern weft::CsrMatrix<double, Space> A, B;
+extern weft::Vector<double, Space> b, x, y, values;
+
+namespace arrays {
+extern std::int64_t depth, height, width, pitch;
+extern double* pointer;
+extern weft::DenseMatrix<double, Space> grid, next, C;
+}  // namespace arrays
+
+namespace device {
+struct Force {
+  float x, y, z;
+};
+extern Space cuda;
+extern double* total;
+extern int *counts, bin, cell, i;
+extern weft::Complex<double>* field;
+extern Force *forces, push;
+}  // namespace device
+
+namespace farthest_pair {
+extern weft::DenseMatrix<std::uint8_t, weft::Serial> on_host;
+}
+
+namespace formats {
+extern Indices interior, boundary;
+void finish_exchange(weft::VectorView<double, Space> halo);
+}  // namespace formats
+
+namespace matrix_market {
+extern std::string path;
+template <class Matrix>
+void run(const Matrix& matrix);
+}  // namespace matrix_market
+
+namespace matrix_operations {
+extern Indices i, j, fixed_rows;
+extern weft::Vector<double, Space> next_values, fixed_values;
+}  // namespace matrix_operations
+
+namespace mpi {
+extern std::int64_t entries;
+extern std::vector<std::int64_t> offsets, columns, ghosts;
+void work_on_the_interior();
+}  // namespace mpi
+
+namespace solvers {
+extern weft::Assembler<Space> assembler;
+}
+
+}  // namespace docs

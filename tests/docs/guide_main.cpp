@@ -1,0 +1,5 @@
+namespace docs::guide {
+void page();
+}
+
+int main() { docs::guide::page(); }

@@ -1,0 +1,32 @@
+# The suite on KokkosSpace, and the passing of data between the two libraries. It builds as part of
+# weft's tests, and alone against an installed weft and any Kokkos.
+if(NOT TARGET weft::weft)
+  cmake_minimum_required(VERSION 3.25)
+  project(weft_kokkos_tests LANGUAGES CXX)
+  set(CMAKE_CXX_STANDARD 20)
+  set(CMAKE_CXX_EXTENSIONS OFF)
+  set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+  find_package(weft REQUIRED COMPONENTS kokkos)
+  find_package(GTest REQUIRED)
+  include(GoogleTest)
+  enable_testing()
+endif()
+set(WEFT_KOKKOS_TEST_SPACE DefaultExecutionSpace CACHE STRING "The Kokkos space for the suite")
+
+file(GLOB suite CONFIGURE_DEPENDS ../suite/*.cpp ../suite/kernels/*.cpp)
+add_executable(weft_test_kokkos ../support/main.cpp interop.cpp ${suite})
+target_include_directories(weft_test_kokkos PRIVATE ..)
+target_compile_definitions(weft_test_kokkos PRIVATE
+  WEFT_TEST_KOKKOS "WEFT_TEST_SPACE=weft::KokkosSpace<Kokkos::${WEFT_KOKKOS_TEST_SPACE}>")
+target_link_libraries(weft_test_kokkos PRIVATE weft::kokkos GTest::gmock)
+if(TARGET trilinos_kokkoskernels)
+  target_link_libraries(weft_test_kokkos PRIVATE trilinos_kokkoskernels)
+endif()
+if(COMMAND weft_compile_as_test)
+  weft_compile_as_test(weft_test_kokkos)
+  weft_compile_together(weft_test_kokkos 16)
+  # Unoptimised, its two billion pairs take minutes.
+  set(filter TEST_FILTER -FarthestBytes.RowNumbersPassSixteenBits)
+endif()
+gtest_discover_tests(weft_test_kokkos TEST_PREFIX kokkos. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 ${filter}
+                     PROPERTIES LABELS kokkos TIMEOUT 600 ENVIRONMENT "WEFT_MATRIX_DIR=${WEFT_MATRIX_DIR}")

@@ -1,0 +1,18 @@
+# Compiles SOURCE with its misuses, each of which must fail with the static_assert that it names.
+list(TRANSFORM FOLDERS PREPEND -I)
+list(TRANSFORM MACROS PREPEND -D)
+execute_process(COMMAND "${COMPILER}" -std=c++20 -fsyntax-only -w -DWEFT_MISUSE ${FOLDERS} ${MACROS}
+                        "${SOURCE}" ERROR_VARIABLE output)
+string(REGEX REPLACE "[][;]" " " output "${output}")
+string(REGEX MATCHALL "pragma message: [^\n]*" wanted "${output}")
+string(REGEX MATCHALL "static assertion failed[^\n]*" found "${output}")
+if(NOT wanted)
+  message(FATAL_ERROR "No case was compiled:\n${output}")
+endif()
+foreach(text IN LISTS wanted)
+  string(REGEX REPLACE "^pragma message: |(’|')$" "" text "${text}")
+  string(FIND "${found}" "${text}" place)
+  if(place LESS 0)
+    message(SEND_ERROR "No static_assert said: ${text}")
+  endif()
+endforeach()
