@@ -28,24 +28,37 @@ def run(arguments):
     return done.returncode == 0, done.stdout
 
 
+def _sources(source, build, flags=()):
+    """The project's files that a compiled one stands for, each with the flags that it adds."""
+    if build not in source.parents:
+        yield source, flags
+        return
+    # weft_source_for_space wraps a source in a file that defines one macro, and a unity build wraps
+    # several.
+    text = source.read_text()
+    macro = re.match(r"#define (\w+) (\S+)\n", text)
+    for name in re.findall(r'^#include "(/.+)"', text, re.MULTILINE):
+        yield from _sources(Path(name).resolve(), build, (f"-D{macro[1]}={macro[2]}",) if macro else flags)
+
+
 def _parse(entry, build):
-    source = Path(entry["file"]).resolve()
     compiler, *words = shlex.split(re.sub(r"-isystem[ =]", "-isystem", entry["command"]))
-    flags = [w for w in words if w.startswith(("-D", "-I", "-isystem", "-fopenmp", "-m"))]
-    # weft_source_for_space wraps a source in a file that defines one macro.
-    if build in source.parents:
-        wrapper = re.match(r'#define (\w+) (\S+)\n#include "(.+)"', source.read_text())
-        if wrapper:
-            flags.append(f"-D{wrapper[1]}={wrapper[2]}")
-            source = Path(wrapper[3]).resolve()
-    flags = sorted({f for f in flags if f.startswith("-D")}) + [f for f in flags if f[:2] != "-D"]
-    return source, Command(compiler, "cu" in words, tuple(flags))
+    given = [w for w in words if w.startswith(("-D", "-I", "-isystem", "-fopenmp", "-m"))]
+    for source, added in _sources(Path(entry["file"]).resolve(), build):
+        macros = sorted({flag for flag in [*given, *added] if flag.startswith("-D")})
+        flags = macros + [flag for flag in given if not flag.startswith("-D")]
+        yield source, Command(compiler, "cu" in words, tuple(flags))
+
+
+def _packages(path):
+    """Those of the optional packages that a file is named for."""
+    return {name for name in ("kokkos", "mpi") if name in path.relative_to(ROOT).with_suffix("").parts}
 
 
 class Commands:
     def __init__(self, build):
         entries = json.loads((build / "compile_commands.json").read_text())
-        self._compiled = [_parse(entry, build) for entry in entries]
+        self._compiled = [pair for entry in entries for pair in _parse(entry, build)]
 
     def has(self, path):
         return any(source == path for source, _ in self._compiled)
@@ -57,6 +70,7 @@ class Commands:
             source, command = candidate
             return (
                 source == path,
+                _packages(path) <= _packages(source),
                 command.cuda == (path.suffix in (".cu", ".cuh")),
                 len(Path(os.path.commonpath([source, path])).parts),
                 source.parent == path.parent,

@@ -11,11 +11,11 @@ options=(-DWEFT_WARNINGS_AS_ERRORS=ON)
 matrices=${WEFT_MATRIX_DIR:-$root/../shared/matrices}
 [[ ! -d $matrices ]] || options+=("-DWEFT_MATRIX_DIR=$(realpath "$matrices")")
 
-# CUDA and OpenMP are asked for, so that a machine without them fails instead of checking less.
+# Everything is asked for, so that a machine that lacks something fails instead of checking less.
 # shellcheck disable=SC2034
 full_options=("${options[@]}" -DWEFT_ENABLE_CUDA=ON -DWEFT_ENABLE_OPENMP=ON
   "-DCMAKE_CUDA_ARCHITECTURES=${CUDAARCHS:-90-real}" -DWEFT_BUILD_BENCHMARKS=ON
-  -DCMAKE_EXPORT_COMPILE_COMMANDS=ON)
+  -DWEFT_WITH_KOKKOS=ON -DWEFT_WITH_MPI=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON)
 
 # The project's files that match the patterns, committed or not, relative to its root.
 project_files() {

@@ -15,5 +15,33 @@ configure_package_config_file(cmake/weft-config.cmake.in weft-config.cmake
 write_basic_package_version_file(weft-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES "${PROJECT_BINARY_DIR}/weft-config.cmake"
               "${PROJECT_BINARY_DIR}/weft-config-version.cmake"
+              cmake/WeftComponents.cmake
               cmake/WeftCuda20.cmake
         DESTINATION "${package_dir}")
+
+# pkg-config. A static weft is the only form in its prefix, so its needs are not private.
+set(pc_dir "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig")
+file(RELATIVE_PATH pc_to_include "${pc_dir}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+set(pc_needs "")
+if(WEFT_LIBRARY_TYPE STREQUAL "STATIC_LIBRARY")
+  set(pc_needs " -lz -pthread -ldl ${OpenMP_CXX_FLAGS}")
+  if(WEFT_ENABLE_CUDA)
+    string(PREPEND pc_needs " -L${CUDAToolkit_LIBRARY_DIR} -lcudart_static -lrt")
+  endif()
+endif()
+configure_file(cmake/weft.pc.in weft.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/weft.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ DEB)
+  set(CPACK_PACKAGE_CONTACT "The weft developers")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS zlib1g-dev)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_SOURCE_GENERATOR TGZ)
+  set(CPACK_SOURCE_IGNORE_FILES "^${PROJECT_SOURCE_DIR}/(\\.git|\\.cache|build[^/]*)/")
+  set(CPACK_VERBATIM_VARIABLES ON)
+  include(CPack)
+endif()

@@ -1,0 +1,43 @@
+from spack.package import *
+
+
+class Weft(CMakePackage, CudaPackage):
+    """Sparse and dense algebra with the same bits on Serial, OpenMP, CUDA and Kokkos."""
+
+    # Build from a checkout, with `spack dev-build weft@0.1.0`.
+    version("0.1.0")
+
+    variant("openmp", default=True, description="Build the OpenMP space")
+    variant("shared", default=False, description="Build a shared library")
+    variant("tools", default=True, description="Build the weft command")
+    variant("kokkos", default=False, description="Bring Kokkos, for weft::kokkos")
+    variant("mpi", default=False, description="Bring MPI, for weft::mpi")
+
+    depends_on("cxx", type="build")
+    depends_on("cmake@3.25:", type="build")
+    depends_on("zlib-api")
+    depends_on("cuda@12.4:", when="+cuda")
+    depends_on("cli11@2.1:", when="+tools", type="build")
+    depends_on("nlohmann-json@3.9:", when="+tools", type="build")
+    depends_on("kokkos@3.4:", when="+kokkos")
+    depends_on("mpi", when="+mpi")
+    depends_on("googletest+gmock", type="test")
+
+    conflicts("%gcc@:11", msg="weft needs the C++20 of g++ 12")
+    conflicts("cuda_arch=none", when="+cuda", msg="name the GPUs, as in cuda_arch=90")
+
+    def cmake_args(self):
+        args = [
+            self.define_from_variant("WEFT_ENABLE_OPENMP", "openmp"),
+            self.define_from_variant("WEFT_ENABLE_CUDA", "cuda"),
+            self.define_from_variant("WEFT_BUILD_TOOLS", "tools"),
+            self.define_from_variant("WEFT_WITH_KOKKOS", "kokkos"),
+            self.define_from_variant("WEFT_WITH_MPI", "mpi"),
+            self.define_from_variant("BUILD_SHARED_LIBS", "shared"),
+            self.define("WEFT_BUILD_TESTS", self.run_tests),
+            self.define("WEFT_BUILD_EXAMPLES", False),
+        ]
+        if self.spec.satisfies("+cuda"):
+            architectures = self.spec.variants["cuda_arch"].value
+            args.append(self.define("CMAKE_CUDA_ARCHITECTURES", architectures))
+        return args
