@@ -59,6 +59,12 @@ TEST_F(Solve, AFailureSaysWhatToTryNext) {
   expect_failure("poisson2d:30 --max-iters 3", "iteration_limit", "larger --max-iters");
   expect_failure("swap.mtx --rhs b --solver cg", "breakdown", "try --solver gmres");
   expect_failure("upper.mtx --solver cg --max-iters 1", "iteration_limit", "(see row 1, column 2)");
+  save("singular.mtx", mm("array real general / 2 2 / 1 / 1 / 1 / 1"));
+  expect_failure("singular.mtx --rhs b --solver gmres --precond none", "breakdown",
+                 "may be singular");
+  ASSERT_EQ(run("seq 400 >ramp").status, 0);
+  expect_failure("poisson2d:20 --rhs ramp --rtol 1e-30", "breakdown",
+                 "no more progress; try --rtol 1e-1");
   expect_failure("upper.mtx --rhs nan", "not_finite", "Inf or NaN");
   expect_refusal("weft solve swap.mtx --precond jacobi", "try --precond none");
   expect_refusal("weft solve saddle.mtx --precond ic0", "negative; try a larger --shift");
@@ -88,6 +94,7 @@ TEST_F(Solve, WritesItsHistoryAsATableOrAPlot) {
   EXPECT_THAT(contents(folder / "h.SVG"),
               testing::AllOf(HasSubstr("&lt;a&amp;b&gt;.mtx: cg with jacobi"),
                              HasSubstr("points=\"72,48 "), testing::EndsWith("</svg>\n")));
+  expect_refusal("weft solve hpcg:2 --history missing/h.csv", "missing/h.csv");
   expect_refusal("weft solve hpcg:2 --history h.png", "must end in .csv or .svg");
 }
 

@@ -13,6 +13,12 @@ TEST_F(Command, HelpAndVersionSucceed) {
   EXPECT_THAT(help.out, HasSubstr("--precond none|jacobi"));
 }
 
+TEST_F(Command, ListsAreTablesInPlainText) {
+  const Outcome bench = run("weft bench poisson2d:3 --space serial");
+  EXPECT_THAT(bench.out,
+              testing::ContainsRegex("space +library +layout.*GB/s.*\nserial +weft +csr "));
+}
+
 TEST_F(Command, BadUsage) {
   expect_refusal("weft", "name a subcommand");
   expect_refusal("weft invert", "invert");

@@ -20,6 +20,8 @@ constexpr auto bad_files = std::to_array<BadFile>({
      "4: 3 entries expected, 2 found"},
     {"TooManyEntries", "coordinate real general / 2 2 1 / 1 1 4 / / 2 2 5",
      "5: 1 entries expected, but there are more"},
+    {"SkewPattern", "coordinate pattern skew-symmetric / 2 2 1 / 2 1",
+     "1: a pattern can't be skew-symmetric"},
     {"TruncatedArray", "array real general / 2 2 / 1", "3: 4 entries expected, 1 found"},
     {"IndexZero", "coordinate real general / 2 500 1 / 1 0 4",
      "3: column 0 is outside 1..500 (Matrix Market indices start at 1)"},

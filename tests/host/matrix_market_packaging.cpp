@@ -78,6 +78,13 @@ TEST_F(MatrixMarketPackaging, AnArchiveGivesItsMainMatrix) {
             expected);
 }
 
+TEST_F(MatrixMarketPackaging, AMemberMayHaveAFolderApartOrItsSizeInBinary) {
+  const std::string companion = tar_member("other.mtx", other);
+  EXPECT_EQ(read(tar_member("m.mtx", text).replace(345, 1, "m") + companion), expected);
+  const std::string size = '\x80' + std::string(10, '\0') + static_cast<char>(text.size());
+  EXPECT_EQ(read(tar_member("m/m.mtx", text).replace(124, 12, size) + companion), expected);
+}
+
 TEST_F(MatrixMarketPackaging, BadArchives) {
   EXPECT_ERROR(read(tar_gz(tar_member("a.mtx", text) + tar_member("b.mtx", other))), FileError,
                "the archive holds both 'a.mtx' and 'b.mtx'");

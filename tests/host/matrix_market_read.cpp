@@ -74,6 +74,21 @@ TEST_F(MatrixMarketRead, RowsAreSortedDuplicatesSummedInOrderAndZerosKept) {
   EXPECT_THAT(to_host(A.values()), ElementsAre(5, 4, 0, 1));
 }
 
+TEST_F(MatrixMarketRead, ComplexDuplicatesAreSummed) {
+  EXPECT_EQ(read<Z>(mm("coordinate complex general / 1 1 2 / 1 1 1 2 / 1 1 3 -5")),
+            Dense<Z>{{Z(4, -3)}});
+}
+
+TEST_F(MatrixMarketRead, ProgressIsToldAndMayEndTheRead) {
+  const std::string two = mm("coordinate real general / 2 2 2 / 1 1 4 / 2 2 5");
+  std::vector<std::int64_t> last;
+  (void)read(two,
+             {.progress = [&](std::int64_t done, std::int64_t listed) { last = {done, listed}; }});
+  EXPECT_THAT(last, ElementsAre(2, 2));
+  const auto stop = [](std::int64_t /*done*/, std::int64_t /*listed*/) { throw std::bad_alloc(); };
+  EXPECT_ERROR(read(two, {.progress = stop}), OutOfMemoryError, "a.mtx: out of host memory");
+}
+
 TEST_F(MatrixMarketRead, EmptyShapesAreKept) {
   for (const auto& [rows, cols] : {std::pair{0, 0}, {0, 3}, {3, 0}, {3, 4}}) {
     const auto A = weft::read_matrix_market(
