@@ -13,7 +13,7 @@ def main(path, threads):
     scipy.io.mminfo(path)  # loads the reader, so that its threads can be limited
     seconds = []
     with threadpool_limits(int(threads)):
-        for _ in range(3):
+        for _ in range(7):
             start = time.perf_counter()
             entries = scipy.io.mmread(path).tocsr().nnz
             seconds.append(time.perf_counter() - start)

@@ -1,11 +1,13 @@
 // The time and the peak memory of each step from a file to a product, for each entry, as a matrix
-// grows from 2 to 20 million entries. It leaves the largest in FILE, for read_scipy.py.
+// grows from 2 to 20 million entries. It leaves the largest in FOLDER, for read_scipy.py.
 //
-//   weft_benchmark_scaling FILE
+//   weft_benchmark_scaling FOLDER
 #include <malloc.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <chrono>
 #include <cstdio>
 #include <fstream>
@@ -36,6 +38,22 @@ weft::CsrMatrix<double, Threads> banded(int entries) {
   return weft::csr_from_triplets(rows, rows, i, j, values);
 }
 
+/// Lists A's transpose column by column, as the SuiteSparse collection's files do.
+void write_by_column(const std::string& path, const weft::CsrMatrix<double, Threads>& A) {
+  std::ofstream out(path);
+  out.exceptions(std::ios::badbit | std::ios::failbit);
+  out << "%%MatrixMarket matrix coordinate real general\n"
+      << A.cols() << ' ' << A.rows() << ' ' << A.entries() << '\n';
+  for (int row = 0; row < A.rows(); ++row) {
+    for (int k = A.offsets()[row]; k < A.offsets()[row + 1]; ++k) {
+      std::array<char, 32> value{};
+      std::to_chars(value.data(), &value.back(), A.values()[k]);
+      out << A.columns()[k] + 1 << ' ' << row + 1 << ' ' << value.data() << '\n';
+    }
+  }
+  out.close();
+}
+
 double resident_bytes(const std::string& key) {
   std::ifstream status("/proc/self/status");
   double kilobytes = 0;
@@ -45,13 +63,13 @@ double resident_bytes(const std::string& key) {
   throw std::runtime_error("/proc/self/status has no " + key);
 }
 
-/// The median of three runs, and how far the process's memory rose above where it stood.
+/// The median of seven runs, and how far the process's memory rose above where it stood.
 template <class Step>
 void measure(const char* name, int entries, const Step& step) {
   malloc_trim(0);
   std::ofstream("/proc/self/clear_refs") << 5;  // forgets the peak
   const double before = resident_bytes("VmRSS:");
-  std::array<double, 3> seconds{};
+  std::array<double, 7> seconds{};
   for (double& took : seconds) {
     const auto start = std::chrono::steady_clock::now();
     step();
@@ -59,19 +77,24 @@ void measure(const char* name, int entries, const Step& step) {
     malloc_trim(0);
   }
   std::ranges::sort(seconds);
-  std::printf("%-8s %9d entries %8.3f s %7.2f ns and %5.1f bytes an entry\n", name, entries,
-              seconds[1], 1e9 * seconds[1] / entries,
+  std::printf("%-14s %9d entries %8.3f s %7.2f ns and %5.1f bytes an entry\n", name, entries,
+              seconds[3], 1e9 * seconds[3] / entries,
               (resident_bytes("VmHWM:") - before) / entries);
 }
 
 }  // namespace
 
 int main(int argc, char** argv) try {
-  if (argc != 2) throw std::runtime_error("usage: weft_benchmark_scaling FILE");
+  if (argc != 2) throw std::runtime_error("usage: weft_benchmark_scaling FOLDER");
+  const std::string by_row = std::string(argv[1]) + "/by_row.mtx";
+  const std::string by_column = std::string(argv[1]) + "/by_column.mtx";
   for (const int entries : {2'000'000, 6'000'000, 20'000'000}) {
     const auto A = banded(entries);
-    weft::write_matrix_market(argv[1], A);
-    measure("read", entries, [&] { (void)weft::read_matrix_market(argv[1]); });
+    weft::write_matrix_market(by_row, A);
+    write_by_column(by_column, A);
+    sync();  // or the disk's work would overlap the reads
+    measure("read by row", entries, [&] { (void)weft::read_matrix_market(by_row); });
+    measure("read by column", entries, [&] { (void)weft::read_matrix_market(by_column); });
     measure("convert", entries, [&] { (void)weft::convert<weft::SellMatrix>(A); });
     measure("tune", entries, [&] { (void)weft::tune(A); });
     const auto T = weft::tune(A);

@@ -9,4 +9,5 @@ target_sources(weft PRIVATE
   read.cpp
   source.cpp
   tar_source.cpp
+  text.cpp
   write.cpp)

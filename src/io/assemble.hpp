@@ -25,6 +25,8 @@ struct Listed {
   Vector<Index, Serial> rows;
   Vector<Index, Serial> columns;
   Vector<T, Serial> values;
+  std::int64_t off_diagonal = 0;
+  bool is_by_row = true;  ///< No entry's row is less than the one before.
 
   explicit Listed(std::int64_t count)
       : rows({}, count, uninitialized),
@@ -96,7 +98,11 @@ class Assembly {
   static CsrMatrix<T, Serial, Index, Offset> run(const Header& header, Listed<T, Index> listed,
                                                  std::int64_t entries) {
     Assembly assembly(header, entries);
-    assembly.scatter(std::move(listed));
+    if (listed.is_by_row && entries == listed.rows.size()) {
+      assembly.adopt(std::move(listed));
+    } else {
+      assembly.scatter(std::move(listed), entries);
+    }
     if (const std::int64_t duplicates = assembly.sort_rows()) assembly.close_gaps(duplicates);
     return {Unchecked{}, header.cols, std::move(assembly.offsets_), std::move(assembly.columns_),
             std::move(assembly.values_)};
@@ -107,9 +113,22 @@ class Assembly {
       : rows_(header.rows),
         symmetry_(header.symmetry),
         row_grain_(entries < (1 << 16) ? rows_ + 1 : 1),
-        offsets_({}, rows_ + 1),
-        columns_({}, entries, uninitialized),
-        values_({}, entries, uninitialized) {}
+        offsets_({}, rows_ + 1) {}
+
+  /// Entries that come by row are in their places already.
+  void adopt(Listed<T, Index> listed) {
+    const Index* const first = listed.rows.data();
+    const Index* const last = first + listed.rows.size();
+    for_ranges(rows_, row_grain_, [&](std::int64_t begin, std::int64_t end) {
+      const Index* at = std::lower_bound(first, last, begin);
+      for (std::int64_t row = begin; row < end; ++row) {
+        while (at != last && *at == row) ++at;
+        offsets_[row + 1] = static_cast<Offset>(at - first);
+      }
+    });
+    columns_ = std::move(listed.columns);
+    values_ = std::move(listed.values);
+  }
 
   /// Each thread owns some rows and picks theirs from all the entries, which keeps the file's order
   /// within a row, and needs neither atomics nor a histogram for each thread.
@@ -130,7 +149,9 @@ class Assembly {
     });
   }
 
-  void scatter(Listed<T, Index> listed) {
+  void scatter(Listed<T, Index> listed, std::int64_t entries) {
+    columns_ = Vector<Index, Serial>({}, entries, uninitialized);
+    values_ = Vector<T, Serial>({}, entries, uninitialized);
     // next[row] holds the row's length, then its start, and once it is filled its end.
     Offset* const next = offsets_.data() + 1;
     for_each_entry(listed, [next](Index row, Index, std::int64_t, bool) { ++next[row]; });

@@ -15,15 +15,15 @@ struct Entry {
   std::int64_t column;
   double real;
   double imag;
-  std::int64_t line;  ///< within its slice of the file
+  std::int64_t line;  ///< within its block of the file
 };
 
 /// Values are rounded once, straight from their digits to the precision that will hold them.
 enum class Precision : std::uint8_t { single, full };
 
-/// Parses the rest of the file in parallel, and gives `take` the entries in their order, on the
-/// calling thread. It never gives more than the header promises, and throws if there are fewer. Of
-/// several faults it reports the first, at any number of threads.
+/// Parses the rest of the file in parallel, and gives `take` the entries in their order, from one
+/// thread at a time. It never gives more than the header promises, and throws if there are fewer.
+/// Which of several faults it reports doesn't depend on the number of threads.
 void read_entries(Input& input, Precision precision,
                   FunctionRef<void(std::span<const Entry>)> take);
 

@@ -53,12 +53,12 @@ class Fields {
   // These read the common spellings in one pass, and leave the rest to the full parsers.
   std::int64_t integer(const char* what) {
     constexpr int safe_digits = 18;
-    std::int64_t value = 0;
+    std::uint64_t value = 0;  // which may wrap
     const char* last = at_;
-    for (; *last >= '0' && *last <= '9' && last - at_ < safe_digits; ++last) {
-      value = value * 10 + (*last - '0');
-    }
-    return last != at_ && accept(last) ? value : parse_integer(word(), what);
+    for (; digit(*last) < 10; ++last) value = value * 10 + digit(*last);
+    return last != at_ && last - at_ <= safe_digits && accept(last)
+               ? static_cast<std::int64_t>(value)
+               : parse_integer(word(), what);
   }
 
   template <class Real>
@@ -69,6 +69,7 @@ class Fields {
   }
 
  private:
+  static unsigned digit(char c) { return static_cast<unsigned char>(c) - unsigned{'0'}; }
   static bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\f' || c == '\v'; }
   static bool ends_line(char c) { return c == '\n' || c == '%' || c == '#'; }
   // A comment needs a blank before it, or "5%" and "1.#INF" would pass for 5 and 1.

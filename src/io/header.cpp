@@ -128,9 +128,8 @@ Layout parse_plain(Fields fields) {
 Layout read_header(Lines& lines) {
   std::optional<Banner> banner;
   while (true) {
-    const std::string_view text = lines.ahead(std::size_t{1} << 14);
-    if (text.empty()) break;
-    const std::string_view line = text.substr(0, text.find('\n') + 1);
+    const std::string_view line = lines.peek();
+    if (line.empty()) break;
     const Fields fields(line);
     std::optional<Layout> layout;
     try {
@@ -143,7 +142,7 @@ Layout read_header(Lines& lines) {
     } catch (const Fault& fault) {
       lines.report(fault, lines.line() + 1);
     }
-    lines.advance(line.size(), 1, 0);
+    lines.skip(line);
     if (layout) return *layout;
   }
   if (banner) lines.fail(lines.line(), "the file ends before its size line");

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <string>
 #include <string_view>
 
@@ -11,23 +10,30 @@
 #include <weft/io/limits.hpp>
 
 #include "fault.hpp"
-#include "source.hpp"
+#include "text.hpp"
 
 namespace weft::detail::io {
 
-/// A file's text as whole lines that each end in '\n', whatever ended them in the file. It knows
-/// the name and the line number for an error, and enforces the limits on text.
+/// A file's lines, with its name and the line number for an error, and the limits on text.
+///
+/// Lines are handed out, and later counted in the same order. One thread may do each at a time.
 class Lines {
  public:
   Lines(const std::string& path, const ReadOptions& options);
 
-  /// The lines ahead: at least one, unless the file has ended. If there are none in memory, it
-  /// reads about `bytes` of them. They stay valid until the next call.
-  [[nodiscard]] std::string_view ahead(std::size_t bytes);
-  /// Moves past `bytes` of the lines ahead, which make `lines` lines and held `entries` entries.
-  void advance(std::size_t bytes, std::int64_t lines, std::int64_t entries);
+  /// The next line, which is empty only if the file has ended. It is valid until the next call.
+  [[nodiscard]] std::string_view peek();
+  /// Hands out and counts the line that `peek` gave.
+  void skip(std::string_view line);
 
-  /// The number of the last line that was passed.
+  /// Hands out about `bytes` of lines. False if the file has ended.
+  [[nodiscard]] bool take(Block& block, std::size_t bytes) noexcept;
+  /// Throws the fault of `block`, if it has one. Its lines must be the next to be counted.
+  void check(const Block& block) const;
+  /// Counts `bytes` of text, which make `lines` lines and held `entries` entries.
+  void count(std::size_t bytes, std::int64_t lines, std::int64_t entries);
+
+  /// The number of the last line that was counted.
   [[nodiscard]] std::int64_t line() const noexcept { return line_; }
   [[nodiscard]] const std::string& name() const noexcept { return name_; }
   [[nodiscard]] const ReadOptions& options() const noexcept { return options_; }
@@ -44,22 +50,12 @@ class Lines {
   [[noreturn]] void report(const Fault& fault, std::int64_t line) const;
 
  private:
-  void read_more(std::size_t bytes);
-  std::size_t unify_line_ends(char* text, std::size_t size);
-  void check_line_lengths() const;
-  [[nodiscard]] std::int64_t line_at(std::size_t position) const;
+  [[nodiscard]] Text open(const std::string& path) const;
 
   std::string name_;
   ReadOptions options_;
-  std::unique_ptr<Source> source_;  // null once it has ended
-
-  // The buffer holds whole lines from begin_ to whole_, and the start of another up to end_.
-  std::string buffer_;
-  std::size_t begin_ = 0;
-  std::size_t whole_ = 0;
-  std::size_t end_ = 0;
-  bool after_return_ = false;
-
+  Text text_;
+  Block peeked_;
   std::int64_t line_ = 0;
   std::int64_t filler_bytes_ = 0;
 };

@@ -121,11 +121,19 @@ Listed<T, Index> read_listed(Input& input) {
   std::int64_t count = 0;
   read_entries(input, types_of<T>.precision, [&](std::span<const Entry> entries) {
     std::int64_t k = std::exchange(count, count + std::ssize(entries));
+    std::int64_t last_row = k > 0 ? listed.rows[k - 1] : 0;
+    std::int64_t off_diagonal = 0;
+    bool is_by_row = true;
     for (const Entry& entry : entries) {
       listed.rows[k] = static_cast<Index>(entry.row);
       listed.columns[k] = static_cast<Index>(entry.column);
       listed.values[k++] = value_of<T>(entry);
+      off_diagonal += entry.row != entry.column ? 1 : 0;
+      is_by_row &= entry.row >= last_row;
+      last_row = entry.row;
     }
+    listed.off_diagonal += off_diagonal;
+    listed.is_by_row &= is_by_row;
   });
   return listed;
 }
@@ -134,12 +142,8 @@ template <class T, class Index, class Offset>
 CsrMatrix<T, Serial, Index, Offset> read_matrix(Input& input) {
   check_matrix(input, types_of<T, Index, Offset>);
   Listed<T, Index> listed = read_listed<T, Index>(input);
-  std::int64_t entries = listed.rows.size();
-  if (input.layout.symmetry != Symmetry::general) {
-    for (std::int64_t k = 0; k < listed.rows.size(); ++k) {
-      entries += listed.rows[k] != listed.columns[k] ? 1 : 0;
-    }
-  }
+  const bool has_mirror = input.layout.symmetry != Symmetry::general;
+  const std::int64_t entries = listed.rows.size() + (has_mirror ? listed.off_diagonal : 0);
   check_offsets(input.lines, entries, types_of<T, Index, Offset>);
   return Assembly<T, Index, Offset>::run(input.layout, std::move(listed), entries);
 }

@@ -57,6 +57,14 @@ TEST_F(MatrixMarketPackaging, GzipCutAnywhereIsRefused) {
   }
 }
 
+TEST_F(MatrixMarketPackaging, AFaultDeepInALongFileHasItsLine) {
+  std::string column;
+  for (int i = 0; i < 500'000; ++i) column += "1.5\r\n";
+  EXPECT_ERROR(read_vector(gzip(column) + "junk"), FileError, "a.mtx:500001: other data follows");
+  EXPECT_ERROR(read_vector(column + "1.000000000\n" + column, {.max_line_bytes = 10}), LimitError,
+               "a.mtx:500001: the line is longer");
+}
+
 TEST_F(MatrixMarketPackaging, DamagedGzipIsRefused) {
   EXPECT_ERROR(read(gzip(text) + "1 1 1\n"), FileError, "other data follows");
   for (std::string packed : {gzip(text), tar_gz(tar_member("m/m.mtx", text))}) {

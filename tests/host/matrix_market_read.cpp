@@ -1,6 +1,7 @@
 // Files that are read, and what they mean.
 #include <algorithm>
 #include <string_view>
+#include <thread>
 #include <utility>
 
 #include "host/matrix_market_support.hpp"
@@ -74,6 +75,20 @@ TEST_F(MatrixMarketRead, RowsAreSortedDuplicatesSummedInOrderAndZerosKept) {
   EXPECT_THAT(to_host(A.values()), ElementsAre(5, 4, 0, 1));
 }
 
+TEST_F(MatrixMarketRead, EntriesThatComeByRowMayBeUnsortedAndSkipRows) {
+  const auto A = weft::read_matrix_market(
+      file(mm("coordinate real general / 5 3 5 / 2 3 1 / 2 1 2 / 2 3 4 / 4 2 8 / 4 2 8")));
+  EXPECT_THAT(to_host(A.offsets()), ElementsAre(0, 0, 2, 2, 3, 3));
+  EXPECT_THAT(to_host(A.columns()), ElementsAre(0, 2, 1));
+  EXPECT_THAT(to_host(A.values()), ElementsAre(2, 5, 16));
+}
+
+TEST_F(MatrixMarketRead, TheOrderOfRowsMayBreakBetweenTwoBlocks) {
+  const std::string comment = "%" + std::string(600'000, '-');
+  EXPECT_EQ(read(mm("coordinate real general / 2 1 2 / 2 1 4 / " + comment + " / 1 1 3")),
+            (Dense<>{{3}, {4}}));
+}
+
 TEST_F(MatrixMarketRead, ComplexDuplicatesAreSummed) {
   EXPECT_EQ(read<Z>(mm("coordinate complex general / 1 1 2 / 1 1 1 2 / 1 1 3 -5")),
             Dense<Z>{{Z(4, -3)}});
@@ -87,6 +102,20 @@ TEST_F(MatrixMarketRead, ProgressIsToldAndMayEndTheRead) {
   EXPECT_THAT(last, ElementsAre(2, 2));
   const auto stop = [](std::int64_t /*done*/, std::int64_t /*listed*/) { throw std::bad_alloc(); };
   EXPECT_ERROR(read(two, {.progress = stop}), OutOfMemoryError, "a.mtx: out of host memory");
+}
+
+TEST_F(MatrixMarketRead, ProgressOfALongReadRisesOnTheCallersThread) {
+  std::string column;
+  for (int i = 0; i < 1'000'000; ++i) column += "1.5\n";
+  std::vector<std::int64_t> told;
+  const auto tell = [&, caller = std::this_thread::get_id()](std::int64_t done, std::int64_t) {
+    EXPECT_EQ(std::this_thread::get_id(), caller);
+    told.push_back(done);
+  };
+  (void)read_vector(column, {.progress = tell});
+  ASSERT_GE(told.size(), 3);
+  EXPECT_TRUE(std::ranges::is_sorted(told));
+  EXPECT_EQ(told.back(), 1'000'000);
 }
 
 TEST_F(MatrixMarketRead, EmptyShapesAreKept) {
@@ -156,7 +185,7 @@ TEST_F(MatrixMarketRead, AnyKindOfPath) {
                "no-such.mtx: can't open it: No such file");
 }
 
-TEST_F(MatrixMarketRead, ManySlicesGiveWhatOneLoopWould) {
+TEST_F(MatrixMarketRead, ManyBlocksGiveWhatOneLoopWould) {
   constexpr int n = 700;
   constexpr int listed = 100'000;
   const std::vector<double> values = random_values(listed, 1);

@@ -39,8 +39,8 @@ class MatrixMarketRoundTrip : public InFolder {
       rows.push_back(k % 7 * 2);
       columns.push_back(k);
     }
-    const auto A = weft::csr_from_triplets<Offset>(20, 6000, weft::view_of(rows),
-                                                   weft::view_of(columns), weft::view_of(values));
+    const auto A = weft::csr_from_triplets<Index, Offset>(
+        20, 6000, weft::view_of(rows), weft::view_of(columns), weft::view_of(values));
     weft::write_matrix_market(name, A);
     const auto B = weft::read_matrix_market<T, Index, Offset>(name);
     EXPECT_EQ(B.cols(), A.cols());

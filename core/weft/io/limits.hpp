@@ -18,8 +18,8 @@ struct ReadOptions {
   /// The text that holds no entries: comments, blank space, and an archive's other members. The
   /// allowance grows with the data that is read, so a large file needs no larger figure.
   std::int64_t max_filler_bytes = std::int64_t{1} << 28;
-  /// Called on the reading thread after each megabyte or so, with the entries read so far and those
-  /// that the header lists, which is 0 for a bare column. An exception from it ends the read.
+  /// Called on the caller's thread now and then, and at the end, with the entries read so far and
+  /// those that the header lists, which is 0 for a bare column. An exception from it ends the read.
   std::function<void(std::int64_t entries, std::int64_t listed)> progress = {};
 };
 

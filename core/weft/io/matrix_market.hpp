@@ -57,7 +57,7 @@ class MatrixMarketFile {
   MatrixMarketFile& operator=(MatrixMarketFile&&) noexcept;
   ~MatrixMarketFile();
 
-  [[nodiscard]] const MatrixMarketHeader& header() const noexcept { return header_; }
+  [[nodiscard]] MatrixMarketHeader header() const noexcept { return header_; }
 
  private:
   friend detail::MatrixMarketAccess;
@@ -115,7 +115,7 @@ void write_matrix_market(const detail::Path& path, const Matrix& A) {
   if constexpr (!CsrLike<const Matrix>) {
     detail::with_csr(A, [&](auto csr) { write_matrix_market(path, csr); });
   } else if constexpr (HostSpace<detail::SpaceOf<Matrix>>) {
-    if constexpr (detail::is_csr_view<Matrix>) validate(A);
+    detail::validate_if_view(A);
     detail::MatrixFileOps<detail::ValueOf<Matrix>, typename Matrix::index_type,
                           typename Matrix::offset_type>::write(path, A.view().on(Serial{}));
   } else {

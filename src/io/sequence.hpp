@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "entries.hpp"
+
+namespace weft::detail::io {
+
+/// What depends on the entries before: their count, an array's position, and the triangle in use.
+class Sequence {
+  using Format = Header::Format;
+  using Symmetry = Header::Symmetry;
+
+ public:
+  explicit Sequence(const Input& input)
+      : lines_(input.lines), layout_(input.layout), row_(first_row(0)) {}
+
+  /// For the block whose lines are the next to be counted.
+  void follow(std::span<Entry> entries) {
+    if (layout_.format == Format::coordinate && layout_.symmetry == Symmetry::general &&
+        std::ssize(entries) <= layout_.entries - count_) {
+      count_ += std::ssize(entries);
+      return;
+    }
+    for (Entry& entry : entries) {
+      const std::int64_t line = lines_.line() + entry.line;
+      if (layout_.format == Format::plain) {
+        entry.row = count_;
+      } else if (count_ == layout_.entries) {
+        lines_.fail(line, layout_.entries, " entries expected, but there are more");
+      } else if (layout_.format == Format::array) {
+        place(entry);
+      }
+      if (layout_.symmetry != Symmetry::general) check_symmetry(entry, line);
+      ++count_;
+    }
+  }
+
+  [[nodiscard]] std::int64_t count() const { return count_; }
+
+  void finish() const {
+    if (count_ < layout_.entries) {
+      lines_.fail(lines_.line(), layout_.entries, " entries expected, ", count_, " found");
+    }
+  }
+
+ private:
+  /// An array goes down its columns, which with a symmetry start at the diagonal or below it.
+  [[nodiscard]] std::int64_t first_row(std::int64_t column) const {
+    if (layout_.symmetry == Symmetry::general) return 0;
+    return layout_.symmetry == Symmetry::skew_symmetric ? column + 1 : column;
+  }
+
+  void place(Entry& entry) {
+    entry.row = row_;
+    entry.column = column_;
+    if (++row_ == layout_.rows) row_ = first_row(++column_);
+  }
+
+  void check_symmetry(const Entry& entry, std::int64_t line) {
+    if (entry.row != entry.column) {
+      const bool below = entry.row > entry.column;
+      (below ? line_below_ : line_above_) = line;
+      if (line_below_ == 0 || line_above_ == 0) return;
+      lines_.fail(line, "this entry is ", below ? "below" : "above", " the diagonal and line ",
+                  below ? line_above_ : line_below_, "'s is ", below ? "above" : "below",
+                  ", but a ", to_string(layout_.symmetry),
+                  " file lists one triangle; if it has both, make the banner say 'general'");
+    }
+    if (layout_.symmetry == Symmetry::skew_symmetric && (entry.real != 0 || entry.imag != 0)) {
+      lines_.fail(line, "the diagonal of a skew-symmetric matrix must be zero");
+    }
+    if (layout_.symmetry == Symmetry::hermitian && entry.imag != 0) {
+      lines_.fail(line, "the diagonal of a hermitian matrix must be real, but this entry has ",
+                  "the imaginary part ", entry.imag);
+    }
+  }
+
+  const Lines& lines_;
+  const Layout& layout_;
+  std::int64_t count_ = 0;
+  std::int64_t row_;
+  std::int64_t column_ = 0;
+  std::int64_t line_below_ = 0;
+  std::int64_t line_above_ = 0;
+};
+
+}  // namespace weft::detail::io

@@ -1,0 +1,98 @@
+#include "text.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include <weft/detail/message.hpp>
+
+#include "fault.hpp"
+
+namespace weft::detail::io {
+namespace {
+
+std::string_view whole_lines(std::string_view text) { return text.substr(0, text.rfind('\n') + 1); }
+
+}  // namespace
+
+Text::Text(std::unique_ptr<Source> source, std::int64_t max_line_bytes)
+    : source_(std::move(source)), max_line_bytes_(static_cast<std::size_t>(max_line_bytes)) {}
+
+bool Text::read(Block& block, std::size_t bytes) noexcept {
+  block.lines = {};
+  block.fault = nullptr;
+  if (source_ == nullptr) return false;
+  try {
+    fill(block, bytes);
+  } catch (...) {
+    block.fault = std::current_exception();
+    source_.reset();
+  }
+  return !block.lines.empty() || block.fault;
+}
+
+void Text::fill(Block& block, std::size_t bytes) {
+  std::vector<char>& buffer = block.buffer;
+  std::size_t size = unfinished_.size();
+  if (buffer.size() < size) buffer.resize(size);
+  std::ranges::copy(unfinished_, buffer.begin());
+
+  while (block.lines.empty() && source_ != nullptr) {
+    try {
+      append(buffer, size, size + std::max(bytes, size));
+    } catch (const Fault&) {
+      block.lines = whole_lines({buffer.data(), size});
+      throw;
+    }
+    check_line_lengths({buffer.data(), size}, block);
+    block.lines = whole_lines({buffer.data(), size});
+  }
+  unfinished_.assign(buffer.data() + block.lines.size(), buffer.data() + size);
+}
+
+/// Reads until `size` bytes of the buffer are `goal`, or the source ends, which ends the last line.
+void Text::append(std::vector<char>& buffer, std::size_t& size, std::size_t goal) {
+  while (size < goal) {
+    // Growing by steps spares a small file the cost of a large buffer.
+    if (size == buffer.size()) buffer.resize(std::min(goal, 2 * size + 4096));
+    char* const to = buffer.data() + size;
+    const std::size_t got = source_->read_some(to, std::min(goal, buffer.size()) - size);
+    if (got == 0) {
+      source_.reset();
+      if (size > 0 && buffer[size - 1] != '\n') buffer[size++] = '\n';
+      return;
+    }
+    size += unify_line_ends(to, got);
+  }
+}
+
+/// Turns each "\r\n" and '\r' into '\n', and returns the new size.
+std::size_t Text::unify_line_ends(char* text, std::size_t size) {
+  const char* const end = text + size;
+  const char* from = text + (after_return_ && *text == '\n' ? 1 : 0);
+  char* to = text;
+  after_return_ = end[-1] == '\r';
+  while (true) {
+    const std::string_view rest(from, end);
+    const std::string_view plain = rest.substr(0, rest.find('\r'));
+    if (to != from) std::memmove(to, from, plain.size());
+    to += plain.size();
+    if (plain.size() == rest.size()) return static_cast<std::size_t>(to - text);
+    from += plain.size() + (rest.substr(plain.size()).starts_with("\r\n") ? 2 : 1);
+    *to++ = '\n';
+  }
+}
+
+/// At a line that is too long, it leaves `block` the lines before.
+void Text::check_line_lengths(std::string_view text, Block& block) const {
+  for (std::size_t start = 0; text.size() - start > max_line_bytes_;) {
+    const std::size_t passed = whole_lines(text.substr(start, max_line_bytes_ + 1)).size();
+    if (passed == 0) {
+      block.lines = text.substr(0, start);
+      fail<LimitFault>("the line is longer than ", max_line_bytes_, " bytes (max_line_bytes)");
+    }
+    start += passed;
+  }
+}
+
+}  // namespace weft::detail::io

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "source.hpp"
+
+namespace weft::detail::io {
+
+/// A piece of a file's text, in memory of its own.
+struct Block {
+  std::string_view lines;    ///< whole, and each ending in '\n'
+  std::exception_ptr fault;  ///< what went wrong on the line after them
+  std::vector<char> buffer;
+};
+
+/// Cuts a source's bytes into blocks of lines, whatever ended those in the file.
+class Text {
+ public:
+  Text(std::unique_ptr<Source> source, std::int64_t max_line_bytes);
+
+  /// Gives `block` about `bytes` of lines, and at least one or a fault. False if the text has
+  /// ended, as it does with a fault. That is kept, not thrown, since lines before it may yet fail.
+  bool read(Block& block, std::size_t bytes) noexcept;
+
+ private:
+  void fill(Block& block, std::size_t bytes);
+  void append(std::vector<char>& buffer, std::size_t& size, std::size_t goal);
+  std::size_t unify_line_ends(char* text, std::size_t size);
+  void check_line_lengths(std::string_view text, Block& block) const;
+
+  std::unique_ptr<Source> source_;  // null once it has ended
+  std::size_t max_line_bytes_;
+  std::vector<char> unfinished_;  // the start of the line after the last block
+  bool after_return_ = false;
+};
+
+}  // namespace weft::detail::io
