@@ -52,7 +52,8 @@ TEST(Large, ProductsPast2To31Entries) {
   weft::spmv(A, x, y);
   EXPECT_EQ(wrong_rows(y), 0);
 
-  const weft::TunedMatrix<float, Space> tuned(A, {}, weft::detail::Choice::sliced);
+  const weft::TunedMatrix<float, Space> tuned(weft::detail::Unchecked{}, A, {},
+                                              weft::detail::Choice::sliced);
   weft::fill(y, nan);
   weft::spmv(tuned, x, y);
   EXPECT_EQ(wrong_rows(y), 0);

@@ -77,9 +77,9 @@ TEST_F(DistributedGrid, TakesTheIterationsOfOneProcess) {
 TEST_F(DistributedGrid, TakesACallableAndASolverObject) {
   weft::CgSolver<double, Space> solver;
   const auto doubled = [&](auto in, auto out) { weft::spmv(2, A, in, 0, out); };
-  const weft::DistributedView own_b(range, std::as_const(b).local());
+  const weft::DistributedVectorView own_b(range, std::as_const(b).local());
   EXPECT_TRUE(solver
-                  .solve(doubled, own_b, weft::DistributedView(range, x.local()),
+                  .solve(doubled, own_b, weft::DistributedVectorView(range, x.local()),
                          weft::local_preconditioner<weft::Ic0>(A, {.shift = 0.1}))
                   .converged());
   weft::spmv(2, A, x, -1, b);
@@ -91,7 +91,7 @@ TEST_F(DistributedGrid, TakesAsFewAllReducesAsTheMethodAllows) {
   for (const auto& [method, expected] :
        {std::pair{Krylov::cg, 2}, {Krylov::bicgstab, 3}, {Krylov::gmres, 2}}) {
     const auto count = [&, chosen = method](std::int64_t iterations) {
-      weft::fill(x, 0);
+      weft::set_zero(x);
       swaps = 0;
       solve_by(chosen, A, b, x, weft::SolveOptions{.max_iterations = iterations});
       return swaps;

@@ -109,8 +109,8 @@ void expect_sums_in_input_order(std::int64_t column_spacing) {
   }
   while (expected.rows() < rows) expected.end_row();
 
-  const auto A = weft::csr_from_triplets<Offset>(rows, cols * column_spacing, on_space(row_of),
-                                                 on_space(column_of), on_space(values));
+  const auto A = weft::csr_from_triplets<Index, Offset>(
+      rows, cols * column_spacing, on_space(row_of), on_space(column_of), on_space(values));
   EXPECT_EQ(to_host(A.offsets()), expected.offsets);
   EXPECT_EQ(to_host(A.columns()), expected.columns);
   EXPECT_TRUE(same_bits(to_host(A.values()), expected.values));

@@ -43,6 +43,7 @@ TEST(Groups, BadOffsetsAreNamed) {
   EXPECT_ERROR(weft::validate_offsets(vector_of<int>({0, 3, 2, 4}), 4), ArgumentError,
                "offsets[2] is 2");
   EXPECT_ERROR(weft::validate_offsets(vector_of<int>({1, 4}), 4), ArgumentError, "offsets[0] is 1");
+  EXPECT_ERROR(weft::validate_offsets(Vector<int>(space()), 5), ArgumentError, "there are none");
   auto out = vector_of({0});
   EXPECT_ERROR(weft::reduce_segments(vector_of({1}), vector_of<int>({0}), sum, out), DimensionError,
                "need 2 offsets");

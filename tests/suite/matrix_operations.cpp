@@ -154,6 +154,37 @@ TEST(Operations, RefuseBadOperands) {
   EXPECT_ERROR(weft::drop_small(A, nan), ArgumentError, "the tolerance is");
 }
 
+TEST(Operations, ThatWaitValidateAView) {
+  const auto offsets = vector_of<int>({0, 2, 3}), columns = vector_of<int>({0, -1000000, 1});
+  auto values = vector_of({1, 2, 3}), b = vector_of({1, 1});
+  const weft::CsrView A(space(), 2, 2, 3, offsets.data(), columns.data(), values.data());
+  const char* fault = "columns[1], in row 0, is -1000000";
+  EXPECT_ERROR(weft::transpose(A), StructureError, fault);
+  EXPECT_ERROR(weft::adjoint(A), StructureError, fault);
+  EXPECT_ERROR(weft::Jacobi(A), StructureError, fault);
+  EXPECT_ERROR(weft::Chebyshev(A), StructureError, fault);
+  EXPECT_ERROR(weft::set_diagonal(b, A), StructureError, fault);
+  EXPECT_ERROR(weft::apply_dirichlet(vector_of<int>({1}), vector_of({5}), A, b, {.columns = true}),
+               StructureError, fault);
+  EXPECT_THAT(to_host(values), ElementsAre(1, 2, 3));
+}
+
+TEST(Operations, GiveTheWiderIndexTypes) {
+  using Wide = weft::CsrMatrix<double, Space, std::int64_t>;
+  const auto A = csr_from_dense({{1, 2}});
+  const Wide W = weft::csr_from_triplets<std::int64_t>(1, 2, vector_of<int>({0}),
+                                                       vector_of<int>({1}), vector_of({3}));
+  const Wide sum = weft::add(1, A, 1, W);
+  EXPECT_THAT(to_host(sum.values()), ElementsAre(1, 5));
+  const Wide product = weft::spgemm(weft::transpose_view(W), A);
+  EXPECT_THAT(to_host(product.values()), ElementsAre(3, 6));
+
+  const auto vast = weft::csr_from_triplets<std::int64_t>(
+      1, std::numeric_limits<std::int64_t>::max(), vector_of<int>({0}), vector_of<int>({1}),
+      vector_of({3}));
+  EXPECT_THROW((void)weft::transpose(vast), weft::LimitError);
+}
+
 TEST(Operations, KeepNansAndIgnoreBUnderAZeroBeta) {
   const auto B = csr_from_dense({{nan, 1e-300}});
   EXPECT_EQ(weft::drop_small(B, 1).entries(), 1);

@@ -218,6 +218,19 @@ TEST(Cg, APreconditionerMayBeAFunctionOrAMatrix) {
   EXPECT_EQ(weft::cg(A, b, Vector<>(space(), 2), csr_from_dense({{3, -1}, {-1, 4}})).iterations, 1);
 }
 
+TEST(Bicgstab, AnOperatorGetsNoUnwrittenMemoryAfterABreakdown) {
+  if (!weft::HostSpace<Space>) GTEST_SKIP() << "a device goes on with any values";
+  const auto A = csr_from_dense({{1, -2}, {0, 1}});
+  const weft::Jacobi M(A);
+  auto b = vector_of({1, 1}), x = vector_of({0, 0});
+  const auto product = [&](auto in, auto out) {
+    EXPECT_THAT(to_host(in), Each(testing::AnyOf(0, 1)));
+    weft::spmv(A, in, out);
+  };
+  (void)on_space(std::vector(2000, nan));  // for the work space to inherit
+  EXPECT_EQ(weft::bicgstab(product, b, x, M).status, weft::SolveStatus::breakdown);
+}
+
 TEST(Gmres, TakesAPreconditionerThatVaries) {
   const auto A = network(600, {1, 25}, 0.5).on_space();
   const auto inner = [&](auto r, auto z) {

@@ -69,6 +69,17 @@ TEST(Tuned, EmptyAndMovedFromMatricesAreValid) {
   EXPECT_EQ(unset.describe().bytes, 0);
 }
 
+TEST(Tuned, ACopyKeepsItsStoredTranspose) {
+  const auto A = csr_from_dense({{1, 2}, {0, 3}});
+  const auto host = weft::copy_to(weft::Serial{}, weft::tune(A, {.transpose = true}));
+  const auto back = weft::copy_to(space(), host);
+  EXPECT_GT(back.describe().transpose_bytes, 0);
+  auto y = vector_of({0, 0});
+  weft::spmv(weft::transpose(back), vector_of({1, 10}), y);
+  EXPECT_THAT(to_host(y), ElementsAre(1, 32));
+  EXPECT_EQ(weft::copy_to(space(), weft::tune(A)).describe().transpose_bytes, 0);
+}
+
 TEST(Tuned, RefusesBadInput) {
   const auto offsets = vector_of<int>({0, 1}), columns = vector_of<int>({4});
   const auto values = vector_of({1});

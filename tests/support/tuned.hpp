@@ -11,7 +11,7 @@ namespace test {
 template <class Matrix>
 auto sliced(const Matrix& A, weft::TuneOptions options = {}) {
   return weft::TunedMatrix<typename Matrix::value_type, typename Matrix::space_type>(
-      A, options, weft::detail::Choice::sliced);
+      weft::detail::Unchecked{}, A, options, weft::detail::Choice::sliced);
 }
 
 /// Rows whose columns are `column(row, k)` for each k below `length(row)`, with random values.

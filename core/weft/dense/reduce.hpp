@@ -1,6 +1,7 @@
 // Reductions by any reducer, with the same bits on every space. Each runs on its first input's
 // space, in one launch. The form that returns a value waits for it, and the form that takes a
-// `Scalar` last doesn't. On `Cuda`, a functor or a reducer of your own needs nvcc.
+// `Scalar` last doesn't. On `Cuda`, a functor needs nvcc, as does any reducer but `Sum`,
+// `Product`, `Min`, `Max`, `MinMax`, `ArgMin` and `ArgMax` of the elements' own type.
 #pragma once
 
 #include <cstdint>
@@ -33,14 +34,15 @@ void reduce(const X& x, const R& reducer, S&& result) {
 /// The join of `f(i)` for each `i` in `[0, n)`. `f` is called exactly once for each.
 template <ExecutionSpace Space, Reducer R, class F, ScalarLike... S>
   requires(sizeof...(S) <= 1)
-auto transform_reduce(Space space, std::int64_t n, const R& reducer, F f, S&&... result) {
+[[nodiscard]] auto transform_reduce(Space space, std::int64_t n, const R& reducer, F f,
+                                    S&&... result) {
   return weft::reduce(weft::sequence(space, n, f), reducer, result...);
 }
 
 /// The join of `f(x[i])`.
 template <VectorLike X, Reducer R, class F, ScalarLike... S>
   requires(sizeof...(S) <= 1)
-auto transform_reduce(const X& x, const R& reducer, F f, S&&... result) {
+[[nodiscard]] auto transform_reduce(const X& x, const R& reducer, F f, S&&... result) {
   return weft::transform_reduce(x.space(), x.size(), reducer, detail::apply(f, detail::input(x)),
                                 result...);
 }
@@ -48,7 +50,7 @@ auto transform_reduce(const X& x, const R& reducer, F f, S&&... result) {
 /// The join of `f(x[i], y[i])`. Throws DimensionError if the sizes disagree.
 template <VectorLike X, VectorLike Y, Reducer R, class F, ScalarLike... S>
   requires(sizeof...(S) <= 1)
-auto transform_reduce(const X& x, const Y& y, const R& reducer, F f, S&&... result) {
+[[nodiscard]] auto transform_reduce(const X& x, const Y& y, const R& reducer, F f, S&&... result) {
   detail::check_conform("transform_reduce", "x", x.view(), "y", y.view());
   return weft::transform_reduce(x.space(), x.size(), reducer,
                                 detail::apply(f, detail::input(x), detail::input(y)), result...);

@@ -47,6 +47,7 @@ AnySegments segments_of(const Vector<std::int64_t, Space>& offsets, std::int64_t
 template <VectorLike Offsets>
 void validate_offsets(const Offsets& offsets, std::int64_t size) {
   const char* op = "validate_offsets";
+  if (offsets.size() == 0) detail::fail<ArgumentError>(op, ": there are none; the first is 0");
   detail::IndexChecks<detail::SpaceOf<Offsets>>::rising(
       op, offsets.space(), detail::any_indices(op, "offsets", offsets, offsets.space()), size);
 }

@@ -15,6 +15,7 @@ namespace weft {
 /// `r(a, b)` joins two values, and must be associative and commutative up to rounding.
 /// `r.identity()` is the result for no values. A reducer whose value isn't the element itself also
 /// has `r.of(element, index)`, the value of one element. All must be `WEFT_HOST_DEVICE`.
+/// The member names `keeps_order`, `any_order` and `term_type` are reserved.
 template <class R>
 concept Reducer = Element<typename R::value_type> &&
                   requires(const R reducer, const typename R::value_type value) {

@@ -1,17 +1,9 @@
 #pragma once
 
-#include <weft/macros.hpp>
+#include <weft/detail/slot.hpp>
 #include <weft/space/space.hpp>
 
 namespace weft::detail {
-
-/// Room for a `T` that is written later. `T` needs no default constructor.
-template <class T>
-union Slot {
-  WEFT_HOST_DEVICE Slot() {}  // NOLINT(modernize-use-equals-default): that would be deleted
-  WEFT_HOST_DEVICE Slot(const T& initial) : value(initial) {}
-  T value;
-};
 
 /// Calls `queue(T*)`, whose work on `space` writes one `T` there, and waits for that value.
 template <class T, ExecutionSpace Space, class Queue>

@@ -1,7 +1,6 @@
 // The operands of gemv and gemm. A vector is a matrix of one column.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 
 #include <weft/dense/array_view.hpp>

@@ -43,6 +43,8 @@ struct BuildOps {
 /// A valid matrix whose values can be changed, and whose pattern can't. It is move-only.
 template <template <class...> class ViewOfFormat, class T, class Space>
 class Owner {
+  static constexpr bool has_one_part = requires(ViewOfFormat<T, Space> A) { A.values(); };
+
  public:
   using value_type = T;
   using space_type = Space;
@@ -75,8 +77,16 @@ class Owner {
   [[nodiscard]] ConstView view() const& noexcept { return {Unchecked{}, space(), stored_}; }
   void view() const&& = delete;
 
-  [[nodiscard]] auto values() & noexcept { return view().values(); }
-  [[nodiscard]] auto values() const& noexcept { return view().values(); }
+  [[nodiscard]] auto values() & noexcept
+    requires has_one_part
+  {
+    return view().values();
+  }
+  [[nodiscard]] auto values() const& noexcept
+    requires has_one_part
+  {
+    return view().values();
+  }
   void values() const&& = delete;
 
   operator View() & noexcept { return view(); }

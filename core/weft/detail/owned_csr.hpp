@@ -2,7 +2,6 @@
 // mostly gathered, so that one set of kernels serves every type.
 #pragma once
 
-#include <concepts>
 #include <cstdint>
 #include <optional>
 #include <type_traits>
@@ -143,6 +142,13 @@ struct CsrType<Matrix> {
 template <class Matrix>
 using CsrFor = typename CsrType<Matrix>::type;
 
+/// The same for two matrices, with the wider types.
+template <class A, class B>
+using CsrForBoth =
+    CsrMatrix<ValueOf<A>, SpaceOf<A>,
+              std::common_type_t<typename CsrFor<A>::index_type, typename CsrFor<B>::index_type>,
+              std::common_type_t<typename CsrFor<A>::offset_type, typename CsrFor<B>::offset_type>>;
+
 /// `use(AnyCsr)` for a CSR form of any matrix that is valid and has its offsets. Waits.
 template <class Matrix, class Use>
 auto on_csr(const Matrix& A, const Use& use) {
@@ -159,7 +165,7 @@ auto on_csr(const Matrix& A, const Use& use) {
     }
     csr.space.fence();
   };
-  if constexpr (is_csr_view<Matrix>) validate(A);
+  validate_if_view(A);
   if constexpr (CsrLike<const Matrix>) {
     take(A);
   } else {
@@ -176,9 +182,9 @@ CsrFor<Matrix> derive(const char* op, const Matrix& A, const Use& use) {
 
 /// The same from two matrices, on the space of the first.
 template <class MatrixA, class MatrixB, class Use>
-CsrFor<MatrixA> derive_from_both(const char* op, const MatrixA& A, const MatrixB& B,
-                                 const Use& use) {
-  return derive(op, A, [&](const AnyCsrOf<MatrixA>& a) {
+CsrForBoth<MatrixA, MatrixB> derive_from_both(const char* op, const MatrixA& A, const MatrixB& B,
+                                              const Use& use) {
+  auto built = on_csr(A, [&](const AnyCsrOf<MatrixA>& a) {
     return on_csr(B, [&](const AnyCsrOf<MatrixB>& b) {
       // `b` may be a temporary on another stream.
       b.space.fence();
@@ -187,6 +193,7 @@ CsrFor<MatrixA> derive_from_both(const char* op, const MatrixA& A, const MatrixB
       return result;
     });
   });
+  return adopt<CsrForBoth<MatrixA, MatrixB>>(op, std::move(built));
 }
 
 }  // namespace weft::detail

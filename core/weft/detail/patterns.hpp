@@ -1,4 +1,5 @@
-// The compiled work on CSR patterns that several operations share. All of it allocates and waits.
+// The compiled work on CSR patterns that several operations share. Unless it says otherwise, it
+// allocates and waits.
 #pragma once
 
 #include <cstdint>

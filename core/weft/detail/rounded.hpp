@@ -1,6 +1,6 @@
 // Arithmetic that rounds once per operation under any compiler flags. Every floating-point
 // operation of ours goes through here, since a fused multiply-add on one space and not on another
-// would change the bits.
+// would change the bits. Only the host's kernels that the library alone compiles rely on its flags.
 #pragma once
 
 #include <cmath>

@@ -18,8 +18,8 @@ class TunedMatrix;
 
 namespace detail {
 
-/// Tests and benchmarks name a layout. It is still CSR where slices can't hold the matrix.
-enum class Choice : std::uint8_t { best, csr, sliced };
+/// Tests ask for slices. The layout is still CSR where slices can't hold the matrix.
+enum class Choice : std::uint8_t { best, sliced };
 
 /// A matrix of `T` in slices, or nothing.
 template <class T>

@@ -64,16 +64,17 @@ class DistributedVector {
 /// The caller's memory as this rank's range of a vector. It serves wherever a `DistributedVector`
 /// does, and is read-only for a const `T`.
 template <class T, ExecutionSpace Space>
-class DistributedView {
+class DistributedVectorView {
  public:
+  using element_type = T;
   using value_type = std::remove_const_t<T>;
   using space_type = Space;
   using partition_type = Partition;
 
   /// Collective. Throws DimensionError on all ranks if the size is wrong on any.
-  DistributedView(const Partition& partition, VectorView<T, Space> local)
+  DistributedVectorView(const Partition& partition, VectorView<T, Space> local)
       : partition_(partition), local_(local) {
-    detail::mpi::check_part("DistributedView", partition, local.size());
+    detail::mpi::check_part("DistributedVectorView", partition, local.size());
   }
 
   [[nodiscard]] Space space() const noexcept { return local_.space(); }
@@ -86,7 +87,7 @@ class DistributedView {
   VectorView<T, Space> local_;
 };
 
-/// A `DistributedVector` or a `DistributedView`.
+/// A `DistributedVector` or a `DistributedVectorView`.
 template <class X>
 concept DistributedVectorLike = detail::Distributed<X> && requires(X& x) { x.local(); };
 
@@ -134,6 +135,10 @@ auto local_of([[maybe_unused]] const char* op, [[maybe_unused]] const char* rang
 template <DistributedVectorLike X>
 void fill(X&& x, const detail::ValueOf<X>& value) {
   fill(x.local(), value);
+}
+template <DistributedVectorLike X>
+void set_zero(X&& x) {
+  set_zero(x.local());
 }
 template <class Alpha, DistributedVectorLike X>
 void scale(const Alpha& alpha, X&& x) {

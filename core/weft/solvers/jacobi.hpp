@@ -36,6 +36,7 @@ struct JacobiOps {
 template <class Matrix>
 Vector<ValueOf<Matrix>, SpaceOf<Matrix>> inverse_diagonal(const char* op, const Matrix& A) {
   check_square(op, A);
+  validate_if_view(A);
   auto inverse = weft::diagonal(A);
   JacobiOps<ValueOf<Matrix>, SpaceOf<Matrix>>::invert(op, inverse.view());
   A.space().fence();

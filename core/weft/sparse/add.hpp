@@ -38,8 +38,8 @@ OwnedCsr<T, Space> add_matrices(const char* op, const Alpha& alpha, const AnyCsr
 /// Two equal patterns that are already so take a single pass. To reuse the result's memory too,
 /// call `waxpby` on the three matrices' `values()`. Throws DimensionError if the shapes disagree.
 template <class Alpha, MatrixLike MatrixA, class Beta, MatrixLike MatrixB>
-[[nodiscard]] detail::CsrFor<MatrixA> add(const Alpha& alpha, const MatrixA& A, const Beta& beta,
-                                          const MatrixB& B) {
+[[nodiscard]] detail::CsrForBoth<MatrixA, MatrixB> add(const Alpha& alpha, const MatrixA& A,
+                                                       const Beta& beta, const MatrixB& B) {
   const char* op = "add";
   detail::assert_same_type<detail::ValueOf<MatrixA>, detail::ValueOf<MatrixB>>();
   detail::check_same_device(op, "A", A.space(), "B", B.space());

@@ -18,8 +18,8 @@ class Assembler {
   template <VectorLike Rows, VectorLike Columns>
   Assembler(std::int64_t rows, std::int64_t cols, const Rows& row_indices,
             const Columns& column_indices)
-      : groups_(detail::group_triplets(op, rows, cols, row_indices.space(), row_indices,
-                                       column_indices)) {
+      : groups_(detail::group_triplets<Index>(op, rows, cols, row_indices.space(), row_indices,
+                                              column_indices)) {
     detail::check_csr_shape(op, rows, cols, entries(), sizeof(Index), sizeof(Offset));
   }
 

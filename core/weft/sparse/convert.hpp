@@ -29,7 +29,7 @@ Result from_csr(const char* op, const AnyCsr<T, Space>& A, const ConvertOptions&
   } else if constexpr (std::same_as<Result, DenseMatrix<T, Space>>) {
     return DenseConvertOps<T, Space>::from_csr(op, A, options);
   } else if constexpr (std::same_as<Result, TunedMatrix<T, Space>>) {
-    return {A, {}, Choice::best};
+    return {Unchecked{}, A, {}, Choice::best};
   } else {
     static_assert(FormatLike<Result>,
                   "weft: convert makes a matrix of one format. For a choice at run time, write "

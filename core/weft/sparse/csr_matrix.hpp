@@ -12,8 +12,8 @@
 namespace weft {
 
 /// Owns a valid matrix in compressed sparse rows, laid out as `CsrView` says. Its values can be
-/// changed, and its pattern can't. It is move-only: `copy_to` makes a copy. For more than 2^31 - 1
-/// entries, make `Offset` a `std::int64_t`.
+/// changed, and its pattern only by `copy` or an assignment. It is move-only: `copy_to` makes a
+/// copy. For more than 2^31 - 1 entries, make `Offset` a `std::int64_t`.
 template <class T, ExecutionSpace Space, class Index = std::int32_t, class Offset = Index>
 class CsrMatrix {
   static_assert(detail::assert_csr_types<T, Index, Offset>());

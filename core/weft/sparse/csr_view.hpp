@@ -153,4 +153,14 @@ void validate(const Matrix& A) {
                                                                 A.columns());
 }
 
+namespace detail {
+
+/// For set-up calls. An owner is valid already, and any other format is checked when it lends CSR.
+template <class Matrix>
+void validate_if_view([[maybe_unused]] const Matrix& A) {
+  if constexpr (is_csr_view<Matrix>) weft::validate(A);
+}
+
+}  // namespace detail
+
 }  // namespace weft

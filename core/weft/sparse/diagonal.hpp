@@ -56,13 +56,14 @@ template <MatrixLike Matrix>
   return d;
 }
 
-/// A(i, i) = d[i], on A's space. Waits. Throws StructureError, and changes nothing, if the pattern
-/// lacks one of those entries; `add` a diagonal matrix to widen it.
+/// A(i, i) = d[i], on A's space. Validates a view, and waits. Throws StructureError, and changes
+/// nothing, if the pattern lacks one of those entries; `add` a diagonal matrix to widen it.
 template <VectorLike D, CsrLike Matrix>
 void set_diagonal(const D& d, Matrix&& A) {
   const char* op = "set_diagonal";
-  detail::diagonal_ops(op, d.view(), detail::lesser(A.rows(), A.cols()), A.view())
-      .set(op, d.view(), detail::output(A));
+  const auto ops = detail::diagonal_ops(op, d.view(), detail::lesser(A.rows(), A.cols()), A.view());
+  detail::validate_if_view(A);
+  ops.set(op, d.view(), detail::output(A));
 }
 
 /// A = diag(d) A, queued on A's space. It neither waits nor allocates.

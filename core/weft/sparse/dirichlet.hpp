@@ -24,9 +24,9 @@ struct DirichletOps {
 
 /// Changes A x = b so that `x[rows[k]]` is `values[k]`: each such row of A becomes the identity's,
 /// on the same pattern, and b takes the value. Of a row listed twice the last value counts. Runs on
-/// A's space, allocates, and waits. It changes nothing if it throws: DimensionError if the sizes
-/// disagree, ArgumentError for a row out of range, or StructureError for one with no diagonal
-/// entry.
+/// A's space, validates a view, allocates, and waits. It changes nothing if it throws:
+/// DimensionError if the sizes disagree, ArgumentError for a row out of range, or StructureError
+/// for one with no diagonal entry.
 template <VectorLike Rows, VectorLike Values, CsrLike Matrix, VectorLike B>
 void apply_dirichlet(const Rows& rows, const Values& values, Matrix&& A, B&& b,
                      const DirichletOptions& options = {}) {
@@ -37,6 +37,7 @@ void apply_dirichlet(const Rows& rows, const Values& values, Matrix&& A, B&& b,
   detail::check_conform(op, "rows", rows.view(), "values", values.view());
   detail::check_fits(op, A, A.rows(), "b", b.view());
   detail::check_outside(op, A.view(), "b", detail::region_of(b.view()));
+  detail::validate_if_view(A);
   detail::DirichletOps<T, detail::SpaceOf<Matrix>>::apply(
       op, detail::any_indices(op, "rows", rows, A.space()), values.view(), detail::output(A),
       detail::output(b).on(A.space()), options);

@@ -107,7 +107,7 @@ class DynamicMatrix {
   template <class Matrix>
   void get_if() const&& = delete;
 
-  /// `use(matrix)` for the one that it holds.
+  /// `use(matrix)` for the one that it holds. Make it generic: later versions may add formats.
   template <class Use>
   [[nodiscard]] auto visit(const Use& use) const {
     return std::visit(use, held_);
@@ -156,15 +156,7 @@ DynamicMatrix(const Matrix&, const Name&, const ConvertOptions&)
 /// A new copy of `A` on `space`, in its format. A tuned matrix is tuned again there.
 template <ExecutionSpace Space, class T, class From>
 [[nodiscard]] DynamicMatrix<T, Space> copy_to(Space space, const DynamicMatrix<T, From>& A) {
-  return A.visit([&](const auto& held) -> DynamicMatrix<T, Space> {
-    if constexpr (requires { held.view(); }) {
-      return copy_to(space, held);
-    } else {
-      return detail::on_csr(held, [&](const detail::AnyCsr<T, From>& any) {
-        return any.visit([&](auto csr) { return tune(copy_to(space, csr)); });
-      });
-    }
-  });
+  return A.visit([&](const auto& held) -> DynamicMatrix<T, Space> { return copy_to(space, held); });
 }
 
 /// The bytes that `A` would take in `format`, whatever `options.max_slots` is. It builds no padded

@@ -53,9 +53,9 @@ void check_factors(const char* op, const MatrixA& A, const MatrixB& B) {
 }  // namespace detail
 
 /// A B as a new CSR matrix. Runs on A's space, allocates, and waits. Throws DimensionError if the
-/// shapes disagree, and LimitError if the result outgrows A's index types.
+/// shapes disagree, and LimitError if the result outgrows the wider of their index types.
 template <MatrixLike MatrixA, MatrixLike MatrixB>
-[[nodiscard]] detail::CsrFor<MatrixA> spgemm(const MatrixA& A, const MatrixB& B) {
+[[nodiscard]] detail::CsrForBoth<MatrixA, MatrixB> spgemm(const MatrixA& A, const MatrixB& B) {
   const char* op = "spgemm";
   detail::check_factors(op, A, B);
   return detail::derive_from_both(op, A, B, [&](const auto& a, const auto& b) {
@@ -76,8 +76,9 @@ class SpgemmPlan {
 
   /// A B as a new matrix.
   template <CsrLike MatrixA, CsrLike MatrixB>
-  [[nodiscard]] detail::CsrFor<MatrixA> multiply(const MatrixA& A, const MatrixB& B) const {
-    auto C = detail::matrix_on<detail::CsrFor<MatrixA>>(op, c_);
+  [[nodiscard]] detail::CsrForBoth<MatrixA, MatrixB> multiply(const MatrixA& A,
+                                                              const MatrixB& B) const {
+    auto C = detail::matrix_on<detail::CsrForBoth<MatrixA, MatrixB>>(op, c_);
     multiply(A, B, C);
     return C;
   }

@@ -54,9 +54,9 @@ concept MatrixLike =
     };
 
 /// y = alpha * A * x + beta * y, queued on y's space. With beta == 0, y is not read. It needs no
-/// set-up, doesn't wait, and shares the work evenly whatever the row lengths. A matrix in single
-/// precision also takes vectors in double, and then sums in double. Throws DimensionError if the
-/// sizes disagree, and ArgumentError if y overlaps x or A.
+/// set-up. On CSR or a tuned matrix it doesn't wait, and shares the work evenly whatever the row
+/// lengths. A matrix in single precision also takes vectors in double, and then sums in double.
+/// Throws DimensionError if the sizes disagree, and ArgumentError if y overlaps x or A.
 template <class Alpha, MatrixLike Matrix, VectorLike X, class Beta, VectorLike Y>
 void spmv(const Alpha& alpha, const Matrix& A, const X& x, const Beta& beta, Y&& y) {
   const auto in = detail::input(x);

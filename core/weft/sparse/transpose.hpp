@@ -31,6 +31,7 @@ using TransposeOpsFor =
 template <class Matrix>
 CsrFor<Matrix> transposed(const Matrix& A, bool conjugate) {
   if constexpr (CsrLike<const Matrix>) {
+    validate_if_view(A);
     return TransposeOpsFor<Matrix>::transpose(A.view(), conjugate);
   } else {
     return transposed(
@@ -53,7 +54,7 @@ void with_transpose(const Matrix& A, bool conjugate, SpaceOf<Matrix> space, cons
 }  // namespace detail
 
 /// The transpose of `A` as a new CSR matrix with sorted rows, in which duplicates keep their order.
-/// It is built on A's space, and for CSR doesn't wait.
+/// It is built on A's space, and for a `CsrMatrix` doesn't wait. A view is validated first.
 template <MatrixLike Matrix>
 [[nodiscard]] detail::CsrFor<Matrix> transpose(const Matrix& A) {
   return detail::transposed(A, false);
@@ -77,9 +78,12 @@ inline constexpr bool is_matrix_view = requires(const A matrix) {
 template <class A>
 inline constexpr bool is_matrix_view<TransposedView<A>> = true;
 
+template <class A>
+struct CsrType<TransposedView<A>> : CsrType<A> {};
+
 }  // namespace detail
 
-/// What `transpose_view(A)` and `adjoint_view(A)` return. It serves wherever a matrix does. An
+/// What `transpose_view(A)` and `adjoint_view(A)` return. It serves wherever a matrix is read. An
 /// owner `A` must outlive it, and not be moved. Its products have the bits of those of
 /// `transpose(A)`, which each of them builds afresh unless A was tuned with `.transpose = true`.
 template <MatrixLike Matrix>

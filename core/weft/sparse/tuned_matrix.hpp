@@ -13,8 +13,8 @@
 namespace weft {
 
 /// A matrix in the layout that multiplies fastest on its space, made by `tune`. It serves wherever
-/// a matrix does, and its products have the bits of its source's. It is a move-only snapshot: the
-/// source may change or go. Several threads may multiply by it at once.
+/// a matrix is read, and its products have the bits of its source's. It is a move-only snapshot:
+/// the source may change or go. Several threads may multiply by it at once.
 template <Value T, ExecutionSpace Space>
 class TunedMatrix {
  public:
@@ -23,7 +23,8 @@ class TunedMatrix {
 
   /// A 0 x 0 matrix, as one that was moved from is.
   TunedMatrix() = default;
-  TunedMatrix(const detail::AnyCsr<T, Space>& A, const TuneOptions& options, detail::Choice choice)
+  TunedMatrix(detail::Unchecked /*tag*/, const detail::AnyCsr<T, Space>& A,
+              const TuneOptions& options, detail::Choice choice)
       : space_(A.space), state_(Ops::tune(A, options, choice)) {}
 
   [[nodiscard]] Space space() const noexcept { return space_; }
@@ -98,11 +99,21 @@ template <MatrixLike Matrix>
   using T = typename Matrix::value_type;
   using Space = typename Matrix::space_type;
   return detail::on_csr(A, [&](const detail::AnyCsr<T, Space>& csr) {
-    return TunedMatrix<T, Space>(csr, options, detail::Choice::best);
+    return TunedMatrix<T, Space>(detail::Unchecked{}, csr, options, detail::Choice::best);
   });
 }
 
-/// A tuned matrix's transposes are views, so that they use what it has stored.
+/// `A`, tuned afresh on `space`, with its transpose if it stores that. Waits.
+template <ExecutionSpace Space, class T, class From>
+[[nodiscard]] TunedMatrix<T, Space> copy_to(Space space, const TunedMatrix<T, From>& A) {
+  const TuneOptions options{.transpose = stored_transpose(A, false) != nullptr};
+  return detail::on_csr(A, [&](const detail::AnyCsr<T, From>& any) {
+    return any.visit([&](auto csr) { return weft::tune(weft::copy_to(space, csr), options); });
+  });
+}
+
+/// A tuned matrix's transposes are views, so that they use what it has stored. It must outlive
+/// them.
 template <class T, class Space>
 [[nodiscard]] TransposedView<TunedMatrix<T, Space>> transpose(const TunedMatrix<T, Space>& A) {
   return transpose_view(A);

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include <weft/detail/await.hpp>
+#include <weft/detail/slot.hpp>
 #include <weft/impl/cuda/launch.cuh>
 #include <weft/impl/generic/backend.hpp>
 

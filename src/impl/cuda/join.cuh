@@ -8,7 +8,7 @@
 #include <cub/warp/warp_reduce.cuh>
 
 #include <weft/dense/reducers.hpp>
-#include <weft/detail/await.hpp>
+#include <weft/detail/slot.hpp>
 #include <weft/impl/cuda/launch.cuh>
 #include <weft/impl/generic/order.hpp>
 

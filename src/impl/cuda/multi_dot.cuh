@@ -74,6 +74,20 @@ __global__ void __launch_bounds__(dots_threads, sizeof(T) <= 8 ? 4 : 2)
   }
 }
 
+/// A thread to each dot product, of up to `short_length` terms.
+template <class T, int Width, class Space>
+struct ShortDots {
+  DotTerms<T, Width, Space> dots;
+  VectorView<T, Space> out;
+
+  WEFT_HOST_DEVICE void operator()(std::int64_t j) const {
+    T sum{};
+    for (std::int64_t i = 0; i < dots.y.size(); ++i)
+      sum = add(sum, conj_mul(dots.x[j][i * dots.strides[j]], dots.y[i]));
+    out[j] = sum;
+  }
+};
+
 }  // namespace gpu
 
 template <>

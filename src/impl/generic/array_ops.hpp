@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdint>
-
 #include <weft/dense/array_ops.hpp>
 #include <weft/dense/elementwise.hpp>
 #include <weft/impl/generic/arithmetic.hpp>

@@ -1,4 +1,6 @@
-// What a back end supplies. Every operation is written once, over these primitives.
+// What a back end supplies. Every operation is written once, over these primitives. A host
+// space also has `threads` and `for_ranges`, and index_primitives.hpp, sliced/kernels.hpp and
+// solvers/wavefront.hpp declare the rest.
 #pragma once
 
 #include <cstddef>

@@ -5,7 +5,6 @@
 
 #include <weft/dense/gather.hpp>
 #include <weft/impl/generic/backend.hpp>
-#include <weft/impl/generic/find.hpp>
 #include <weft/impl/generic/words.hpp>
 
 namespace weft::detail {
@@ -41,31 +40,6 @@ void GatherOps<Space>::move(const char* op, Space space, Indexed side, AnyIndice
   with_word(std::int64_t{1} << std::countr_zero(alignments), [&]<class W>(W /*word*/) {
     move_indexed_words<Space, W>(op, space, side, indices, from, to);
   });
-}
-
-template <class Space>
-void IndexChecks<Space>::below(const char* op, Space space, AnyIndices indices,
-                               std::int64_t bound) {
-  const std::int64_t bad = find_first(
-      op, space, indices.size,
-      WEFT_LAMBDA(std::int64_t i) { return indices[i] < 0 || indices[i] >= bound; });
-  if (bad == indices.size) return;
-  fail<ArgumentError>(op, ": indices[", bad, "] is ", fetch(space, indices, bad),
-                      ", but there are ", bound, " elements (indices start at 0)");
-}
-
-template <class Space>
-void IndexChecks<Space>::rising(const char* op, Space space, AnyIndices offsets,
-                                std::int64_t bound) {
-  const std::int64_t last = offsets.size - 1;
-  const std::int64_t bad = find_first(
-      op, space, offsets.size, WEFT_LAMBDA(std::int64_t i) {
-        return (i == 0 ? offsets[i] != 0 : offsets[i] < offsets[i - 1]) ||
-               (i == last && offsets[i] != bound);
-      });
-  if (bad == offsets.size) return;
-  fail<ArgumentError>(op, ": offsets[", bad, "] is ", fetch(space, offsets, bad),
-                      ", but offsets must rise from 0 to the ", bound, " elements");
 }
 
 }  // namespace weft::detail

@@ -3,7 +3,6 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
-#include <utility>
 
 #include <weft/dense/reductions.hpp>
 #include <weft/dense/statistics.hpp>

@@ -70,20 +70,6 @@ struct StoreDots {
 template <class View>
 StoreDots(View) -> StoreDots<View>;
 
-/// One of them, of up to `short_length` terms.
-template <class T, int Width, class Space>
-struct ShortDots {
-  DotTerms<T, Width, Space> dots;
-  VectorView<T, Space> out;
-
-  WEFT_HOST_DEVICE void operator()(std::int64_t j) const {
-    T sum{};
-    for (std::int64_t i = 0; i < dots.y.size(); ++i)
-      sum = add(sum, conj_mul(dots.x[j][i * dots.strides[j]], dots.y[i]));
-    out[j] = sum;
-  }
-};
-
 /// Takes up to `width` dot products. A back end may specialise this.
 template <class Space>
 struct ManyDots {

@@ -6,6 +6,7 @@
 #include <weft/detail/patterns.hpp>
 #include <weft/impl/generic/entries.hpp>
 #include <weft/impl/generic/find.hpp>
+#include <weft/impl/generic/scramble.hpp>
 
 namespace weft::detail {
 
@@ -58,9 +59,7 @@ void queue_fingerprint(const char* op, const AnyPattern<Space>& A, std::uint64_t
         const bool is_column = i < columns.size;
         const std::int64_t index =
             (is_column ? columns : offsets)[is_column ? i : i - columns.size];
-        std::uint64_t word =
-            static_cast<std::uint64_t>(i) * 0x9e3779b97f4a7c15 + static_cast<std::uint64_t>(index);
-        word = (word ^ word >> 32) * 0xd6e8feb86659fd93;
+        const std::uint64_t word = scramble(i, index);
         return word ^ word >> 32;
       },
       StoreTo<std::uint64_t>{result});

@@ -30,4 +30,11 @@ WEFT_HOST_DEVICE std::int64_t lower_bound(const Array& sorted, std::int64_t begi
          partition_point(end - begin, [&](std::int64_t i) { return sorted[begin + i] >= key; });
 }
 
+/// The place of (row, column) in a canonical pattern, or -1.
+template <class Pattern>
+WEFT_HOST_DEVICE std::int64_t place_in(const Pattern& A, std::int64_t row, std::int64_t column) {
+  const std::int64_t k = lower_bound(A.columns, A.offsets[row], A.offsets[row + 1], column);
+  return k < A.offsets[row + 1] && A.columns[k] == column ? k : -1;
+}
+
 }  // namespace weft::detail

@@ -8,7 +8,7 @@
 
 #include <weft/impl/generic/arithmetic.hpp>
 #include <weft/impl/generic/entries.hpp>
-#include <weft/impl/generic/triplets.hpp>
+#include <weft/impl/generic/sum_in_order.hpp>
 #include <weft/sparse/spgemm.hpp>
 
 namespace weft::detail {

@@ -48,6 +48,7 @@ CsrMatrix<T, Space, Index, Offset> TransposeOps<T, Space, Index, Offset>::transp
     CsrView<const T, Space, Index, Offset> A, bool conjugate, Vector<Offset, Space>* origins) {
   using Entry = TransposedEntry<T, Index>;
   const char* op = "transpose";
+  check_csr_shape(op, A.cols(), A.rows(), A.entries(), sizeof(Index), sizeof(Offset));
   if (A.entries() == 0) return {A.space(), A.cols(), A.rows()};
   auto pattern = transpose_pattern(op, A.cols(), A.offsets(), A.columns());
   Vector<Index, Space> columns(A.space(), A.entries(), uninitialized);

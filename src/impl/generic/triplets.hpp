@@ -11,6 +11,7 @@
 #include <weft/impl/generic/find.hpp>
 #include <weft/impl/generic/index_primitives.hpp>
 #include <weft/impl/generic/runs.hpp>
+#include <weft/impl/generic/sum_in_order.hpp>
 
 namespace weft::detail {
 
@@ -89,23 +90,6 @@ Grouping<Space> GroupOps<Space>::group(const char* op, Space space, std::int64_t
   return greater(greater(rows, cols), n) <= highest<std::int32_t>
              ? group_in<std::int32_t>(op, space, rows, cols, row_of, column_of, in_order)
              : group_in<std::int64_t>(op, space, rows, cols, row_of, column_of, in_order);
-}
-
-/// term(begin) + term(begin + 1) + ..., of at least one. A GPU loads several before it adds any.
-template <class T, class Space, class Term>
-WEFT_HOST_DEVICE T sum_in_order(std::int64_t begin, std::int64_t end, const Term& term) {
-  constexpr int batch = HostSpace<Space> ? 1 : 4;
-  T sum{};
-  for (std::int64_t first = begin; first < end; first += batch) {
-    T terms[batch];
-    WEFT_DETAIL_UNROLL
-    for (int i = 0; i < batch; ++i) terms[i] = term(lesser(first + i, end - 1));
-    WEFT_DETAIL_UNROLL
-    for (int i = 0; i < batch; ++i) {
-      if (first + i < end) sum = first + i == begin ? terms[i] : add(sum, terms[i]);
-    }
-  }
-  return sum;
 }
 
 template <class Index, class T, class Space>

@@ -10,7 +10,6 @@
 #include <limits>
 #include <numeric>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include <weft/dense/gather.hpp>

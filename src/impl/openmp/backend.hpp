@@ -9,6 +9,7 @@
 
 #include <weft/detail/function_ref.hpp>
 #include <weft/impl/generic/backend.hpp>
+#include <weft/impl/generic/search.hpp>
 #include <weft/impl/serial/loops.hpp>
 #include <weft/space/openmp.hpp>
 
@@ -35,17 +36,8 @@ inline std::int64_t share(std::int64_t n, int task, int tasks) {
 /// The segment in which `work` falls, or `segments.count` if it falls past them.
 template <Segments S>
 std::int64_t segment_at(const S& segments, std::int64_t work) {
-  std::int64_t low = 0;
-  std::int64_t high = segments.count;
-  while (low < high) {
-    const std::int64_t middle = high - (high - low) / 2;
-    if (work_before(segments, middle) <= work) {
-      low = middle;
-    } else {
-      high = middle - 1;
-    }
-  }
-  return low;
+  return partition_point(segments.count,
+                         [&](std::int64_t s) { return work_before(segments, s + 1) > work; });
 }
 
 }  // namespace openmp

@@ -22,6 +22,7 @@
 #include <weft/impl/generic/formats/dynamic.hpp>
 #include <weft/impl/generic/formats/ops.hpp>
 #include <weft/impl/generic/gather.hpp>
+#include <weft/impl/generic/index_checks.hpp>
 #include <weft/impl/generic/matrix_statistics.hpp>
 #include <weft/impl/generic/multi_dot.hpp>
 #include <weft/impl/generic/patterns.hpp>

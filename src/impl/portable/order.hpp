@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include <weft/dense/reducers.hpp>
-#include <weft/detail/await.hpp>
+#include <weft/detail/slot.hpp>
 #include <weft/impl/generic/order.hpp>
 #include <weft/impl/serial/loops.hpp>
 #include <weft/macros.hpp>

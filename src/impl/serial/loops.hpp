@@ -3,11 +3,10 @@
 
 #include <array>
 #include <bit>
-#include <cstddef>
 #include <cstdint>
 
 #include <weft/dense/reducers.hpp>
-#include <weft/detail/await.hpp>
+#include <weft/detail/slot.hpp>
 #include <weft/impl/generic/order.hpp>
 #include <weft/impl/generic/segments.hpp>
 #include <weft/macros.hpp>

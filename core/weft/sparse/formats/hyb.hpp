@@ -42,6 +42,9 @@ class HybView : public detail::formats::View<HybView, detail::formats::Hyb<std::
   [[nodiscard]] WEFT_HOST_DEVICE CooView<T, Space> coo() const noexcept {
     return {detail::Unchecked{}, this->space(), stored_of(*this).second};
   }
+
+ private:
+  friend void is_not_replayable(const HybView& /*A*/) {}  // as its `CooView` isn't
 };
 
 /// Owns a `HybView`'s arrays. `convert` or `copy_to` makes one.

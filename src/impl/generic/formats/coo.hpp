@@ -2,8 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
-#include <utility>
 
 #include <weft/impl/generic/formats/common.hpp>
 #include <weft/sparse/formats/coo.hpp>

@@ -11,6 +11,7 @@
 #include <weft/dense/reductions.hpp>
 #include <weft/impl/generic/arithmetic.hpp>
 #include <weft/impl/generic/backend.hpp>
+#include <weft/impl/generic/scramble.hpp>
 #include <weft/impl/generic/solvers/spectrum.hpp>
 #include <weft/solvers/chebyshev.hpp>
 #include <weft/sparse/fused.hpp>
@@ -22,8 +23,7 @@ template <class T, class Space>
 void scatter_values(const char* op, VectorView<T, Space> x) {
   assign(
       op, x, WEFT_LAMBDA(std::int64_t i) {
-        auto word = static_cast<std::uint64_t>(i + 1) * 0x9e3779b97f4a7c15;
-        word = (word ^ word >> 32) * 0xd6e8feb86659fd93;
+        const std::uint64_t word = scramble(i + 1);
         const auto whole = static_cast<RealOf<T>>(static_cast<int>(word >> 40) - (1 << 23));
         return T(mul(whole, RealOf<T>{0x1p-23}));
       });

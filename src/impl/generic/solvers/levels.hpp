@@ -3,7 +3,6 @@
 
 #include <bit>
 #include <cstdint>
-#include <utility>
 
 #include <weft/dense/copy.hpp>
 #include <weft/dense/reductions.hpp>

@@ -37,9 +37,8 @@ Vectors<T> reserve(const char* op, Workspace<Space>& workspace, std::int64_t n, 
   if (memory.size() - control_bytes < bytes) {
     memory = Buffer<std::byte, Space>(memory.space());
     memory = Buffer<std::byte, Space>(op, memory.space(), control_bytes + bytes);
-    // A device's steps after the stop may hand an operator a vector that no pass has written.
-    RegionOps<Space>::zero(memory.space(),
-                           region(memory.data(), HostSpace<Space> ? control_bytes : memory.size()));
+    // Work after the stop may hand an operator a vector that no pass has written.
+    RegionOps<Space>::zero(memory.space(), region(memory.data(), memory.size()));
   }
   return {reinterpret_cast<T*>(memory.data() + control_bytes), pitch};
 }

@@ -7,6 +7,7 @@
 
 #include <weft/detail/factors.hpp>
 #include <weft/impl/generic/entries.hpp>
+#include <weft/impl/generic/search.hpp>
 #include <weft/impl/generic/solvers/levels.hpp>
 
 namespace weft::detail {
@@ -42,13 +43,6 @@ struct FactorPatterns {
   std::optional<TrianglePattern<Space>> triangles[2];  // the first to be solved, and the second
   std::int64_t colours = 0;
 };
-
-/// The place of (row, column) in a canonical pattern, or -1.
-template <class Pattern>
-WEFT_HOST_DEVICE std::int64_t place_in(const Pattern& A, std::int64_t row, std::int64_t column) {
-  const std::int64_t k = lower_bound(A.columns, A.offsets[row], A.offsets[row + 1], column);
-  return k < A.offsets[row + 1] && A.columns[k] == column ? k : -1;
-}
 
 /// The entries whose column comes before their row, or else after it, by colour if there are any.
 /// Those after are reversed, so that the one that is solved last comes last in either.

@@ -44,7 +44,7 @@ struct TunedState final : Tuned<T, Space> {
     this->entries = A.entries();
   }
 
-  AnyCsr<T, Space> csr;  // over the arrays here. For slices it holds only what is kept of them.
+  AnyCsr<T, Space> csr;  // over the arrays here. With slices, only its sizes are valid.
   Bytes<Space> values;
   std::optional<sliced::PatternStorage<Space>> pattern;
   bool shares_values = false;  // in any slice

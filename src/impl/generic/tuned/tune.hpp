@@ -20,8 +20,7 @@ namespace weft::detail {
 template <class T, class Space>
 void choose_layout(const char* op, TunedState<T, Space>& state, const AnyCsr<T, Space>& A,
                    const TuneOptions& options, Choice choice) {
-  bool keep_slices = slices_can_hold(A) &&
-                     (choice == Choice::best ? slices_pay(A, options) : choice == Choice::sliced);
+  bool keep_slices = slices_can_hold(A) && (choice == Choice::sliced || slices_pay(A, options));
   if (keep_slices) {
     state.slices.launch = usual_launch(A.rows, A.entries());
     adopt_slices(op, state, A);
@@ -54,7 +53,7 @@ std::unique_ptr<Tuned<T, Space>> TunedOps<T, Space>::tune(const AnyCsr<T, Space>
       const auto built = TransposeOpsFor<View>::transpose(csr, conjugate == 1, &origins);
       auto& stored = state->transposes[conjugate];
       stored = std::make_unique<TunedMatrix<T, Space>>(
-          built, TuneOptions{options.expected_products}, choice);
+          Unchecked{}, built, TuneOptions{options.expected_products}, choice);
       // What `update_values` needs to reach it.
       auto& kept = static_cast<TunedState<T, Space>&>(*stored->state_);
       kept.origins = {op, A.space, footprint(origins.view())};

@@ -2,7 +2,6 @@
 // may include this: they are compiled with contraction off, so `a + b * c` rounds twice.
 #pragma once
 
-#include <cstddef>
 #include <cstring>
 #include <type_traits>
 #include <utility>
