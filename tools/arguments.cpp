@@ -40,7 +40,8 @@ class Subcommand {
              std::string("A Matrix Market file, - for standard input, or ") + problems::spellings);
     weft::ReadOptions& limits = request_.limits;
     app_.option_defaults()->group("Limits");
-    number("--max-memory-bytes", limits.max_memory_bytes, "The most memory to use on the host");
+    number("--max-memory-bytes", limits.max_memory_bytes,
+           "The most host memory for the matrix and the vectors");
     number("--max-line-bytes", limits.max_line_bytes, "The longest line in a file");
     number("--max-filler-bytes", limits.max_filler_bytes, "The most comments and blank space");
     app_.option_defaults()->group("Options");

@@ -1,6 +1,5 @@
 #include <cstdint>
 #include <string>
-#include <vector>
 
 #include "command.hpp"
 #include "inputs.hpp"

@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "command.hpp"
+#include "formats.hpp"
 #include "history.hpp"
 #include "inputs.hpp"
 #include "outputs.hpp"
@@ -34,9 +35,10 @@ AnyPreconditioner<typename Matrix::value_type, typename Matrix::space_type> make
 }
 
 /// The vectors that a solver holds, with b, x and a preconditioner's.
-std::int64_t vectors_for(const std::string& solver, const Request& request, std::int64_t rows) {
-  if (solver == "gmres") return 2 * std::min(request.solve.restart, rows) + 4;
-  return solver == "bicgstab" ? 10 : 6;
+std::int64_t vectors_for(const Attempt& attempt, const Request& request, std::int64_t rows) {
+  const std::int64_t bases = attempt.precond == "none" ? 1 : 2;
+  if (attempt.solver == "gmres") return bases * std::min(request.solve.restart, rows) + 4;
+  return attempt.solver == "bicgstab" ? 10 : 6;
 }
 
 /// Goes through a plan.
@@ -46,14 +48,14 @@ class Solving {
       : request_(request), matrix_(matrix), plan_(std::move(plan)) {}
 
   template <class Space, class Matrix>
-  Attempt run(Space space, const Matrix& host, Inputs& inputs, Report& report) {
+  Attempt run(Space space, const std::string& format, const Matrix& host, Inputs& inputs,
+              Report& report) {
     using T = typename Matrix::value_type;
     const auto A = place(space, host);
     auto b = inputs.rhs.load(space, A.rows(), T{1});
     if (!inputs.rhs.is_given()) weft::spmv(A, weft::copy_to(space, b), b);
     auto x = inputs.x.load(space, A.cols(), T{0});
 
-    const std::string format = request_.format.empty() ? "tuned" : request_.format;
     const double seconds = seconds_for(space, [&] {
       auto M = first_preconditioner(A);
       iterate(stored_as(format, A, request_.max_slots), b, x, M, A.entries());
@@ -78,8 +80,7 @@ class Solving {
       } catch (const weft::PivotError& error) {
         if (name + 1 == plan_.preconditioners.end()) {
           const std::string text = error.what();
-          const bool shifts =
-              (*name == "ilu0" || *name == "ic0") && text.find("missing") == std::string::npos;
+          const bool shifts = (*name == "ilu0" || *name == "ic0") && !text.ends_with("is missing");
           throw weft::PivotError(text.substr(0, text.find(';')) + "; try " +
                                      (shifts ? "a larger --shift, such as 0.1, or " : "") +
                                      "--precond none",
@@ -118,8 +119,9 @@ class Solving {
         plan_.reason += "; " + attempt_.solver + " broke down";
         weft::copy(guess, x);
       }
-      check_memory(request_, matrix_, vectors_for(solver, request_, A.rows()));
       attempt_.solver = solver;
+      if constexpr (weft::HostSpace<Space>)
+        check_memory(request_, matrix_, vectors_for(attempt_, request_, A.rows()));
       attempt_.result = std::visit(
           [&]<class Precond>(Precond& precond) {
             if constexpr (std::is_same_v<Precond, std::monostate>) {
@@ -145,6 +147,7 @@ class Solving {
 Report solve(const Request& request) {
   check_history_path(request.history);
   const AnySpace chosen = choose_space(request.space);
+  const std::string format = choose_format(request, "tuned");
   Inputs inputs(request);
   if (const auto& header = inputs.header(); header.rows != header.cols) {
     throw weft::DimensionError(request.matrix + " is " + std::to_string(header.rows) + " x " +
@@ -155,9 +158,9 @@ Report solve(const Request& request) {
   Report report = describe(request, matrix);
 
   Solving solving(request, matrix, plan_for(request, traits));
-  const Attempt last =
-      std::visit([&](auto space, const auto& A) { return solving.run(space, A, inputs, report); },
-                 chosen, matrix);
+  const Attempt last = std::visit(
+      [&](auto space, const auto& A) { return solving.run(space, format, A, inputs, report); },
+      chosen, matrix);
   report.add("status", to_string(last.result.status));
   report.add("iterations", last.result.iterations);
   report.add("residual", without_nan_sign(last.result.residual));

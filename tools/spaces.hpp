@@ -2,8 +2,6 @@
 #pragma once
 
 #include <chrono>
-#include <cstdint>
-#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -41,25 +39,6 @@ template <class Space, class Owner>
   } else {
     return weft::copy_to(space, host);
   }
-}
-
-template <class Matrix>
-auto stored_as(const std::string& format, const Matrix& A, std::optional<std::int64_t> max_slots) {
-  try {
-    return weft::DynamicMatrix(A, format, {.max_slots = max_slots});
-  } catch (const weft::LimitError& error) {
-    std::string text = error.what();
-    if (const auto at = text.find("max_slots"); at != std::string::npos)
-      text.replace(at, 9, "--max-slots");
-    throw weft::LimitError(text);
-  }
-}
-
-/// Calls `use` with the matrix `A` in the format of that name.
-template <class Matrix, class Use>
-auto in_format(const std::string& format, std::optional<std::int64_t> max_slots, const Matrix& A,
-               const Use& use) {
-  return format == "csr" ? use(A) : use(stored_as(format, A, max_slots));
 }
 
 /// How long `work` takes, with all that it queues on `space`.

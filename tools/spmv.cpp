@@ -1,4 +1,5 @@
 #include "command.hpp"
+#include "formats.hpp"
 #include "inputs.hpp"
 #include "outputs.hpp"
 #include "spaces.hpp"
@@ -7,11 +8,10 @@ namespace command {
 
 Report spmv(const Request& request) {
   const AnySpace chosen = choose_space(request.space);
+  const std::string format = choose_format(request, "csr");
   Inputs inputs(request);
   const AnyMatrix matrix = inputs.load_matrix(3);
   Report report = describe(request, matrix);
-
-  const std::string format = request.format.empty() ? "csr" : request.format;
 
   const auto multiply = [&]<class Space, class Matrix>(Space space, const Matrix& host) {
     using T = typename Matrix::value_type;
@@ -19,8 +19,11 @@ Report spmv(const Request& request) {
     const auto product = [&](const auto& B) {
       const auto x = inputs.x.load(space, B.cols(), T{1});
       weft::Vector<T, Space> y(space, B.rows(), weft::uninitialized);
-      in_format(format, request.max_slots, B,
-                [&](const auto& stored) { weft::spmv(stored, x, y); });
+      if (format == "csr") {
+        weft::spmv(B, x, y);
+      } else {
+        weft::spmv(stored_as(format, B, request.max_slots), x, y);
+      }
       return y;
     };
     const auto y = request.op == "none"

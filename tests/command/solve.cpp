@@ -68,6 +68,7 @@ TEST_F(Solve, AFailureSaysWhatToTryNext) {
   expect_failure("upper.mtx --rhs nan", "not_finite", "Inf or NaN");
   expect_refusal("weft solve swap.mtx --precond jacobi", "try --precond none");
   expect_refusal("weft solve saddle.mtx --precond ic0", "negative; try a larger --shift");
+  expect_refusal("weft solve singular.mtx --precond ilu0", "try a larger --shift");
   EXPECT_EQ(report("weft solve saddle.mtx --precond ic0 --shift 2").at("status"), "converged");
 }
 

@@ -31,7 +31,32 @@ TEST_F(Command, SpyDrawsEachEntryAndKeepsANameAsText) {
   EXPECT_THAT(svg, HasSubstr(R"(d="M2 0h1v1h-1zM0 1h1v1h-1z")"));
   EXPECT_THAT(run("weft info poisson2d:32 --spy -").out,
               HasSubstr("A cell is 4 x 4. Darker is denser, up to 10 entries."));
-  expect_refusal("weft info poisson2d:2 --spy missing/a.svg", "missing/a.svg: No such file");
+  expect_refusal("weft info poisson2d:2 --spy missing/a.svg",
+                 "missing/a.svg: can't write it: No such file");
+}
+
+TEST_F(Command, APlotKeepsALogAFilesModeAndALink) {
+  EXPECT_EQ(run("echo before >log; weft info hpcg:2 --spy /dev/stdout >>log").status, 0);
+  EXPECT_THAT(contents(folder / "log"),
+              testing::AllOf(testing::StartsWith("before\n"), HasSubstr("</svg>")));
+  EXPECT_EQ(run("touch own; chmod 600 own; weft info hpcg:2 --spy own >&2; stat -c %a own").out,
+            "600\n");
+  EXPECT_EQ(run("ln -s far near; weft info hpcg:2 --spy near").status, 0);
+  EXPECT_THAT(contents(folder / "far"), HasSubstr("</svg>"));
+}
+
+TEST_F(Command, TheThreadsChangeNeitherAMatrixNorAFault) {
+  ASSERT_EQ(
+      run("weft convert poisson2d:300 a.mtx && (head -2 a.mtx; tail -n +3 a.mtx | tac) >b.mtx && "
+          "sed '200000s/$/x/; 220000s/^/0 /' b.mtx | gzip -1 | head -c -9 >bad")
+          .status,
+      0);
+  for (const std::string threads : {"1", "2", "7"}) {
+    const std::string team = "export OMP_NUM_THREADS=" + threads + "; ";
+    EXPECT_EQ(run(team + "weft convert a.mtx - | cmp - a.mtx").status, 0) << threads;
+    EXPECT_EQ(run(team + "weft convert b.mtx - | cmp - a.mtx").status, 0) << threads;
+    expect_refusal(team + "weft info bad", "bad:200000: '-1x' isn't a number");
+  }
 }
 
 TEST_F(Command, ConvertWritesCleanMatrixMarket) {
@@ -47,6 +72,7 @@ TEST_F(Command, PaddingHasALimitThatCanBeRaised) {
   expect_refusal("weft spmv poisson2d:3 --format ell --max-slots 44",
                  "45 slots for 33 entries, past the limit of 44");
   EXPECT_EQ(report("weft solve poisson2d:3 --format ell --max-slots 45").at("status"), "converged");
+  expect_refusal("weft spmv poisson2d:3 --max-slots 45", "it needs a --format that pads");
 }
 
 TEST_F(Command, IndicesWidenWhenTheyMust) {
