@@ -15,8 +15,10 @@ void check_positive(const char* name, std::int64_t limit) {
 
 }  // namespace
 
-Lines::Lines(const std::string& path, const ReadOptions& options)
-    : name_(path == "-" ? "standard input" : path), options_(options), text_(open(path)) {}
+Lines::Lines(const std::string& path, ReadOptions options)
+    : name_(path == "-" ? "standard input" : path),
+      options_(std::move(options)),
+      text_(open(path)) {}
 
 Text Lines::open(const std::string& path) const {
   check_positive("max_memory_bytes", options_.max_memory_bytes);

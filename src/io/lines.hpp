@@ -19,7 +19,7 @@ namespace weft::detail::io {
 /// Lines are handed out, and later counted in the same order. One thread may do each at a time.
 class Lines {
  public:
-  Lines(const std::string& path, const ReadOptions& options);
+  Lines(const std::string& path, ReadOptions options);
 
   /// The next line, which is empty only if the file has ended. It is valid until the next call.
   [[nodiscard]] std::string_view peek();
