@@ -1,10 +1,10 @@
 #include "entries.hpp"
 
-#include <atomic>
 #include <condition_variable>
 #include <exception>
 #include <mutex>
-#include <optional>
+#include <thread>
+#include <vector>
 
 #include "line_parser.hpp"
 #include "parallel.hpp"
@@ -13,107 +13,145 @@
 namespace weft::detail::io {
 namespace {
 
-// Long enough to be worth two locks, and short enough that the text and its entries stay in cache.
+// Long enough to be worth three locks, and short enough that the text and its entries stay in
+// cache.
 constexpr std::size_t block_bytes = std::size_t{1} << 18;
 
-/// Each thread reads a block, parses it, and delivers its entries when those before are delivered.
-/// So reading and delivering, which go one at a time, hide behind the other threads' parsing.
+/// A block is read, parsed, and delivered. Reading and delivering go one at a time and in the
+/// file's order, and hide behind the parsing. A thread takes whichever step is free, and never
+/// waits for a turn: in a virtual machine, waking it can take longer than several blocks do.
 class Pipeline {
  public:
   Pipeline(Input& input, Precision precision, FunctionRef<void(std::span<const Entry>)> take)
       : input_(input), parser_(input.layout, precision), sequence_(input), take_(take) {}
 
   void run() {
-    // The first block is what came with the header. A file of two isn't worth waking the threads.
-    Hand own{.reports = true};
-    if (step(own) && step(own) && step(own)) {
-      for_ranges(thread_count(), 1, [&](std::int64_t thread, std::int64_t /*end*/) {
-        Hand other;
-        while (step(thread == 0 ? own : other)) {
-        }
+    // A small file isn't worth waking the threads.
+    work_until([&] { return delivered_ == 4; });
+    if (!is_done()) {
+      read_ahead_ = threads_;
+      for_ranges(threads_, 1, [&](std::int64_t /*begin*/, std::int64_t /*end*/) {
+        work_until([] { return false; });
       });
     }
     if (error_) std::rethrow_exception(error_);
-    if (reported_ != sequence_.count()) report_progress();
+    if (reported_ != entries_) report(entries_);
     sequence_.finish();
   }
 
  private:
-  /// What one thread holds.
-  struct Hand {
-    bool reports = false;  // since it is the caller's thread
-    Block block = {};
-    Parsed parsed = {};
+  using Lock = std::unique_lock<std::mutex>;
+
+  struct Slot {
+    Block block;
+    Parsed parsed;
+    bool is_parsed = false;
   };
 
-  /// False when there is no more to do.
-  bool step(Hand& hand) noexcept {
-    const std::optional<std::int64_t> place = read(hand.block);
-    if (!place) return false;
-    try {
-      if (!hand.block.fault) parser_.parse(hand.block.lines, hand.parsed);
-    } catch (...) {
-      hand.block.fault = std::current_exception();
+  template <class Stop>
+  void work_until(const Stop& stop) {
+    const bool reports = std::this_thread::get_id() == caller_;
+    Lock lock(mutex_);
+    while (!is_done() && !stop()) {
+      if (reports && reported_ != entries_) {
+        unlocked(lock, [&, entries = entries_] { report(entries); });
+      } else if (!is_delivering_ && slot(delivered_).is_parsed) {
+        deliver(lock);
+      } else if (can_read()) {
+        read(lock);
+      } else if (claimed_ < read_) {
+        parse(lock);
+      } else {
+        changed_.wait(lock);
+      }
     }
-    in_turn(*place, [&] { deliver(hand); });
-    return true;
   }
 
-  /// Returns the block's place in the file.
-  std::optional<std::int64_t> read(Block& block) {
-    const std::scoped_lock lock(reading_);
-    if (has_failed_ || !input_.lines.take(block, block_bytes)) return {};
-    return blocks_read_++;
+  [[nodiscard]] bool is_done() const { return error_ || (has_ended_ && delivered_ == read_); }
+
+  [[nodiscard]] bool can_read() const {
+    return !is_reading_ && !has_ended_ && read_ - claimed_ < read_ahead_ &&
+           read_ - delivered_ < std::ssize(slots_);
   }
 
-  /// Waits for the blocks before, and then runs `work`, unless one of them failed.
-  template <class Work>
-  void in_turn(std::int64_t place, const Work& work) {
-    std::unique_lock lock(delivering_);
-    turn_.wait(lock, [&] { return blocks_delivered_ == place; });
-    try {
-      if (!error_) work();
-    } catch (...) {
-      error_ = std::current_exception();
-      has_failed_ = true;
-    }
-    ++blocks_delivered_;
-    lock.unlock();
-    turn_.notify_all();
+  Slot& slot(std::int64_t place) { return slots_[static_cast<std::size_t>(place) % slots_.size()]; }
+
+  void read(Lock& lock) {
+    Block& block = slot(read_).block;
+    bool is_there = false;
+    is_reading_ = true;
+    unlocked(lock, [&] { is_there = input_.lines.take(block, block_bytes); });
+    is_reading_ = false;
+    has_ended_ = !is_there;
+    if (is_there) ++read_;
   }
 
-  void deliver(Hand& hand) {
-    Lines& lines = input_.lines;
-    Parsed& parsed = hand.parsed;
-    lines.check(hand.block);
-    sequence_.follow(parsed.entries);
-    if (!parsed.fault.empty()) lines.fail(lines.line() + parsed.lines, parsed.fault);
-    take_(parsed.entries);
-    lines.count(hand.block.lines.size(), parsed.lines, std::ssize(parsed.entries));
-    if (hand.reports) report_progress();
+  void parse(Lock& lock) {
+    Slot& own = slot(claimed_++);
+    unlocked(lock, [&] { parser_.parse(own.block.lines, own.parsed); });
+    own.is_parsed = true;
   }
 
-  void report_progress() {
-    reported_ = sequence_.count();
+  /// A fault in the file is thrown here, so the first is the one that is reported.
+  void deliver(Lock& lock) {
+    Slot& oldest = slot(delivered_);
+    is_delivering_ = true;
+    unlocked(lock, [&lines = input_.lines, &block = oldest.block, &parsed = oldest.parsed, this] {
+      lines.check(block);
+      sequence_.follow(parsed.entries);
+      if (!parsed.fault.empty()) lines.fail(lines.line() + parsed.lines, parsed.fault);
+      take_(parsed.entries);
+      lines.count(block.lines.size(), parsed.lines, std::ssize(parsed.entries));
+    });
+    is_delivering_ = false;
+    oldest.is_parsed = false;
+    entries_ = sequence_.count();
+    ++delivered_;
+  }
+
+  void report(std::int64_t entries) {
+    reported_ = entries;
     if (const auto& progress = input_.lines.options().progress) {
-      progress(reported_, input_.layout.entries);
+      progress(entries, input_.layout.entries);
     }
+  }
+
+  /// An exception ends all work. Sleepers look again once the caller next lets go of the lock.
+  template <class Work>
+  void unlocked(Lock& lock, const Work& work) {
+    std::exception_ptr thrown;
+    lock.unlock();
+    try {
+      work();
+    } catch (...) {
+      thrown = std::current_exception();
+    }
+    lock.lock();
+    if (!error_) error_ = thrown;
+    changed_.notify_all();
   }
 
   Input& input_;
   const LineParser parser_;
-  std::atomic<bool> has_failed_ = false;
-
-  std::mutex reading_;
-  std::int64_t blocks_read_ = 0;
-
-  std::mutex delivering_;  // guards the rest
-  std::condition_variable turn_;
-  std::int64_t blocks_delivered_ = 0;
-  std::exception_ptr error_;
   Sequence sequence_;
   FunctionRef<void(std::span<const Entry>)> take_;
+  const int threads_ = thread_count();
+  const std::thread::id caller_ = std::this_thread::get_id();
   std::int64_t reported_ = 0;
+  // The spare slots let parsing go on while a delivery waits for fresh pages.
+  std::vector<Slot> slots_ = std::vector<Slot>(static_cast<std::size_t>(2 * threads_ + 16));
+
+  std::mutex mutex_;  // guards the rest, and `is_parsed`
+  std::condition_variable changed_;
+  std::int64_t read_ahead_ = 1;
+  std::int64_t read_ = 0;  // these three count blocks
+  std::int64_t claimed_ = 0;
+  std::int64_t delivered_ = 0;
+  std::int64_t entries_ = 0;
+  bool is_reading_ = false;
+  bool is_delivering_ = false;
+  bool has_ended_ = false;
+  std::exception_ptr error_;
 };
 
 }  // namespace
