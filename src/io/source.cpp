@@ -50,17 +50,27 @@ class Utf16Source final : public Filter {
 
  private:
   std::size_t produce(char* to, std::size_t size) override {
-    const std::size_t got = input().read(units_.data(), std::min(2 * size, units_.size()));
-    if (got % 2 != 0) fail<Fault>("the UTF-16 text ends in half a character, so it is cut off");
+    // It takes no more than one read gives, so that a fault below is thrown on its own line.
+    std::size_t got = held_;
+    while (got < 2) {
+      const std::size_t more =
+          input().read_some(units_.data() + got, std::min(2 * size, units_.size()) - got);
+      if (more == 0 && got == 0) return 0;
+      if (more == 0) fail<Fault>("the UTF-16 text ends in half a character, so it is cut off");
+      got += more;
+    }
     for (std::size_t i = 0; i < got / 2; ++i) {
       const char low = units_[2 * i + low_byte_];
       const char high = units_[2 * i + 1 - low_byte_];
       to[i] = high == 0 && static_cast<unsigned char>(low) < 0x80 ? low : '?';
     }
+    held_ = got % 2;
+    units_[0] = units_[got - 1];
     return got / 2;
   }
 
   std::size_t low_byte_;
+  std::size_t held_ = 0;  // 1 if `units_` starts with half a character
   std::array<char, std::size_t{1} << 16> units_{};
 };
 

@@ -61,6 +61,11 @@ TEST_F(MatrixMarketPackaging, AFaultDeepInALongFileHasItsLine) {
   std::string column;
   for (int i = 0; i < 500'000; ++i) column += "1.5\r\n";
   EXPECT_ERROR(read_vector(gzip(column) + "junk"), FileError, "a.mtx:500001: other data follows");
+  const std::string wide = "\xFF\xFE" + utf16(column, false);
+  EXPECT_ERROR(read_vector(wide + "5"), FileError, "a.mtx:500001: the UTF-16 text ends in half");
+  // The two members part in the middle of a character.
+  EXPECT_ERROR(read_vector(gzip(wide.substr(0, 2001)) + gzip(wide.substr(2001)) + "junk"),
+               FileError, "a.mtx:500001: other data follows");
   EXPECT_ERROR(read_vector(column + "1.000000000\n" + column, {.max_line_bytes = 10}), LimitError,
                "a.mtx:500001: the line is longer");
 }
