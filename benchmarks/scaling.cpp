@@ -63,23 +63,23 @@ double resident_bytes(const std::string& key) {
   throw std::runtime_error("/proc/self/status has no " + key);
 }
 
-/// The median of seven runs, and how far the process's memory rose above where it stood.
+/// The least of eleven runs, since other load only adds to one, and how far the process's memory
+/// rose above where it stood.
 template <class Step>
 void measure(const char* name, int entries, const Step& step) {
   malloc_trim(0);
   std::ofstream("/proc/self/clear_refs") << 5;  // forgets the peak
   const double before = resident_bytes("VmRSS:");
-  std::array<double, 7> seconds{};
+  std::array<double, 11> seconds{};
   for (double& took : seconds) {
     const auto start = std::chrono::steady_clock::now();
     step();
     took = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     malloc_trim(0);
   }
-  std::ranges::sort(seconds);
-  std::printf("%-14s %9d entries %8.3f s %7.2f ns and %5.1f bytes an entry\n", name, entries,
-              seconds[3], 1e9 * seconds[3] / entries,
-              (resident_bytes("VmHWM:") - before) / entries);
+  const double least = std::ranges::min(seconds);
+  std::printf("%-14s %9d entries %8.3f s %7.2f ns and %5.1f bytes an entry\n", name, entries, least,
+              1e9 * least / entries, (resident_bytes("VmHWM:") - before) / entries);
 }
 
 }  // namespace

@@ -139,7 +139,7 @@ class Pipeline {
   const std::thread::id caller_ = std::this_thread::get_id();
   std::int64_t reported_ = 0;
   // The spare slots let parsing go on while a delivery waits for fresh pages.
-  std::vector<Slot> slots_ = std::vector<Slot>(static_cast<std::size_t>(2 * threads_ + 16));
+  std::vector<Slot> slots_ = std::vector<Slot>(static_cast<std::size_t>(2 * threads_ + 8));
 
   std::mutex mutex_;  // guards the rest, and `is_parsed`
   std::condition_variable changed_;
