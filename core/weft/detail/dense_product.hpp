@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include <weft/dense/array_view.hpp>
 #include <weft/dense/vector_view.hpp>
@@ -20,8 +21,15 @@ struct StridedMatrix {
   std::int64_t col_stride;
   bool conjugated = false;
 
-  [[nodiscard]] T* at(std::int64_t i, std::int64_t j) const {
+  [[nodiscard]] WEFT_HOST_DEVICE T* at(std::int64_t i, std::int64_t j) const {
     return data + i * row_stride + j * col_stride;
+  }
+  [[nodiscard]] WEFT_HOST_DEVICE std::remove_const_t<T> element(std::int64_t i,
+                                                                std::int64_t j) const {
+    if constexpr (ComplexValue<std::remove_const_t<T>>) {
+      if (conjugated) return conj(*at(i, j));
+    }
+    return *at(i, j);
   }
   [[nodiscard]] StridedMatrix transposed() const {
     return {data, cols, rows, col_stride, row_stride, conjugated};

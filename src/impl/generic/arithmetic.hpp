@@ -64,6 +64,11 @@ WEFT_HOST_DEVICE Complex<T> div(Complex<T> a, Complex<T> b) {
 }
 
 template <Real T>
+WEFT_HOST_DEVICE Complex<T> div(Complex<T> a, T b) {
+  return a / b;
+}
+
+template <Real T>
 WEFT_HOST_DEVICE T modulus(Complex<T> a) {
   return abs(a);
 }

@@ -25,7 +25,7 @@ concept HasBackend = ExecutionSpace<Space> &&
                      requires(const char* name, Space space, std::int64_t n, std::size_t bytes,
                               void* memory, void (*body)(std::int64_t), int (*term)(std::int64_t),
                               void (*finish)(int), void (*store)(std::int64_t, int),
-                              Sum<int> reducer, EqualSegments segments, ScanPass<int> pass) {
+                              Sum<int> reducer, AnySegments segments, ScanPass<int> pass) {
                        Memory<Space>::deallocate(space, Memory<Space>::allocate(space, bytes));
                        Backend<Space>::copy_bytes(space, memory, memory, bytes);
 

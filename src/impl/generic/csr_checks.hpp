@@ -17,11 +17,7 @@ void CsrPatternOps<Space, Index, Offset>::validate(const char* op, std::int64_t 
   const std::int64_t entries = columns.size();
   const Space space = columns.space();
 
-  const std::int64_t i = find_first(
-      op, space, rows + 1, WEFT_LAMBDA(std::int64_t r) {
-        return (r == 0 ? offsets[r] != 0 : offsets[r] < offsets[r - 1]) ||
-               (r == rows && offsets[r] != entries);
-      });
+  const std::int64_t i = first_not_rising(op, space, footprint(offsets), 0, entries);
   if (i <= rows) {
     const Offset offset = fetch(offsets, i);
     if (i == 0 && offset != 0) {
@@ -35,9 +31,7 @@ void CsrPatternOps<Space, Index, Offset>::validate(const char* op, std::int64_t 
                          " entries");
   }
 
-  const std::int64_t k = find_first(
-      op, space, entries,
-      WEFT_LAMBDA(std::int64_t e) { return columns[e] < 0 || columns[e] >= cols; });
+  const std::int64_t k = first_outside(op, space, footprint(columns), cols);
   if (k < entries) {
     const std::int64_t row =
         find_first(op, space, rows, WEFT_LAMBDA(std::int64_t r) { return offsets[r + 1] > k; });

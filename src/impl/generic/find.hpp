@@ -29,6 +29,27 @@ std::int64_t find_first(const char* name, Space space, std::int64_t n, Test test
   return lesser(first, n);
 }
 
+/// The first of `indices` that is negative or reaches `bound`, or their count. Waits.
+template <class Space>
+std::int64_t first_outside(const char* name, Space space, AnyIndices indices, std::int64_t bound) {
+  return find_first(
+      name, space, indices.size,
+      WEFT_LAMBDA(std::int64_t i) { return indices[i] < 0 || indices[i] >= bound; });
+}
+
+/// Where `offsets` fail to rise from `first` to `last` by multiples of `step`, or their count.
+/// Waits.
+template <class Space>
+std::int64_t first_not_rising(const char* name, Space space, AnyIndices offsets, std::int64_t first,
+                              std::int64_t last, std::int64_t step = 1) {
+  return find_first(
+      name, space, offsets.size, WEFT_LAMBDA(std::int64_t i) {
+        return (i == 0 ? offsets[i] != first : offsets[i] < offsets[i - 1]) ||
+               (step > 1 && offsets[i] % step != 0) ||
+               (i + 1 == offsets.size && offsets[i] != last);
+      });
+}
+
 /// x[i], on the host. Waits.
 template <class T, class Space>
 std::remove_const_t<T> fetch(VectorView<T, Space> x, std::int64_t i) {

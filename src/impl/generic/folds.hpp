@@ -4,25 +4,12 @@
 #include <cstdint>
 
 #include <weft/dense/reducers.hpp>
-#include <weft/detail/any_indices.hpp>
 #include <weft/detail/buffer.hpp>
 #include <weft/impl/generic/backend.hpp>
 #include <weft/impl/generic/order.hpp>
 #include <weft/impl/generic/segments.hpp>
 
 namespace weft::detail {
-
-/// Segments by offsets of either width, or where there are none, of equal length.
-struct AnySegments {
-  std::int64_t count;
-  std::int64_t values;
-  std::int64_t length;
-  AnyIndices offsets{};
-
-  [[nodiscard]] WEFT_HOST_DEVICE std::int64_t start(std::int64_t i) const {
-    return offsets.data == nullptr ? lesser(i * length, values) : offsets[i];
-  }
-};
 
 /// The term that gives each element of `x` its reducer's value.
 template <Reducer R, class X>

@@ -10,9 +10,7 @@ namespace weft::detail {
 template <class Space>
 void IndexChecks<Space>::below(const char* op, Space space, AnyIndices indices,
                                std::int64_t bound) {
-  const std::int64_t bad = find_first(
-      op, space, indices.size,
-      WEFT_LAMBDA(std::int64_t i) { return indices[i] < 0 || indices[i] >= bound; });
+  const std::int64_t bad = first_outside(op, space, indices, bound);
   if (bad == indices.size) return;
   fail<ArgumentError>(op, ": indices[", bad, "] is ", fetch(space, indices, bad),
                       ", but there are ", bound, " elements (indices start at 0)");
@@ -21,12 +19,7 @@ void IndexChecks<Space>::below(const char* op, Space space, AnyIndices indices,
 template <class Space>
 void IndexChecks<Space>::rising(const char* op, Space space, AnyIndices offsets,
                                 std::int64_t bound) {
-  const std::int64_t last = offsets.size - 1;
-  const std::int64_t bad = find_first(
-      op, space, offsets.size, WEFT_LAMBDA(std::int64_t i) {
-        return (i == 0 ? offsets[i] != 0 : offsets[i] < offsets[i - 1]) ||
-               (i == last && offsets[i] != bound);
-      });
+  const std::int64_t bad = first_not_rising(op, space, offsets, 0, bound);
   if (bad == offsets.size) return;
   fail<ArgumentError>(op, ": offsets[", bad, "] is ", fetch(space, offsets, bad),
                       ", but offsets must rise from 0 to the ", bound, " elements");

@@ -8,6 +8,7 @@
 #include <weft/dense/statistics.hpp>
 #include <weft/impl/generic/arithmetic.hpp>
 #include <weft/impl/generic/entries.hpp>
+#include <weft/impl/generic/search.hpp>
 #include <weft/sparse/matrix_statistics.hpp>
 
 namespace weft::detail {
@@ -53,26 +54,18 @@ Distribution distribution_of(const Vector<std::int64_t, Space>& counts) {
   return {least, most, weft::mean(counts), std::sqrt(weft::variance(counts))};
 }
 
-/// The place of entry `k`'s mirror in a canonical pattern, or -1.
-template <class Space>
-WEFT_HOST_DEVICE std::int64_t mirror_of(const AnyPattern<Space>& A, std::int64_t row,
-                                        std::int64_t k) {
-  const std::int64_t end = A.offsets[A.columns[k] + 1];
-  const std::int64_t place = lower_bound(A.columns, A.offsets[A.columns[k]], end, row);
-  return place < end && A.columns[place] == row ? place : -1;
-}
-
 template <class Space>
 bool has_symmetric_pattern(const char* op, const AnyPattern<Space>& A) {
   return !any_entry(
-      op, A, WEFT_LAMBDA(std::int64_t row, std::int64_t k) { return mirror_of(A, row, k) < 0; });
+      op, A,
+      WEFT_LAMBDA(std::int64_t row, std::int64_t k) { return place_in(A, A.columns[k], row) < 0; });
 }
 
 template <class T, class Space>
 bool equals_transpose(const char* op, const AnyCsr<T, Space>& A, bool conjugate) {
   return !any_entry<Space>(
       op, A, WEFT_LAMBDA(std::int64_t row, std::int64_t k) {
-        const std::int64_t place = mirror_of(A, row, k);
+        const std::int64_t place = place_in(A, A.columns[k], row);
         const T mirror = place < 0 ? T{} : A.values[place];
         return A.values[k] != (conjugate ? conjugated(mirror) : mirror);
       });

@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstdint>
 
+#include <weft/detail/any_indices.hpp>
 #include <weft/macros.hpp>
 
 namespace weft::detail {
@@ -27,13 +28,15 @@ struct OffsetSegments {
   [[nodiscard]] WEFT_HOST_DEVICE Offset start(std::int64_t i) const { return offsets[i]; }
 };
 
-struct EqualSegments {
+/// Segments by offsets of either width, or where there are none, of equal length.
+struct AnySegments {
   std::int64_t count;
   std::int64_t values;
   std::int64_t length;
+  AnyIndices offsets{};
 
   [[nodiscard]] WEFT_HOST_DEVICE std::int64_t start(std::int64_t i) const {
-    return i * length < values ? i * length : values;
+    return offsets.data == nullptr ? lesser(i * length, values) : offsets[i];
   }
 };
 

@@ -5,6 +5,7 @@
 #include <weft/dense/moments.hpp>
 #include <weft/dense/statistics.hpp>
 #include <weft/dense/vector.hpp>
+#include <weft/impl/generic/arithmetic.hpp>
 #include <weft/impl/generic/backend.hpp>
 #include <weft/impl/generic/folds.hpp>
 #include <weft/space/atomics.hpp>
@@ -17,7 +18,7 @@ void StatisticsOps<T, Space>::mean(const char* op, In x, MeanOf<T>* result) {
   const auto count = static_cast<RealOf<M>>(x.size());
   Backend<Space>::reduce(
       op, x.space(), x.size(), Sum<M>{}, Lifted<Sum<M>, In>{{}, x},
-      WEFT_LAMBDA(M sum) { *result = sum / count; });
+      WEFT_LAMBDA(M sum) { *result = div(sum, count); });
 }
 
 template <class T, class Space>
@@ -75,7 +76,7 @@ void HistogramOps<Space>::count(const char* op, AnyIndices x,
     count_atomically(op, space, x, bins, copies, tables);
   }
   Backend<Space>::reduce_segments(
-      op, space, EqualSegments{bins, bins * copies, copies}, Sum<std::int64_t>{},
+      op, space, AnySegments{bins, bins * copies, copies}, Sum<std::int64_t>{},
       WEFT_LAMBDA(std::int64_t i) { return tables[i / copies + i % copies * bins]; },
       WriteTo{counts});
 }

@@ -12,26 +12,6 @@
 
 namespace weft::detail {
 
-namespace portable {
-
-template <class T>
-WEFT_HOST_DEVICE T element_of(const StridedMatrix<const T>& M, std::int64_t i, std::int64_t j) {
-  const T value = M.data[i * M.row_stride + j * M.col_stride];
-  return M.conjugated ? conjugated(value) : value;
-}
-
-template <class T, class Space, class Matrix>
-struct RangeEntry {
-  Matrix A;
-  VectorView<const T, Space> x;
-
-  WEFT_HOST_DEVICE T operator()(std::int64_t k) const {
-    return mul(T(A.values[k]), x[A.columns[k] - A.base]);
-  }
-};
-
-}  // namespace portable
-
 /// A thread to each element of C.
 template <class T, PortableSpace Space>
 void multiply_dense(const char* op, Space space, const DenseProduct<T>& product) {
@@ -40,9 +20,8 @@ void multiply_dense(const char* op, Space space, const DenseProduct<T>& product)
         const std::int64_t i = place % product.C.rows, j = place / product.C.rows;
         T sum{};
         for (std::int64_t k = 0; k < product.A.cols; ++k)
-          sum = add(sum, mul(portable::element_of(product.A, i, k),
-                             portable::element_of(product.B, k, j)));
-        T& out = product.C.data[i * product.C.row_stride + j * product.C.col_stride];
+          sum = add(sum, mul(product.A.element(i, k), product.B.element(k, j)));
+        T& out = *product.C.at(i, j);
         out = combine(product.alpha.get(), sum, product.beta.get(), out);
       });
 }
@@ -75,7 +54,7 @@ namespace formats {
 template <class T, PortableSpace Space, class Stored, class Column, class Offset>
 void multiply_ranges(const Filled<Stored, Ranges<Column, Offset>>& A, AnyIndices rows,
                      std::int64_t count, const Spmv<T, Space>& product) {
-  const portable::RangeEntry<T, Space, Filled<Stored, Ranges<Column, Offset>>> term{A, product.x};
+  const RangeTerm<T, Space, Stored, Column, Offset> term{A, product.x};
   const UpdateRow<T, Space> store{product};
   Backend<Space>::for_each(
       "spmv", product.y.space(), count, WEFT_LAMBDA(std::int64_t i) {

@@ -9,14 +9,6 @@
 namespace weft::detail::serial {
 namespace {
 
-template <class T>
-T element(const StridedMatrix<const T>& M, std::int64_t i, std::int64_t j) {
-  if constexpr (ComplexValue<T>) {
-    if (M.conjugated) return conj(*M.at(i, j));
-  }
-  return *M.at(i, j);
-}
-
 /// A gemv whose matrix runs along its rows: a dot product for each.
 template <class T>
 void multiply_by_dots(const DenseProduct<T>& product) {
@@ -26,9 +18,9 @@ void multiply_by_dots(const DenseProduct<T>& product) {
     T sums[ways]{};
     std::int64_t j = 0;
     for (; j + ways <= A.cols; j += ways) {
-      for (int w = 0; w < ways; ++w) sums[w] += element(A, i, j + w) * element(x, j + w, 0);
+      for (int w = 0; w < ways; ++w) sums[w] += A.element(i, j + w) * x.element(j + w, 0);
     }
-    for (; j < A.cols; ++j) sums[0] += element(A, i, j) * element(x, j, 0);
+    for (; j < A.cols; ++j) sums[0] += A.element(i, j) * x.element(j, 0);
     const T sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
     *y.at(i, 0) = combine(alpha.value, sum, beta.value, *y.at(i, 0));
   }
@@ -44,8 +36,8 @@ void multiply_by_columns(const DenseProduct<T>& product) {
     T sums[block];
     std::fill_n(sums, count, T{});
     for (std::int64_t j = 0; j < A.cols; ++j) {
-      const T factor = element(x, j, 0);
-      for (std::int64_t i = 0; i < count; ++i) sums[i] += element(A, first + i, j) * factor;
+      const T factor = x.element(j, 0);
+      for (std::int64_t i = 0; i < count; ++i) sums[i] += A.element(first + i, j) * factor;
     }
     for (std::int64_t i = 0; i < count; ++i) {
       T& out = *y.at(first + i, 0);
@@ -102,7 +94,7 @@ class TiledProduct {
                    std::int64_t steps, Strip<Vectors>& strip) {
     for (int r = 0; r < (Spread ? Vectors : Vectors * lanes); ++r) {
       for (std::int64_t step = 0; step < steps; ++step) {
-        const T value = first + r < M.rows ? element(M, first + r, k + step) : T{};
+        const T value = first + r < M.rows ? M.element(first + r, k + step) : T{};
         for (int part = 0; part < parts; ++part) {
           if constexpr (Spread) {
             strip.at[step][part][r] = part_of(value, part) - Lanes{};

@@ -74,9 +74,7 @@ __global__ void __launch_bounds__(range_warps* lanes, 6)
   const bool exists = row >= 0 && row < A.rows;
   const Range range = exists ? range_of(A, row) : Range{};
   const bool is_long = range.end - range.begin > short_length;
-  const auto term = [&](std::int64_t k) {
-    return mul(T(A.values[k]), store.product.x[A.columns[k] - A.base]);
-  };
+  const RangeTerm<T, Cuda, Stored, Column, Offset> term{A, store.product.x};
 
   T sum = sum_short_ranges<T>(range.begin, is_long ? 0 : static_cast<int>(range.end - range.begin),
                               term);

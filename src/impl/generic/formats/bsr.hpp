@@ -37,7 +37,7 @@ WEFT_HOST_DEVICE void each_entry(const Bsr& A, std::int64_t row, const Use& use)
 template <class Space>
 void check(const char* op, Space space, const Bsr& A) {
   check_rising(op, space, "offsets", footprint(A.offsets, A.block_rows() + 1), 0, A.blocks);
-  check_within(op, space, "columns", footprint(A.columns, A.blocks), 0, div_up(A.cols, A.size));
+  check_below(op, space, "columns", footprint(A.columns, A.blocks), div_up(A.cols, A.size));
 }
 
 /// The products of one row of blocks.

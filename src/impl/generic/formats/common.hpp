@@ -65,27 +65,20 @@ inline std::string padded_rows(std::int64_t rows, std::int64_t pitch) {
   return message(rows, " rows", pitch > rows ? message(" (padded to ", pitch, ")") : "");
 }
 
-/// Checks that all of `indices` lie from `least` up to `bound`.
 template <class Space>
-void check_within(const char* op, Space space, const char* name, AnyIndices indices,
-                  std::int64_t least, std::int64_t bound) {
-  const std::int64_t k = find_first(
-      op, space, indices.size,
-      WEFT_LAMBDA(std::int64_t i) { return indices[i] < least || indices[i] >= bound; });
+void check_below(const char* op, Space space, const char* name, AnyIndices indices,
+                 std::int64_t bound) {
+  const std::int64_t k = first_outside(op, space, indices, bound);
   if (k == indices.size) return;
   fail<StructureError>(op, ": ", name, "[", k, "] is ", fetch(space, indices, k),
-                       ", but must be from ", least, " to ", bound - 1);
+                       ", but must be from 0 to ", bound - 1);
 }
 
 /// Checks that `offsets` rise from `first` to `last`, by multiples of `step`.
 template <class Space>
 void check_rising(const char* op, Space space, const char* name, AnyIndices offsets,
                   std::int64_t first, std::int64_t last, std::int64_t step = 1) {
-  const std::int64_t k = find_first(
-      op, space, offsets.size, WEFT_LAMBDA(std::int64_t i) {
-        return (i == 0 ? offsets[i] != first : offsets[i] < offsets[i - 1]) ||
-               offsets[i] % step != 0 || (i + 1 == offsets.size && offsets[i] != last);
-      });
+  const std::int64_t k = first_not_rising(op, space, offsets, first, last, step);
   if (k == offsets.size) return;
   fail<StructureError>(op, ": ", name, "[", k, "] is ", fetch(space, offsets, k), ", but the ",
                        offsets.size, " of them must rise from ", first, " to ", last,

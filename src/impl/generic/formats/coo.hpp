@@ -11,8 +11,8 @@ namespace weft::detail::formats {
 
 template <class Space>
 void check(const char* op, Space space, const Coo& A) {
-  check_within(op, space, "row_indices", footprint(A.row_indices, A.slots), 0, A.rows);
-  check_within(op, space, "columns", footprint(A.columns, A.slots), 0, A.cols);
+  check_below(op, space, "row_indices", footprint(A.row_indices, A.slots), A.rows);
+  check_below(op, space, "columns", footprint(A.columns, A.slots), A.cols);
   if (!A.by_row) return;
   const std::int64_t k = find_first(
       op, space, A.slots,

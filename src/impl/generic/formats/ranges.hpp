@@ -43,15 +43,24 @@ void check(const char* op, Space space, const Ranges<Column, Offset>& A) {
   check_columns(op, space, A, A.base);
 }
 
+/// Slot `k`'s term of the product.
+template <class T, class Space, class Stored, class Column, class Offset>
+struct RangeTerm {
+  Filled<Stored, Ranges<Column, Offset>> A;
+  VectorView<const T, Space> x;
+
+  WEFT_HOST_DEVICE T operator()(std::int64_t k) const {
+    return mul(T(A.values[k]), x[A.columns[k] - A.base]);
+  }
+};
+
 /// The product for the listed rows or, if the list has no data, for all.
 template <class T, class Space, class Stored, class Column, class Offset>
 void multiply_rows(const Filled<Stored, Ranges<Column, Offset>>& A, AnyIndices rows,
                    const Spmv<T, Space>& product) {
   const std::int64_t count = rows.data != nullptr ? rows.size : A.rows;
   if constexpr (HostSpace<Space>) {
-    const auto term = [A, x = product.x](std::int64_t k) {
-      return mul(T(A.values[k]), x[A.columns[k] - A.base]);
-    };
+    const RangeTerm<T, Space, Stored, Column, Offset> term{A, product.x};
     const UpdateHostRow<T, Space> store(product);
     Backend<Space>::for_ranges(
         product.y.space(), count, 256, [&](std::int64_t begin, std::int64_t end) {
