@@ -61,11 +61,12 @@ TEST(CudaSolver, LaterSolvesAllocateNothingAndKeepToTheirStream) {
   solve_all();
   const std::int64_t before = pool_used();
   most = 0;
-  const Gate elsewhere(other.space()), by_default(weft::Cuda{});
+  Gate elsewhere(other.space()), by_default(weft::Cuda{});
   solve_all();
   EXPECT_LE(most, before);
   EXPECT_TRUE(elsewhere.still_closed());
   EXPECT_TRUE(by_default.still_closed());
+  elsewhere.open();
 }
 
 TEST(CudaSolver, ThreadsSolveAtOnceWithOneMatrix) {

@@ -23,6 +23,7 @@ struct RawStream {
 
 /// Holds up a stream until it is opened. A call that waits for that stream by mistake makes it give
 /// way after a while, so that the test fails rather than hangs.
+/// CUDA runs one host function at a time, so open all gates before one of them is destroyed.
 class Gate {
  public:
   explicit Gate(weft::Cuda on) : on_(on) {
