@@ -15,8 +15,8 @@ enum class Level : std::uint8_t { portable, avx2, avx512 };
 /// The best level of this processor, capped by what `WEFT_SIMD` held at the first call.
 [[nodiscard]] Level level();
 
-/// Whether a stream from memory gains by being prefetched. It does on Intel's processors, whose own
-/// prefetcher stops at each 4 KiB. On AMD's it loses up to a quarter.
+/// Whether a vector kernel gains by prefetching its streams. It does on Intel's processors, whose
+/// own prefetcher stops at each 4 KiB. On AMD's it loses up to a quarter.
 [[nodiscard]] bool prefetching_pays();
 
 /// The size of a register.

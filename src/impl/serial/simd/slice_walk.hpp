@@ -17,6 +17,15 @@ using sliced::count_of;
 using sliced::first_lanes;
 using sliced::LaneMask;
 
+/// Asks for `Count` items of a stream, well past `items[i]`, so that waiting for the matrix doesn't
+/// hold up the reads of x. That costs a twentieth where the matrix is already in the cache.
+template <int Count, class T>
+void prefetch_stream(const T* items, std::int64_t i = 0) {
+  constexpr int ahead = 1024;
+  constexpr int line = cache_line / sizeof(T);
+  for (int k = 0; k < Count; k += line) prefetch<Cache::outer>(items, i + ahead + k);
+}
+
 template <class T, class Stored, class Code>
 struct Phase {
   int steps;
@@ -50,6 +59,8 @@ void walk_heads(Phase<T, Stored, Code> at) {
   using P = Pack<T, Width>;
   LaneSums<T, Width> sums;
   for (int step = 0; step < at.steps; ++step, at.values += lanes, at.codes += lanes) {
+    prefetch_stream<lanes>(at.values);
+    prefetch_stream<lanes>(at.codes);
 #pragma GCC unroll 16
     for (int lane = 0; lane < lanes; lane += Width) {
       for (int i = 0; i < Width; ++i) at.prefetch_x(at.codes + lane + i);
@@ -102,7 +113,10 @@ void walk_packs(const Phase<T, Stored, Code>& at, int lane, const XOf& x_of,
     // as many values as they take.
     std::int64_t next = at.steps * (value_stride + lane);
     descend([&, first = at.values](int i) {
-      if (i * int{sizeof(Stored)} % cache_line == 0) prefetch(first, next);
+      if (i * int{sizeof(Stored)} % cache_line == 0) {
+        prefetch(first, next);
+        prefetch_stream<1>(first, next);
+      }
       next += width;
       return load<P>(values + i);
     });

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstdint>
 
+#include <weft/impl/serial/prefetch.hpp>
 #include <weft/impl/serial/simd/dispatch.hpp>
 #include <weft/impl/serial/simd/pack.hpp>
 #include <weft/impl/serial/simd/slice_walk.hpp>
@@ -61,6 +62,15 @@ void sum_lanes(const sliced::Matrix<Stored>& A, const Header header, const Seat*
   }
 }
 
+/// A slice can't start until its header, seats and first codes have come.
+void prefetch_later_slice(const sliced::Pattern& pattern, std::int64_t slice) {
+  constexpr int slices_ahead = 8;
+  constexpr int codes_ahead = 256;
+  prefetch(pattern.headers, slice + slices_ahead);
+  prefetch(pattern.seats, (slice + slices_ahead) * lanes);
+  prefetch(pattern.codes, pattern.headers[slice].codes + codes_ahead);
+}
+
 /// One kernel serves windows and leaves, since it is slow to compile. A leaf gives its total.
 template <class T, class Stored>
 void sum_slices(const sliced::Matrix<Stored>& A, std::int64_t first, int count, const T* x,
@@ -68,6 +78,7 @@ void sum_slices(const sliced::Matrix<Stored>& A, std::int64_t first, int count, 
   dispatch([=, &A]<int Size>(Register<Size>) {
     constexpr int width = Size / sizeof(T);
     for (std::int64_t slice = first; slice < first + count; ++slice) {
+      prefetch_later_slice(A.pattern, slice);
       const Header& header = A.pattern.headers[slice];
       const bool is_leaf = slice >= A.pattern.row_slices();
       const Seat* seats = is_leaf ? nullptr : A.pattern.seats + slice * lanes;
