@@ -6,6 +6,7 @@
 
 #include <weft/detail/any_indices.hpp>
 #include <weft/macros.hpp>
+#include <weft/space/launch_size.hpp>
 
 namespace weft::detail {
 
