@@ -7,7 +7,7 @@ namespace weft::detail {
 inline constexpr int cache_line = 64;
 
 /// How near the core a line is brought. The outer caches can have more lines in flight.
-enum class Cache { outer = 1, inner = 3 };
+enum class Cache : std::uint8_t { outer = 1, inner = 3 };
 
 /// Asks a cache for `items[i]`, which needn't exist.
 template <Cache Level = Cache::inner, class T>
