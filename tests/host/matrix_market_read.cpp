@@ -167,6 +167,9 @@ TEST_F(MatrixMarketRead, TheHeaderComesBeforeTheChoiceOfTypes) {
   EXPECT_EQ(weft::read_matrix_market<Z>(std::move(opened)).entries(), 2);
   // NOLINTNEXTLINE(bugprone-use-after-move): that is the misuse under test
   EXPECT_ERROR(weft::read_matrix_market<Z>(std::move(opened)), ArgumentError, "read already");
+  opened = weft::MatrixMarketFile(file(mm("coordinate real general / 3 1 1 / 2 1 5")));
+  EXPECT_EQ(opened.header().rows, 3);
+  EXPECT_EQ(weft::read_matrix_market<double>(std::move(opened)).rows(), 3);
 }
 
 TEST_F(MatrixMarketRead, WideIndices) {

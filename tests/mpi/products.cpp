@@ -85,5 +85,12 @@ TEST(DistributedMatrix, BadRowsOnOneRankAreAnErrorOnAll) {
   EXPECT_EQ(make(1, n, 0).entries(), n);
 }
 
+TEST(DistributedMatrix, RefusesPartitionsOverOtherRanks) {
+  const weft::Partition all(MPI_COMM_WORLD, 1), alone(MPI_COMM_SELF, 1);
+  if (all.size() == 1) GTEST_SKIP() << "the two are the same on one rank";
+  const weft::CsrMatrix<double, weft::Serial> row(weft::Serial{}, 1, 1);
+  EXPECT_ERROR(weft::DistributedMatrix(space(), all, alone, row), ArgumentError, "different ranks");
+}
+
 }  // namespace
 }  // namespace test

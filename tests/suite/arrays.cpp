@@ -66,6 +66,10 @@ TEST(ArrayView, RefusesMemoryThatItCannotIndex) {
   EXPECT_ERROR(View<2>(space(), x.data(), {2, 2}, {std::int64_t{1} << 62, 1}), LimitError, "apart");
   EXPECT_ERROR(View<2>(space(), x.data(), {2, 3}, {2, 1}), ArgumentError,
                "axis 0 has the stride 2, but the axes inside it span 3");
+  constexpr std::int64_t far = std::int64_t{1} << 61;
+  const auto* bytes = reinterpret_cast<const char*>(x.data());
+  EXPECT_ERROR((View<4, const char>(space(), bytes, {2, 2, 2, 2}, {far, far, far, far})),
+               LimitError, "the strides span more than any memory holds");
 }
 
 TEST(ArrayView, ReadOnlyElementsMayCoincide) {
