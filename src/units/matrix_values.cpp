@@ -1,4 +1,5 @@
 #include <weft/impl/generic/diagonal.hpp>
+#include <weft/impl/generic/dirichlet.hpp>
 #include <weft/impl/generic/drop.hpp>
 #include <weft/impl/generic/matrix_statistics.hpp>
 #include <weft/impl/generic/units.hpp>

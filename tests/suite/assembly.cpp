@@ -36,42 +36,5 @@ TEST(Assembler, AgreesWithTheOracleAndHasTheBitsOfSerial) {
   });
 }
 
-TEST(Dirichlet, AgreesWithTheOracle) {
-  for_seeded_matrices(20, [](const HostCsr<>& host, unsigned seed) {
-    const std::int64_t n = host.rows();
-    if (n != host.cols) return;
-    auto A = weft::add(1, host.on_space(), 1, weft::identity_matrix<double>(space(), n));
-    const Oracle a(A);
-    const bool columns = seed % 4 == 0;
-    std::vector<int> rows;
-    for (int i = 0; i < n; i += 3) rows.insert(rows.end(), {i, i});
-    const auto values = whole_values(std::ssize(rows), seed);
-    auto expected = whole_values(n, 5);
-    auto b = on_space(expected);
-    weft::apply_dirichlet(on_space(rows), on_space(values), A, b, {.columns = columns});
-
-    for (int i = 0; i < n; ++i) {
-      for (int j = 0; columns && j < n; j += 3)
-        expected[i] -= static_cast<double>(a(i, j).real()) * values[j / 3 * 2 + 1];
-      if (i % 3 == 0) expected[i] = values[i / 3 * 2 + 1];
-    }
-    EXPECT_EQ(to_host(b), expected);
-    EXPECT_EQ(Oracle(A), Oracle(n, n, [&](auto i, auto j) {
-                return i % 3 == 0 || (columns && j % 3 == 0) ? Oracle::Exact(i == j) : a(i, j);
-              }));
-  });
-}
-
-TEST(Dirichlet, ChangesNothingIfARowIsBad) {
-  auto A = csr_from_dense({{2, 1}, {1, 0}});
-  auto b = vector_of({3, 4});
-  EXPECT_ERROR(weft::apply_dirichlet(vector_of<int>({0, 1}), vector_of({7, 8}), A, b),
-               StructureError, "row 1");
-  EXPECT_ERROR(weft::apply_dirichlet(vector_of<int>({0, 2}), vector_of({7, 8}), A, b),
-               ArgumentError, "is 2");
-  EXPECT_THAT(to_host(A.values()), ElementsAre(2, 1, 1));
-  EXPECT_THAT(to_host(b), ElementsAre(3, 4));
-}
-
 }  // namespace
 }  // namespace test

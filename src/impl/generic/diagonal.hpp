@@ -7,7 +7,6 @@
 #include <weft/impl/generic/find.hpp>
 #include <weft/impl/generic/folds.hpp>
 #include <weft/sparse/diagonal.hpp>
-#include <weft/sparse/dirichlet.hpp>
 
 namespace weft::detail {
 
@@ -75,30 +74,6 @@ void DiagonalOps<T, Space>::scale(const char* op, Side side, In d, const AnyCsr<
         op, VectorView<T, Space>(Unchecked{}, A.space, values, A.entries(), 1),
         WEFT_LAMBDA(std::int64_t k) { return scaled(d[A.columns[k]], values[k]); });
   }
-}
-
-template <class T, class Space>
-void DirichletOps<T, Space>::apply(const char* op, AnyIndices rows,
-                                   VectorView<const T, Space> values, const AnyCsr<T, Space>& A,
-                                   VectorView<T, Space> b, const DirichletOptions& options) {
-  const auto listed = last_places(op, A.space, rows, A.rows);
-  const std::int64_t* place = listed.data();
-  const auto diagonal = diagonal_places(op, A, place);
-  Vector<T, Space> storage(A.space, A.rows, uninitialized);
-  const VectorView<T, Space> known = storage;
-  assign(op, known, WEFT_LAMBDA(std::int64_t i) { return place[i] >= 0 ? values[place[i]] : T{}; });
-
-  const bool columns = options.columns;
-  if (columns) A.visit([&](auto csr) { spmv(-1, csr, known, 1, b); });
-  assign(op, b, WEFT_LAMBDA(std::int64_t i) { return place[i] >= 0 ? known[i] : b[i]; });
-  const std::int64_t* first = diagonal.data();
-  T* entries = const_cast<T*>(A.values);
-  for_each_entry(
-      op, A, WEFT_LAMBDA(std::int64_t row, std::int64_t k) {
-        if (place[row] >= 0 || (columns && place[A.columns[k]] >= 0))
-          entries[k] = k == first[row] ? T{1} : T{};
-      });
-  A.space.fence();
 }
 
 }  // namespace weft::detail

@@ -15,6 +15,7 @@
 #include <weft/impl/generic/csr_checks.hpp>
 #include <weft/impl/generic/dense_product.hpp>
 #include <weft/impl/generic/diagonal.hpp>
+#include <weft/impl/generic/dirichlet.hpp>
 #include <weft/impl/generic/drop.hpp>
 #include <weft/impl/generic/elementwise.hpp>
 #include <weft/impl/generic/farthest_pair.hpp>
