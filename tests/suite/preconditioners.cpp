@@ -2,7 +2,7 @@
 #include <complex>
 #include <numbers>
 
-#include "support/systems.hpp"
+#include "support/physical.hpp"
 
 namespace test {
 namespace {
@@ -131,6 +131,8 @@ TYPED_TEST(PreconditionerOf, IncompleteFactorsAreTheTextbooks) {
     const auto hermitian = network<T>(n, {1, 2, 3, 17, 18, 40}, 0, hub);
     check(applied(weft::Ic0(weft::lower_triangle(hermitian.on_space())), r),
           dense_ilu(hermitian, r));
+    check(applied(weft::Ic0(weft::upper_triangle(hermitian.on_space())), r),
+          dense_ilu(hermitian, r));
   }
 }
 
@@ -202,6 +204,43 @@ TEST(Preconditioner, APivotCanVanishInTheElimination) {
   EXPECT_ERROR(weft::Ic0(csr_from_dense({{1, 2}, {2, 1}})), PivotError, "is negative");
   EXPECT_THAT(applied(weft::Ic0(singular, {.shift = 1}), {4, 5}), ElementsAre(1, 2));
   EXPECT_ERROR(weft::Ilu0(singular, {.shift = -1}), ArgumentError, "shift is -1");
+}
+
+TEST(Ilu0, TakesAMissingDiagonalEntryForZero) {
+  weft::Ilu0 M(csr_from_dense({{2, 0, 1}, {0, 3, 1}, {1, 1, 0}}));
+  EXPECT_THAT(applied(M, {5, 9, 3}), near({1, 2, 3}, 1e-14));
+  M.update_values(csr_from_dense({{4, 0, 2}, {0, 6, 2}, {2, 2, 0}}));
+  EXPECT_THAT(applied(M, {10, 18, 6}), near({1, 2, 3}, 1e-14));
+}
+
+TEST(Ic0, ReadsTheUpperTriangleIfTheLowerHoldsOnlyZeros) {
+  const auto A = HostCsr<>{2, {0, 2, 4}, {0, 1, 0, 1}, {4, 1, 0, 3}}.on_space();
+  EXPECT_THAT(applied(weft::Ic0(A), {6, 7}), near({1, 2}, 1e-14));
+  EXPECT_THAT(applied(weft::Ic0(csr_from_dense({{4, 9}, {1, 3}})), {6, 7}), near({1, 2}, 1e-14));
+}
+
+TEST(Ic0, OfANegativeDefiniteMatrixIsTheNegative) {
+  const auto r = random_values(400, 1);
+  auto z = on_space(applied(weft::Ic0(five_point(20, -4, 1, 1).on_space()), r));
+  weft::scale(-1, z);
+  EXPECT_EQ(to_host(z), applied(weft::Ic0(five_point(20).on_space()), r));
+  EXPECT_ERROR(weft::Ic0(csr_from_dense({{1, 0}, {0, -1}})), PivotError, "isn't definite");
+}
+
+TEST(Ic0, FindsItsOwnShift) {
+  // After Kershaw (1978): definite, yet its last pivot is negative up to a shift of 0.21.
+  const auto matrix = [](double d) {
+    return csr_from_dense({{d, -7, 0, 7}, {-7, d, -7, 0}, {0, -7, d, -7}, {7, 0, -7, d}});
+  };
+  weft::Ic0 M(matrix(10));
+  EXPECT_THAT(M.shift(), testing::AllOf(testing::Gt(0.21), testing::Le(0.5)));
+  EXPECT_GT(weft::Ic0(matrix(10), {.shift = 0.1}).shift(), 0.21);
+  Vector<> x(space(), 4);
+  EXPECT_TRUE(weft::cg(matrix(10), vector_of({10, -4, -4, 10}), x, M).converged());
+  EXPECT_THAT(to_host(x), near({1, 1, 1, 1}, 1e-9));
+  M.update_values(matrix(20));
+  EXPECT_EQ(M.shift(), 0);
+  EXPECT_GT(weft::Ic0(bar(5).on_space()).shift(), 0);
 }
 
 TEST(Preconditioner, FactorsTakeTheirPatternInAnyOrderAndNoOther) {

@@ -25,6 +25,7 @@ struct Factors {
 
   std::int64_t rows = 0;
   std::int64_t colours = 0;
+  double shift = 0;
 };
 
 template <class T, class Space>
@@ -68,6 +69,7 @@ class Factored : public BuiltIn {
   }
 
   [[nodiscard]] std::int64_t colours() const noexcept { return factors_ ? factors_->colours : 0; }
+  [[nodiscard]] double shift() const noexcept { return factors_ ? factors_->shift : how_.shift; }
 
  private:
   using Ops = FactorOps<T, Space>;

@@ -36,11 +36,11 @@ class TriangularSolver : public detail::Factored<T, Space> {
 
 struct FactorOptions {
   /// The diagonal is first multiplied by 1 + shift. A little, such as 0.01 or 0.1, cures a pivot
-  /// that has become too small or negative.
+  /// that has become too small. `Ic0` starts from it, and raises it as far as it must.
   double shift = 0;
 };
 
-/// M = L U, the incomplete factors on A's own pattern, with no pivoting.
+/// M = L U, the incomplete factors on A's own pattern and its diagonal, with no pivoting.
 template <Value T, ExecutionSpace Space>
 class Ilu0 : public detail::Factored<T, Space> {
  public:
@@ -49,14 +49,18 @@ class Ilu0 : public detail::Factored<T, Space> {
       : Ilu0::Factored({"Ilu0", detail::Factoring::Kind::ilu, false, options.shift}, A) {}
 };
 
-/// M = L D L', the incomplete Cholesky factors of a Hermitian positive definite A. It reads the
-/// lower triangle alone. A pivot that isn't positive is a PivotError too.
+/// M = L D L', the incomplete Cholesky factors of a Hermitian A that is positive or negative
+/// definite. It reads the lower triangle alone, or the upper if only that holds values. It throws
+/// PivotError too if one or two rows show that A isn't definite.
 template <Value T, ExecutionSpace Space>
 class Ic0 : public detail::Factored<T, Space> {
  public:
   template <MatrixLike Matrix>
   explicit Ic0(const Matrix& A, const FactorOptions& options = {})
       : Ic0::Factored({"Ic0", detail::Factoring::Kind::ic, false, options.shift}, A) {}
+
+  /// The shift that the latest values needed.
+  using detail::Factored<T, Space>::shift;
 };
 
 /// A sweep of Gauss-Seidel through the rows colour by colour, and one back. Each row in turn takes

@@ -15,19 +15,16 @@ WEFT_HOST_DEVICE bool can_divide_by(T pivot) {
 
 /// Throws PivotError for the first that won't do. Waits.
 template <class T, class Space>
-void check_pivots(const char* op, const char* what, VectorView<const T, Space> pivots,
-                  bool must_be_positive = false) {
+void check_pivots(const char* op, const char* what, VectorView<const T, Space> pivots) {
   const std::int64_t row = find_first(
-      op, pivots.space(), pivots.size(), WEFT_LAMBDA(std::int64_t i) {
-        return !can_divide_by(pivots[i]) || (must_be_positive && real_part(pivots[i]) < 0);
-      });
+      op, pivots.space(), pivots.size(),
+      WEFT_LAMBDA(std::int64_t i) { return !can_divide_by(pivots[i]); });
   if (row == pivots.size()) return;
   const T pivot = fetch(pivots, row);
   fail_pivot(op, what, row,
-             pivot == T{}            ? "zero or missing"
-             : !is_finite(pivot)     ? "not finite"
-             : !can_divide_by(pivot) ? "too small to divide by"
-                                     : "negative; if A is positive definite, try a shift");
+             pivot == T{}        ? "zero or missing"
+             : !is_finite(pivot) ? "not finite"
+                                 : "too small to divide by");
 }
 
 }  // namespace weft::detail

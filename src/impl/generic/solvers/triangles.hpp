@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include <weft/dense/reductions.hpp>
 #include <weft/detail/factors.hpp>
 #include <weft/impl/generic/entries.hpp>
 #include <weft/impl/generic/search.hpp>
@@ -38,10 +39,11 @@ struct TrianglePattern {
 template <class Space>
 struct FactorPatterns {
   std::optional<FixedPattern<Space>> whole;
-  IndexArray<Space> sources;             // for Cholesky: where in A the entries of `whole` are
-  Vector<std::int64_t, Space> diagonal;  // the place of each row's, or -1
+  IndexArray<Space> sources;  // where in A its entries are, or past A for a zero. Empty if it is A.
+  Vector<std::int64_t, Space> diagonal;                // the place of each row's, or -1
   std::optional<TrianglePattern<Space>> triangles[2];  // the first to be solved, and the second
   std::int64_t colours = 0;
+  bool reads_upper = false;  // the triangle of A that Cholesky mirrors
 };
 
 /// The entries whose column comes before their row, or else after it, by colour if there are any.
@@ -72,25 +74,30 @@ Derived<Space> one_side(const char* op, const AnyPattern<Space>& A, bool before,
   return side;
 }
 
-/// Points each entry of `B` at its place in the lower triangle of `A`.
+/// Points each entry of `B` at its place in the upper triangle of `A`, or else the lower.
 template <class Space>
-void point_below(const char* op, const AnyPattern<Space>& B, const AnyPattern<Space>& A,
-                 WritableIndices places) {
+void point_into(const char* op, const AnyPattern<Space>& B, const AnyPattern<Space>& A, bool upper,
+                WritableIndices places) {
   for_each_entry(
       op, B, WEFT_LAMBDA(std::int64_t row, std::int64_t k) {
-        places.set(k, place_in(A, greater(row, B.columns[k]), lesser(row, B.columns[k])));
+        const std::int64_t low = lesser(row, B.columns[k]), high = greater(row, B.columns[k]);
+        places.set(k, upper ? place_in(A, low, high) : place_in(A, high, low));
       });
 }
 
-/// A's lower triangle and its mirror image.
+/// One triangle of A, and its mirror image.
 template <class Space>
-Derived<Space> mirrored(const char* op, const AnyPattern<Space>& A) {
+Derived<Space> mirrored(const char* op, const AnyPattern<Space>& A, bool upper) {
   using Ops = PatternOps<Space>;
-  const auto lower = Ops::band(op, A, lowest<std::int64_t>, 0).pattern;
-  const auto upper = transposed(op, Ops::band(op, A, lowest<std::int64_t>, -1).pattern.view());
-  Derived<Space> whole{Ops::join(op, lower.view(), upper.view(), false).pattern,
-                       {A.space, lower.columns.size() + upper.columns.size(), A.entries()}};
-  point_below(op, whole.pattern.view(), A, whole.origins.out());
+  const auto triangle = [&](std::int64_t gap) {
+    return upper ? Ops::band(op, A, gap, highest<std::int64_t>).pattern
+                 : Ops::band(op, A, lowest<std::int64_t>, -gap).pattern;
+  };
+  const auto stored = triangle(0), image = transposed(op, triangle(1).view());
+  const auto left = (upper ? image : stored).view(), right = (upper ? stored : image).view();
+  Derived<Space> whole{Ops::join(op, left, right, false).pattern,
+                       {A.space, left.entries() + right.entries(), A.entries()}};
+  point_into(op, whole.pattern.view(), A, upper, whole.origins.out());
   return whole;
 }
 
@@ -101,23 +108,43 @@ Vector<std::int64_t, Space> find_diagonal(const char* op, const AnyPattern<Space
   return places;
 }
 
+/// A with the diagonal entries that it lacks, or nothing if it lacks none.
+template <class Space>
+std::optional<Derived<Space>> with_whole_diagonal(const char* op, const AnyPattern<Space>& A) {
+  const auto diagonal = find_diagonal(op, A);
+  if (weft::min(diagonal) >= 0) return {};
+  const std::int64_t* place = diagonal.data();
+  auto missing = with_lengths(
+                     op, A.space, A.rows, A.cols, 0,
+                     WEFT_LAMBDA(std::int64_t row) { return std::int64_t{place[row] < 0 ? 1 : 0}; })
+                     .pattern;
+  const auto columns = missing.columns.out();
+  for_each_entry(
+      op, missing.view(), WEFT_LAMBDA(std::int64_t row, std::int64_t k) { columns.set(k, row); });
+  return PatternOps<Space>::join(op, A, missing.view(), true);
+}
+
 /// For a canonical pattern with at least one row.
 template <class Space>
-FactorPatterns<Space> study_pattern(const Factoring& how, const AnyPattern<Space>& A) {
+FactorPatterns<Space> study_pattern(const Factoring& how, const AnyPattern<Space>& A,
+                                    bool reads_upper) {
   using Kind = Factoring::Kind;
   const char* op = how.op;
-  std::optional<Derived<Space>> symmetric;
-  if (how.kind == Kind::ic) symmetric = mirrored(op, A);
-  const AnyPattern<Space> whole = symmetric ? symmetric->pattern.view() : A;
+  std::optional<Derived<Space>> widened;
+  if (how.kind == Kind::ic) widened = mirrored(op, A, reads_upper);
+  if (how.kind == Kind::ilu) widened = with_whole_diagonal(op, A);
+  const AnyPattern<Space> whole = widened ? widened->pattern.view() : A;
   const auto colours =
       how.kind == Kind::gauss_seidel ? colour_rows(op, A) : Vector<std::int32_t, Space>(A.space);
 
   FactorPatterns<Space> found{{}, IndexArray<Space>(A.space), find_diagonal(op, whole), {}};
+  found.reads_upper = reads_upper;
   for (const bool before : {true, false}) {
     if (how.kind == (before ? Kind::upper : Kind::lower)) continue;
     auto side = one_side(op, whole, before, colours.data());
     // Cholesky's second factor takes the first one's values, which makes M exactly Hermitian.
-    if (symmetric && !before) point_below(op, side.pattern.view(), whole, side.origins.out());
+    if (how.kind == Kind::ic && !before)
+      point_into(op, side.pattern.view(), whole, false, side.origins.out());
     FixedPattern<Space> entries(std::move(side.pattern));
     auto schedule = colours.empty() ? schedule_triangle(op, A.space, entries.view(),
                                                         before ? Direction::down : Direction::up)
@@ -127,9 +154,9 @@ FactorPatterns<Space> study_pattern(const Factoring& how, const AnyPattern<Space
     found.triangles[before ? 0 : 1] = {std::move(entries), std::move(side.origins),
                                        std::move(schedule)};
   }
-  if (symmetric) {
-    found.whole.emplace(std::move(symmetric->pattern));
-    found.sources = std::move(symmetric->origins);
+  if (widened) {
+    found.whole.emplace(std::move(widened->pattern));
+    found.sources = std::move(widened->origins);
   } else if (how.kind == Kind::ilu) {
     found.whole.emplace(PatternOps<Space>::copy(op, A));
   }
