@@ -69,6 +69,27 @@ TEST(Tuned, EmptyAndMovedFromMatricesAreValid) {
   EXPECT_EQ(unset.describe().bytes, 0);
 }
 
+TEST(Tuned, ATransposeIsBuiltOnceAndOutlivesItsMatrix) {
+  const auto transposed = [] {
+    auto A = sliced(csr_from_dense<Z>({{1, Z(0, 1)}, {0, 1}}));
+    auto adjoint = weft::adjoint(A);
+    const std::int64_t bytes = A.describe().transpose_bytes;
+    EXPECT_GT(bytes, 0);
+    adjoint = weft::adjoint(A);
+    EXPECT_EQ(A.describe().transpose_bytes, bytes);
+    A.update_values(csr_from_dense<Z>({{1, Z(0, 2)}, {0, 3}}));
+    return std::pair(adjoint, weft::transpose(A));
+  }();
+  Vector<Z> y(space(), 2);
+  weft::spmv(transposed.first, vector_of<Z>({1, 10}), y);
+  EXPECT_THAT(to_host(y), ElementsAre(Z(1), Z(30, -2)));
+  weft::spmv(transposed.second, vector_of<Z>({1, 10}), y);
+  EXPECT_THAT(to_host(y), ElementsAre(Z(1), Z(30, 2)));
+  const auto of_temporary = weft::transpose(weft::tune(csr_from_dense<Z>({{1, 2}, {0, 3}})));
+  weft::spmv(of_temporary, vector_of<Z>({1, 10}), y);
+  EXPECT_THAT(to_host(y), ElementsAre(Z(1), Z(32)));
+}
+
 TEST(Tuned, ACopyKeepsItsStoredTranspose) {
   const auto A = csr_from_dense({{1, 2}, {0, 3}});
   const auto host = weft::copy_to(weft::Serial{}, weft::tune(A, {.transpose = true}));

@@ -1,7 +1,6 @@
 // The compiled side of `TunedMatrix`.
 #pragma once
 
-#include <array>
 #include <concepts>
 #include <cstdint>
 #include <memory>
@@ -76,7 +75,6 @@ struct Tuned {
   std::int64_t cols = 0;
   std::int64_t entries = 0;
   Slices<T> slices;
-  std::array<std::unique_ptr<TunedMatrix<T, Space>>, 2> transposes;  // plain, and conjugated
 };
 
 template <class T, class Space>
@@ -84,6 +82,9 @@ struct TunedOps {
   static std::unique_ptr<Tuned<T, Space>> tune(const AnyCsr<T, Space>& A,
                                                const TuneOptions& options, Choice choice);
   static bool update_values(Tuned<T, Space>& tuned, const AnyCsr<T, Space>& A);
+  /// The stored transpose, or null. `store_transpose` builds it from `A`, unless it is there.
+  static const TunedMatrix<T, Space>* transpose(const Tuned<T, Space>& tuned, bool conjugate);
+  static void store_transpose(Tuned<T, Space>& tuned, bool conjugate, const AnyCsr<T, Space>& A);
   static Rows<T> rows(const Tuned<T, Space>& tuned);
   static TunedDescription describe(const Tuned<T, Space>& tuned);
   static void lend_csr(const Tuned<T, Space>& tuned, CsrUser<T, Space> use);

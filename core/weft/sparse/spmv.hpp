@@ -36,6 +36,29 @@ void check_outside(const char* op, const Matrix& A, const char* name, const Regi
   check_disjoint(op, "A's values", region_of(A.values()), name, y);
 }
 
+template <class Alpha, class Matrix, class X, class Beta, class Y>
+Spmv<ValueOf<Y>, SpaceOf<Y>> checked_spmv(const Alpha& alpha, const Matrix& A, const X& x,
+                                          const Beta& beta, Y& y) {
+  const auto in = input(x);
+  const auto out = output(y);
+  check_product("spmv", A, in, "y", out);
+  return {coefficient("spmv", "alpha", alpha, out), in, coefficient("spmv", "beta", beta, out), out,
+          out};
+}
+
+/// Validates a view in any format, which waits. An owner is valid already.
+template <class Matrix>
+void validate_view([[maybe_unused]] const Matrix& A) {
+  if constexpr (requires { validate_operand(A); }) {
+    validate_operand(A);
+  } else if constexpr (requires {
+                         { A.view() } -> std::same_as<Matrix>;
+                         validate(A);
+                       }) {
+    validate(A);
+  }
+}
+
 template <CsrLike Matrix, class T>
 void multiply_into(const Matrix& A, const Spmv<T, SpaceOf<Matrix>>& product) {
   check_outside("spmv", A, "y", region_of(product.y));
@@ -59,12 +82,7 @@ concept MatrixLike =
 /// Throws DimensionError if the sizes disagree, and ArgumentError if y overlaps x or A.
 template <class Alpha, MatrixLike Matrix, VectorLike X, class Beta, VectorLike Y>
 void spmv(const Alpha& alpha, const Matrix& A, const X& x, const Beta& beta, Y&& y) {
-  const auto in = detail::input(x);
-  const auto out = detail::output(y);
-  detail::check_product("spmv", A, in, "y", out);
-  multiply_into(A, detail::Spmv<detail::ValueOf<Y>, detail::SpaceOf<Y>>{
-                       detail::coefficient("spmv", "alpha", alpha, out), in,
-                       detail::coefficient("spmv", "beta", beta, out), out, out});
+  multiply_into(A, detail::checked_spmv(alpha, A, x, beta, y));
 }
 
 /// y = A * x.

@@ -81,11 +81,18 @@ inline constexpr bool is_matrix_view<TransposedView<A>> = true;
 template <class A>
 struct CsrType<TransposedView<A>> : CsrType<A> {};
 
+/// How a view holds its matrix: a view by value, and an owner by reference unless it can share.
+template <class A>
+struct ViewSource {
+  explicit ViewSource(const A& source) : matrix(source) {}
+  std::conditional_t<is_matrix_view<A>, A, std::reference_wrapper<const A>> matrix;
+};
+
 }  // namespace detail
 
 /// What `transpose_view(A)` and `adjoint_view(A)` return. It serves wherever a matrix is read. An
-/// owner `A` must outlive it, and not be moved. Its products have the bits of those of
-/// `transpose(A)`, which each of them builds afresh unless A was tuned with `.transpose = true`.
+/// owner `A` must outlive it and not be moved, unless it is a `TunedMatrix`. Its products have the
+/// bits of those of `transpose(A)`, which each of them builds afresh unless a tuned A stores it.
 template <MatrixLike Matrix>
 class TransposedView {
  public:
@@ -105,7 +112,7 @@ class TransposedView {
   }
 
  private:
-  [[nodiscard]] const Matrix& source() const { return source_; }
+  [[nodiscard]] const Matrix& source() const { return source_.matrix; }
 
   template <class Use>
   void lend(space_type on, const Use& use) const {
@@ -126,14 +133,14 @@ class TransposedView {
   friend void multiply_into(const TransposedView& A, const detail::Spmm<T, space_type>& product) {
     A.lend(product.Y.space(), [&](const auto& built) { detail::multiply_block(built, product); });
   }
+  friend void validate_operand(const TransposedView& A) { detail::validate_view(A.source()); }
   friend void is_not_replayable(const TransposedView& /*A*/) {}
   friend void lend_csr(const TransposedView& A, detail::CsrUser<value_type, space_type> use) {
     A.lend(A.space(),
            [&](const auto& built) { detail::with_csr(built, [&](auto csr) { use(csr); }); });
   }
 
-  std::conditional_t<detail::is_matrix_view<Matrix>, Matrix, std::reference_wrapper<const Matrix>>
-      source_;
+  detail::ViewSource<Matrix> source_;
   bool conjugate_;
 };
 

@@ -12,6 +12,16 @@
 
 namespace weft {
 
+namespace detail {
+
+template <class T, class Space>
+struct ViewSource<TunedMatrix<T, Space>> {
+  explicit ViewSource(const TunedMatrix<T, Space>& A) : matrix(A) {}
+  TunedMatrix<T, Space> matrix;
+};
+
+}  // namespace detail
+
 /// A matrix in the layout that multiplies fastest on its space, made by `tune`. It serves wherever
 /// a matrix is read, and its products have the bits of its source's. It is a move-only snapshot:
 /// the source may change or go. Several threads may multiply by it at once.
@@ -26,6 +36,9 @@ class TunedMatrix {
   TunedMatrix(detail::Unchecked /*tag*/, const detail::AnyCsr<T, Space>& A,
               const TuneOptions& options, detail::Choice choice)
       : space_(A.space), state_(Ops::tune(A, options, choice)) {}
+  TunedMatrix(TunedMatrix&&) noexcept = default;
+  TunedMatrix& operator=(TunedMatrix&&) noexcept = default;
+  ~TunedMatrix() = default;
 
   [[nodiscard]] Space space() const noexcept { return space_; }
   [[nodiscard]] std::int64_t rows() const noexcept { return state_ ? state_->rows : 0; }
@@ -60,6 +73,11 @@ class TunedMatrix {
  private:
   using Ops = detail::TunedOps<T, Space>;
 
+  // Its transposed views share its state.
+  TunedMatrix(const TunedMatrix&) = default;
+  TunedMatrix& operator=(const TunedMatrix&) = default;
+  friend detail::ViewSource<TunedMatrix>;
+
   template <class V>
   friend void multiply_into(const TunedMatrix& A, const detail::Spmv<V, Space>& product,
                             const detail::Fusion<V, Space>& fusion) {
@@ -80,7 +98,13 @@ class TunedMatrix {
     return A.state_ ? Ops::rows(*A.state_) : detail::Rows<T>{};
   }
   friend const TunedMatrix* stored_transpose(const TunedMatrix& A, bool conjugate) {
-    return A.state_ ? A.state_->transposes[conjugate && detail::ComplexValue<T> ? 1 : 0].get() : &A;
+    return A.state_ ? Ops::transpose(*A.state_, conjugate) : &A;
+  }
+  friend void store_transpose(const TunedMatrix& A, bool conjugate) {
+    if (stored_transpose(A, conjugate) != nullptr) return;
+    Ops::lend_csr(*A.state_, [&](const detail::AnyCsr<T, Space>& csr) {
+      Ops::store_transpose(*A.state_, conjugate, csr);
+    });
   }
   friend void lend_csr(const TunedMatrix& A, detail::CsrUser<T, Space> use) {
     A.state_ ? Ops::lend_csr(*A.state_, use) : use(CsrMatrix<T, Space>(A.space_, 0, 0));
@@ -88,7 +112,7 @@ class TunedMatrix {
   friend Ops;
 
   Space space_{};
-  std::unique_ptr<detail::Tuned<T, Space>> state_;
+  std::shared_ptr<detail::Tuned<T, Space>> state_;
 };
 
 /// Studies `A`, and copies it into the layout that moves the fewest bytes and gathers best. That
@@ -112,19 +136,18 @@ template <ExecutionSpace Space, class T, class From>
   });
 }
 
-/// A tuned matrix's transposes are views, so that they use what it has stored. It must outlive
-/// them.
+/// A tuned matrix's transpose is tuned too, and stored with it: the first call builds it, which
+/// allocates and waits. The result shares that storage, so it follows `update_values`, and may
+/// outlive `A`.
 template <class T, class Space>
 [[nodiscard]] TransposedView<TunedMatrix<T, Space>> transpose(const TunedMatrix<T, Space>& A) {
+  store_transpose(A, false);
   return transpose_view(A);
 }
 template <class T, class Space>
 [[nodiscard]] TransposedView<TunedMatrix<T, Space>> adjoint(const TunedMatrix<T, Space>& A) {
+  store_transpose(A, true);
   return adjoint_view(A);
 }
-template <class T, class Space>
-void transpose(const TunedMatrix<T, Space>&& temporary) = delete;
-template <class T, class Space>
-void adjoint(const TunedMatrix<T, Space>&& temporary) = delete;
 
 }  // namespace weft

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <mutex>
 #include <optional>
 
 #include <weft/detail/any_csr.hpp>
@@ -54,6 +57,10 @@ struct TunedState final : Tuned<T, Space> {
   AnyArray<Space> origins;  // for a stored transpose: where its entries are in the source
   std::optional<std::uint64_t> fingerprint;
   double setup_seconds = 0;
+  TuneOptions options;
+  Choice choice = Choice::best;
+  std::array<std::unique_ptr<TunedMatrix<T, Space>>, 2> transposes;  // plain, and conjugated
+  mutable std::mutex transposes_mutex;  // since a thread that only reads A may store one
 
   [[nodiscard]] Space space() const { return csr.space; }
   [[nodiscard]] std::int64_t bytes() const {

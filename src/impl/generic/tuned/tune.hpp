@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <utility>
@@ -45,25 +46,46 @@ std::unique_ptr<Tuned<T, Space>> TunedOps<T, Space>::tune(const AnyCsr<T, Space>
   A.space.fence();
   const auto start = std::chrono::steady_clock::now();
   auto state = std::make_unique<TunedState<T, Space>>(A);
+  state->options = options;
+  state->choice = choice;
   choose_layout(op, *state, A, options, choice);
-
-  for (std::size_t conjugate = 0; options.transpose && conjugate <= ComplexValue<T>; ++conjugate) {
-    A.visit([&]<class View>(View csr) {
-      Vector<typename View::offset_type, Space> origins(A.space);
-      const auto built = TransposeOpsFor<View>::transpose(csr, conjugate == 1, &origins);
-      auto& stored = state->transposes[conjugate];
-      stored = std::make_unique<TunedMatrix<T, Space>>(
-          Unchecked{}, built, TuneOptions{options.expected_products}, choice);
-      // What `update_values` needs to reach it.
-      auto& kept = static_cast<TunedState<T, Space>&>(*stored->state_);
-      kept.origins = {op, A.space, footprint(origins.view())};
-      if (kept.pattern) kept.offsets = {op, A.space, footprint(built.offsets())};
-    });
+  if (options.transpose) {
+    for (const bool conjugate : {false, true}) store_transpose(*state, conjugate, A);
   }
   A.space.fence();
   state->setup_seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return state;
+}
+
+template <class T, class Space>
+const TunedMatrix<T, Space>* TunedOps<T, Space>::transpose(const Tuned<T, Space>& tuned,
+                                                           bool conjugate) {
+  const auto& state = state_of(tuned);
+  const std::lock_guard lock(state.transposes_mutex);
+  return state.transposes[conjugate && ComplexValue<T> ? 1 : 0].get();
+}
+
+template <class T, class Space>
+void TunedOps<T, Space>::store_transpose(Tuned<T, Space>& tuned, bool conjugate,
+                                         const AnyCsr<T, Space>& A) {
+  const char* op = "tune";
+  auto& state = static_cast<TunedState<T, Space>&>(tuned);
+  const std::lock_guard lock(state.transposes_mutex);
+  auto& stored = state.transposes[conjugate && ComplexValue<T> ? 1 : 0];
+  if (stored) return;
+  A.visit([&]<class View>(View csr) {
+    Vector<typename View::offset_type, Space> origins(A.space);
+    const auto built = TransposeOpsFor<View>::transpose(csr, conjugate, &origins);
+    auto made = std::make_unique<TunedMatrix<T, Space>>(
+        Unchecked{}, built, TuneOptions{state.options.expected_products}, state.choice);
+    // What `update_values` needs to reach it.
+    auto& kept = static_cast<TunedState<T, Space>&>(*made->state_);
+    kept.origins = {op, A.space, footprint(origins.view())};
+    if (kept.pattern) kept.offsets = {op, A.space, footprint(built.offsets())};
+    A.space.fence();
+    stored = std::move(made);
+  });
 }
 
 template <class T, class Space>
@@ -85,7 +107,8 @@ bool TunedOps<T, Space>::update_values(Tuned<T, Space>& tuned, const AnyCsr<T, S
   };
   std::array<std::optional<Update>, 3> updates;
   updates[2] = {&state, A, Vector<T, Space>(A.space), replan_values(op, state, A)};
-  for (std::size_t i = 0; i < 2 && state.transposes[i]; ++i) {
+  for (std::size_t i = 0; i < 2; ++i) {
+    if (!state.transposes[i]) continue;
     auto& target = static_cast<TunedState<T, Space>&>(*state.transposes[i]->state_);
     Vector<T, Space> values(A.space, A.entries(), uninitialized);
     GatherOps<Space>::move(op, A.space, Indexed::source, target.origins.elements,
@@ -131,6 +154,7 @@ TunedDescription TunedOps<T, Space>::describe(const Tuned<T, Space>& tuned) {
   description.bytes = state.bytes();
   description.bytes_per_entry = static_cast<double>(state.bytes()) /
                                 static_cast<double>(greater<std::int64_t>(state.entries, 1));
+  const std::lock_guard lock(state.transposes_mutex);
   for (const auto& stored : state.transposes) {
     if (stored) description.transpose_bytes += state_of(*stored->state_).bytes();
   }
