@@ -1,4 +1,5 @@
 #include <cstdlib>
+#include <thread>
 
 #include "mpi/ranks.hpp"
 
@@ -21,6 +22,22 @@ TEST(Partition, RangesFollowTheRanks) {
   EXPECT_ERROR(weft::Partition::even(MPI_COMM_WORLD, 4, 3), DimensionError,
                "no count of blocks of 3");
   EXPECT_TRUE(range == weft::Partition(MPI_COMM_WORLD, rank));
+}
+
+TEST(Partition, OutlivesItsCommunicatorAndMayGoOnAnyThread) {
+  for (int round = 0; round < 3; ++round) {
+    MPI_Comm half = MPI_COMM_NULL;
+    MPI_Comm_split(MPI_COMM_WORLD, my_rank() % 2, 0, &half);
+    const std::int64_t duplicates_before = duplicates;
+    auto range = std::make_unique<weft::Partition>(half, 1);
+    MPI_Comm_free(&half);
+    EXPECT_EQ(weft::sum(spread<double>(*range, std::vector<double>(range->size(), 2))),
+              2 * range->ranks());
+    const std::int64_t frees_before = frees;
+    std::thread([&] { range.reset(); }).join();
+    EXPECT_EQ(frees, frees_before);
+    EXPECT_LE(duplicates - duplicates_before, round == 0 ? 1 : 0);
+  }
 }
 
 TEST(Partition, GlobalIndicesPass32Bits) {

@@ -11,6 +11,18 @@ extern "C" int MPI_Sendrecv(const void* sent, int sent_count, MPI_Datatype sent_
                        comm, status);
 }
 
+// NOLINTNEXTLINE(readability-*)
+extern "C" int MPI_Comm_dup(MPI_Comm comm, MPI_Comm* duplicate) {
+  ++test::duplicates;
+  return PMPI_Comm_dup(comm, duplicate);
+}
+
+// NOLINTNEXTLINE(readability-*)
+extern "C" int MPI_Comm_free(MPI_Comm* comm) {
+  ++test::frees;
+  return PMPI_Comm_free(comm);
+}
+
 int main(int argc, char** argv) {
   int provided = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);

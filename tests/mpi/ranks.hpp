@@ -7,7 +7,7 @@
 
 namespace test {
 
-inline std::int64_t swaps = 0;
+inline std::int64_t swaps = 0, duplicates = 0, frees = 0;
 
 inline int my_rank() { return weft::Partition(MPI_COMM_WORLD, 0).rank(); }
 inline int rank_count() { return weft::Partition(MPI_COMM_WORLD, 0).ranks(); }

@@ -140,6 +140,76 @@ TEST_F(DistributedGrid, BadInputOnOneRankIsAnErrorOnAll) {
   EXPECT_TRUE(weft::cg(A, b, x).converged());
 }
 
+TEST_F(DistributedGrid, ACallableThatThrowsOnOneRankIsAnErrorOnAll) {
+  const std::string mine = from_last("mine");
+  for (const Krylov method : {Krylov::cg, Krylov::bicgstab, Krylov::gmres}) {
+    for (const int fatal : {1, 2, 5}) {
+      int calls = 0;
+      const auto count = [&] {
+        if (last && ++calls == fatal) throw std::runtime_error("mine");
+      };
+      const auto expect_error = [&](auto&&... operands) {
+        calls = 0;
+        weft::set_zero(x);
+        EXPECT_ERROR(solve_by(method, operands...), Error, mine);
+      };
+      const auto local = [&](auto in, auto out) {
+        count();
+        weft::copy(in, out);
+      };
+      const auto before = [&](auto in, auto out) {
+        count();
+        weft::spmv(A, in, out);
+      };
+      const auto after = [&](auto in, auto out) {
+        weft::spmv(A, in, out);
+        count();
+      };
+      const auto inner = [&](auto in, auto out) {
+        weft::set_zero(out);
+        weft::gmres(A, in, out, local, {.max_iterations = 1});
+      };
+      expect_error(A, b, x, local);
+      expect_error(A, b, x, before);
+      expect_error(A, b, x, after);
+      expect_error(A, b, x, inner);
+      expect_error(before, b, x);
+      expect_error(after, b, x);
+    }
+    EXPECT_TRUE(solve_by(method, A, b, x).converged());
+  }
+}
+
+TEST_F(DistributedGrid, AWrongSizeOnOneRankIsAnErrorOnAll) {
+  const auto short_b = b.local().slice(0, range.local_size() - (last ? 1 : 0));
+  EXPECT_ERROR(weft::spmv(A, short_b, x), DimensionError, from_last("spmv: A is"));
+  EXPECT_EQ(weft::norm_inf(x), 0);
+  weft::HaloExchange<double, Space> halo(space(), range, vector_of<int>({255}));
+  EXPECT_ERROR(halo.start(short_b), DimensionError, from_last("HaloExchange: x has"));
+  const weft::DistributedVector<double, Space> other(space(), weft::Partition(MPI_COMM_WORLD, 1));
+  EXPECT_ERROR(weft::dot(b, last ? other : x), DimensionError, from_last("dot: there are"));
+  EXPECT_ERROR(weft::collectively(range,
+                                  [&] {
+                                    if (last) throw std::runtime_error("mine");
+                                    return weft::norm2(b);
+                                  }),
+               Error, from_last("mine"));
+  weft::spmv(A, b, x);
+  EXPECT_TRUE(
+      same_bits(to_host(x.local()), part_of(range, whole.times(random_values(whole.cols, 1)))));
+}
+
+TEST_F(DistributedGrid, PenaltyRowsOnOneRankHideNoOthers) {
+  whole.values.front() = 1e30;
+  A.update_values(whole.rows(range));
+  const std::vector<double> ones(whole.cols, 1);
+  for (const Krylov method : {Krylov::cg, Krylov::bicgstab, Krylov::gmres}) {
+    weft::set_zero(x);
+    EXPECT_TRUE(solve_by(method, A, spread(range, whole.times(ones)), x).converged());
+    EXPECT_THAT(to_host(x.local()), Each(testing::DoubleNear(1, 1e-6)));
+  }
+}
+
 TEST_F(DistributedGrid, ABadValueOnOneRankStopsAll) {
   weft::fill(b.local().slice(0, last ? 1 : 0), nan);
   EXPECT_EQ(weft::bicgstab(A, b, x).status, weft::SolveStatus::not_finite);

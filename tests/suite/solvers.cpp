@@ -103,7 +103,7 @@ TEST_P(Solver, AnUnreachableToleranceIsNeverCalledConverged) {
   Vector<float> x(space(), 500);
   const auto result = solve(GetParam(), chain<float>(500).on_space(),
                             on_space(random_values<float>(500, 2)), x, {.rtol = 1e-12});
-  EXPECT_EQ(result.status, SolveStatus::breakdown);
+  EXPECT_EQ(result.status, SolveStatus::precision_limit);
   EXPECT_LT(result.residual, 1e-6);
   EXPECT_LT(result.iterations, 2000);
 }
@@ -224,7 +224,7 @@ TEST(Bicgstab, AnOperatorGetsNoUnwrittenMemoryAfterABreakdown) {
   const weft::Jacobi M(A);
   auto b = vector_of({1, 1}), x = vector_of({0, 0});
   const auto product = [&](auto in, auto out) {
-    EXPECT_THAT(to_host(in), Each(testing::AnyOf(0, 1)));
+    EXPECT_THAT(to_host(in), Each(testing::Not(IsNan())));
     weft::spmv(A, in, out);
   };
   (void)on_space(std::vector(2000, nan));  // for the work space to inherit
@@ -242,11 +242,11 @@ TEST(Gmres, TakesAPreconditionerThatVaries) {
   EXPECT_LE(found.iterations, 8);
 }
 
-TEST(Gmres, StagnationIsABreakdown) {
+TEST(Gmres, ReportsStagnation) {
   const auto shift = csr_from_dense({{0, 0, 1}, {1, 0, 0}, {0, 1, 0}});
   Vector<> x(space(), 3);
   EXPECT_EQ(weft::gmres(shift, vector_of({1, 0, 0}), x, {.restart = 2}).status,
-            SolveStatus::breakdown);
+            SolveStatus::stagnated);
   EXPECT_EQ(weft::gmres(shift, vector_of({1, 0, 0}), x, {.restart = 1'000'000'000}).iterations, 3);
   EXPECT_THAT(to_host(x), ElementsAre(0, 0, 1));
 }

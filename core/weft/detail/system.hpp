@@ -43,6 +43,7 @@ struct AnyOperator {
 template <class R>
 struct Ranks {
   std::int64_t rows;          // of them all
+  std::int64_t first_row;     // of this one
   FunctionRef<void()> start;  // once the checks have passed here. Throws if any rank's failed.
   FunctionRef<void(R*, std::int64_t count)> add;
   FunctionRef<void(R*, std::int64_t count)> join_norms;
@@ -59,6 +60,9 @@ struct System {
   VectorView<const T, Space> b;
   VectorView<T, Space> x;
   const Ranks<RealOf<T>>* ranks;  // null for one process
+
+  /// Over all the ranks.
+  [[nodiscard]] std::int64_t rows() const { return ranks != nullptr ? ranks->rows : x.size(); }
 };
 
 /// Steps of a solve that a back end has recorded.
@@ -78,6 +82,9 @@ struct SolverOps {
   static SolveResult solve(const System<T, Space>& system, const SolveOptions& options,
                            Workspace<Space>& workspace);
 };
+
+/// The usual message for a status.
+[[nodiscard]] const char* explain(SolveStatus status, Method method) noexcept;
 
 void check_options(const char* op, const SolveOptions& options);
 
@@ -104,6 +111,7 @@ SolveResult with_operator(const char* op, const char* name, F& f, VectorView<T, 
   if constexpr (MatrixLike<Plain>) {
     assert_multiplies<ValueOf<F>, T>();
     if constexpr (CsrLike<const F>) check_outside(op, f, "x", region_of(x));
+    validate_view(f);
     const auto apply = [&f](In in, Out out, const Fusion<T, Space>& fusion) {
       multiply_fused(f, Spmv<T, Space>{{T{1}}, in, {T{}}, out, out}, fusion);
     };

@@ -61,7 +61,7 @@ class DistributedMatrix {
       });
     });
     halo_.emplace(space, columns_, view_of(split.needed));
-    entries_ = detail::mpi::over_ranks(rows_, own_->entries(), Sum<std::int64_t>{});
+    entries_ = detail::mpi::over_ranks(rows_, [&] { return own_->entries(); }, Sum<std::int64_t>{});
   }
 
   [[nodiscard]] Space space() const { return own().space(); }
@@ -122,7 +122,7 @@ class DistributedMatrix {
 
   friend detail::mpi::LocalProduct<T, Space> local_product(const DistributedMatrix& A) {
     // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the constructors fill it
-    return {A.own(), *A.halo_, A.rows_.local_size(), A.columns_.local_size()};
+    return {A.own(), plan_of(*A.halo_), A.rows_.local_size(), A.columns_.local_size()};
   }
 
   Partition rows_;
@@ -142,16 +142,25 @@ DistributedMatrix(Space, const Partition&, const Partition&, const Rows&, const 
 
 /// Collective. y = alpha * A * x + beta * y, with the bits of the undistributed product. x and y
 /// are `DistributedVector`s, or this rank's parts as any vectors. The halo travels while the
-/// interior rows are multiplied, and the call waits for it. An error here is thrown on its own rank
-/// alone.
+/// interior rows are multiplied, and the call waits for it. The ranks first agree that none has an
+/// error, which is otherwise thrown on all before y changes.
 template <class Alpha, class T, class Space, detail::mpi::VectorPart X, class Beta,
           detail::mpi::VectorPart Y>
 void spmv(const Alpha& alpha, const DistributedMatrix<T, Space>& A, const X& x, const Beta& beta,
           Y&& y) {
   detail::assert_same_type<T, detail::ValueOf<Y>>();
-  spmv(alpha, local_product(A),
-       detail::mpi::local_of("spmv", "columns of A", A.column_partition(), "elements of x", x),
-       beta, detail::mpi::local_of("spmv", "rows of A", A.partition(), "elements of y", y));
+  const char* op = "spmv";
+  const auto product = collectively(A.partition(), [&] {
+    using detail::mpi::local_of;
+    const auto own_A = local_product(A);
+    const auto own_x = local_of(op, "columns of A", A.column_partition(), "elements of x", x);
+    const auto own_y = local_of(op, "rows of A", A.partition(), "elements of y", y);
+    const auto checked = detail::checked_spmv(alpha, own_A, own_x, beta, own_y);
+    own_A.halo.pack(checked.x.on(checked.y.space()));
+    return checked;
+  });
+  const auto own_A = local_product(A);
+  own_A.own.multiply(own_A.halo, product, {{}, product.x, nullptr});
 }
 template <class T, class Space, detail::mpi::VectorPart X, detail::mpi::VectorPart Y>
 void spmv(const DistributedMatrix<T, Space>& A, const X& x, Y&& y) {

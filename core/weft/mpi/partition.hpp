@@ -17,8 +17,9 @@
 namespace weft {
 
 /// Cuts the global indices from 0 up to `size()` into a range for each rank, in the ranks' order.
-/// A range may be empty, and holds fewer than 2^31. Copies are cheap, and share one duplicate of
-/// the caller's communicator, so weft's messages never meet the caller's.
+/// A range may be empty, and holds fewer than 2^31. Copies are cheap, and may go at any time. All
+/// partitions over the same processes share one duplicate of the caller's communicator, so weft's
+/// messages never meet the caller's.
 class Partition {
  public:
   /// Collective. Throws DimensionError or LimitError on all ranks for a size that one can't have.
@@ -78,9 +79,9 @@ class Partition {
   static constexpr const char* op = "Partition";
 
   struct State {
-    explicit State(MPI_Comm theirs) : comm(op, theirs) {}
+    explicit State(MPI_Comm theirs) : comm(detail::mpi::Communicator::of(op, theirs)) {}
 
-    detail::mpi::Communicator comm;
+    const detail::mpi::Communicator& comm;
     std::vector<std::int64_t> firsts;
   };
 
@@ -104,10 +105,7 @@ class Partition {
   }
 
   friend bool shares_ranks(const Partition& a, const Partition& b) {
-    int likeness = MPI_UNEQUAL;
-    detail::mpi::check(MPI_Comm_compare(a.state_->comm.get(), b.state_->comm.get(), &likeness),
-                       "MPI_Comm_compare");
-    return likeness == MPI_IDENT || likeness == MPI_CONGRUENT;
+    return &a.state_->comm == &b.state_->comm;
   }
   friend const detail::mpi::Communicator& communicator_of(const Partition& partition) {
     return partition.state_->comm;
@@ -116,9 +114,10 @@ class Partition {
   std::shared_ptr<State> state_;
 };
 
-/// Collective. Returns `work()`, which must not communicate. If that throws on any rank, this
-/// throws on all: the lowest such rank's error, with "rank N: " before its message. An exception
-/// that isn't weft's becomes an `Error`, and is nested in that where it arose.
+/// Collective. Returns `work()`, which may communicate only by weft's calls, over the same ranks.
+/// If that throws on any rank, this throws on all: the lowest such rank's error, with "rank N: "
+/// before its message. An exception that isn't weft's becomes an `Error`, and is nested in that
+/// where it arose.
 template <class Work>
 auto collectively(const Partition& partition, Work&& work) {
   return detail::mpi::together(communicator_of(partition), work);

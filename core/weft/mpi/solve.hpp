@@ -1,14 +1,13 @@
 // `cg`, `bicgstab`, `gmres` and their solver objects are collective if A, b or x is distributed.
 // The other operands may then be this rank's parts, and a callable A or M gets those. The ranks
 // give the same options, but any may keep a history or have a monitor, and one monitor cancels for
-// all. Bad input on one rank, or an exception from its monitor, is an error on all.
+// all. Bad input on one rank, or an exception from its monitor or a callable, is an error on all.
 #pragma once
 
 #include <cstdint>
 #include <exception>
 #include <functional>
 #include <numeric>
-#include <utility>
 
 #include <weft/mpi/matrix.hpp>
 #include <weft/mpi/vector.hpp>
@@ -35,19 +34,28 @@ struct SharedMonitor {
   const SolveOptions& own;
 
   bool operator()(std::int64_t iterations, double residual) const {
-    bool cancels = false;
-    std::exception_ptr thrown;
-    try {
-      cancels = own.monitor && iterations % own.monitor_interval == 0 &&
-                !own.monitor(iterations, residual);
-    } catch (...) {
-      thrown = std::current_exception();
-    }
-    if (!on_any(comm, cancels || thrown)) return true;
-    agree(comm, thrown);
-    return false;
+    const auto goes_on = [&] {
+      const bool is_due = own.monitor && iterations % own.monitor_interval == 0;
+      return !is_due || own.monitor(iterations, residual) ? 1 : 0;
+    };
+    return join_over_ranks(comm, goes_on, Min<int>{}) != 0;
   }
 };
+
+/// Ends a solve on all ranks, from a handler of this one's exception. The others have met that
+/// error already, or else wait in the next round, or before it in an exchange of A's `halo`.
+template <class Halo>
+[[noreturn]] void end_together(const Communicator& comm, std::int64_t entered, Halo* halo) {
+  const bool is_shared = comm.has_failed_since(entered);
+  if (halo != nullptr) halo->post_after(comm.rounds() - (is_shared ? 1 : 0));
+  try {
+    if (!is_shared) comm.agree(std::current_exception());
+    throw;
+  } catch (...) {
+    if (halo != nullptr) halo->drain();
+    throw;
+  }
+}
 
 }  // namespace mpi
 
@@ -66,10 +74,10 @@ SolveResult solve_together(Method method, Matrix& A, const B& b, X& x, const Sol
   SolveOptions agreed{options.rtol, options.atol, options.max_iterations, options.restart,
                       options.history};
   agreed.monitor_interval = options.monitor_interval;
-  bool started = false;
+  const std::int64_t entered = comm.rounds();
+  mpi::Exchange<ValueOf<X>, SpaceOf<X>>* halo = nullptr;  // once all have started
   const auto start = [&] {
-    started = true;
-    mpi::agree(comm, nullptr);
+    comm.agree(nullptr);
     const auto real = [](auto value) { return static_cast<double>(value); };
     mpi::require_same(comm, op,
                       {{"the number of the method", real(method)},
@@ -78,8 +86,10 @@ SolveResult solve_together(Method method, Matrix& A, const B& b, X& x, const Sol
                        {"atol", options.atol},
                        {"max_iterations", real(options.max_iterations)},
                        {"restart", real(options.restart)}});
-    const auto interval = mpi::over_ranks(partition, options.monitor ? options.monitor_interval : 0,
-                                          std::gcd<std::int64_t, std::int64_t>);
+    const auto interval = mpi::over_ranks(
+        partition, [&] { return options.monitor ? options.monitor_interval : 0; },
+        std::gcd<std::int64_t, std::int64_t>);
+    if constexpr (Distributed<Matrix>) halo = &local_product(A).halo;
     if (interval == 0) return;
     agreed.monitor = std::cref(monitor);
     agreed.monitor_interval = interval;
@@ -88,7 +98,7 @@ SolveResult solve_together(Method method, Matrix& A, const B& b, X& x, const Sol
   const auto join = [&](R* norms, std::int64_t count) {
     comm.all_reduce(norms, count, mpi::JoinNorms{});
   };
-  const Ranks<R> ranks{partition.size(), start, add, join};
+  const Ranks<R> ranks{partition.size(), partition.first(), start, add, join};
 
   try {
     const char* rows = Distributed<Matrix> ? "rows of A" : "elements of x";
@@ -103,8 +113,7 @@ SolveResult solve_together(Method method, Matrix& A, const B& b, X& x, const Sol
       return solve(A, own_b, output(own_x), agreed, &ranks);
     }
   } catch (...) {
-    if (!started) mpi::agree(comm, std::current_exception());
-    throw;
+    mpi::end_together(comm, entered, halo);
   }
 }
 

@@ -98,10 +98,9 @@ void check_alike(const char* op, const X& x, const Y& y) {
   check_same_partition(op, "elements of x", x.partition(), "elements of y", y.partition());
 }
 
-template <class V, class Join>
-V over_ranks(const Partition& partition, V own, const Join& join) {
-  communicator_of(partition).all_reduce(&own, 1, join);
-  return own;
+template <class Own, class Join>
+auto over_ranks(const Partition& partition, const Own& own, const Join& join) {
+  return join_over_ranks(communicator_of(partition), own, join);
 }
 
 /// The norm of two parts, from theirs.
@@ -166,39 +165,45 @@ template <ExecutionSpace Space, DistributedVectorLike X>
   return {x.partition(), collectively(x.partition(), [&] { return copy_to(space, x.local()); })};
 }
 
-// These are collective, take one all-reduce, and wait.
+// These are collective, take one all-reduce, and wait. An error on one rank is thrown on all.
 
 template <DistributedVectorLike X, DistributedVectorLike Y>
 [[nodiscard]] detail::ValueOf<X> dot(const X& x, const Y& y) {
-  detail::mpi::check_alike("dot", x, y);
-  return detail::mpi::over_ranks(x.partition(), dot(x.local(), y.local()),
-                                 Sum<detail::ValueOf<X>>{});
+  const auto own = [&] {
+    detail::mpi::check_alike("dot", x, y);
+    return dot(x.local(), y.local());
+  };
+  return detail::mpi::over_ranks(x.partition(), own, Sum<detail::ValueOf<X>>{});
 }
 template <DistributedVectorLike X>
 [[nodiscard]] detail::ValueOf<X> sum(const X& x) {
-  return detail::mpi::over_ranks(x.partition(), sum(x.local()), Sum<detail::ValueOf<X>>{});
+  return detail::mpi::over_ranks(
+      x.partition(), [&] { return sum(x.local()); }, Sum<detail::ValueOf<X>>{});
 }
 template <DistributedVectorLike X>
 [[nodiscard]] detail::ValueOf<X> min(const X& x) {
-  return detail::mpi::over_ranks(x.partition(), min(x.local()), Min<detail::ValueOf<X>>{});
+  return detail::mpi::over_ranks(
+      x.partition(), [&] { return min(x.local()); }, Min<detail::ValueOf<X>>{});
 }
 template <DistributedVectorLike X>
 [[nodiscard]] detail::ValueOf<X> max(const X& x) {
-  return detail::mpi::over_ranks(x.partition(), max(x.local()), Max<detail::ValueOf<X>>{});
+  return detail::mpi::over_ranks(
+      x.partition(), [&] { return max(x.local()); }, Max<detail::ValueOf<X>>{});
 }
 template <DistributedVectorLike X>
 [[nodiscard]] RealOf<detail::ValueOf<X>> norm1(const X& x) {
-  return detail::mpi::over_ranks(x.partition(), norm1(x.local()),
-                                 Sum<RealOf<detail::ValueOf<X>>>{});
+  return detail::mpi::over_ranks(
+      x.partition(), [&] { return norm1(x.local()); }, Sum<RealOf<detail::ValueOf<X>>>{});
 }
 template <DistributedVectorLike X>
 [[nodiscard]] RealOf<detail::ValueOf<X>> norm2(const X& x) {
-  return detail::mpi::over_ranks(x.partition(), norm2(x.local()), detail::mpi::JoinNorms{});
+  return detail::mpi::over_ranks(
+      x.partition(), [&] { return norm2(x.local()); }, detail::mpi::JoinNorms{});
 }
 template <DistributedVectorLike X>
 [[nodiscard]] RealOf<detail::ValueOf<X>> norm_inf(const X& x) {
-  return detail::mpi::over_ranks(x.partition(), norm_inf(x.local()),
-                                 Max<RealOf<detail::ValueOf<X>>>{});
+  return detail::mpi::over_ranks(
+      x.partition(), [&] { return norm_inf(x.local()); }, Max<RealOf<detail::ValueOf<X>>>{});
 }
 
 }  // namespace weft

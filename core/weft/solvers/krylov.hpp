@@ -1,11 +1,13 @@
 // The Krylov solvers of A x = b. `A` is a matrix in any format or an `Operator`, and so is the
 // preconditioner `M`, which may be left out. `x` comes in as the first guess, and stays finite if
 // the input is. A solve runs on x's space, and waits. The host looks at the iteration only now and
-// then, which changes no result, but A and M may be applied a few more times after convergence.
-// Sizes that disagree throw DimensionError, and an x that overlaps b or an option out of range
-// ArgumentError. With an operand of weft/mpi.hpp, all its ranks make the call together.
+// then, which changes no result, but A and M may be applied a few more times after convergence, and
+// to vectors that probe them. Sizes that disagree throw DimensionError, a view with a bad index
+// StructureError, and an x that overlaps b or an option out of range ArgumentError. With an operand
+// of weft/mpi.hpp, all its ranks make the call together.
 #pragma once
 
+#include <atomic>
 #include <concepts>
 #include <optional>
 #include <type_traits>
@@ -23,6 +25,23 @@ concept NotOptions = !std::same_as<std::remove_cvref_t<M>, SolveOptions>;
 
 template <class X>
 concept SolverVector = VectorLike<X> || Distributed<X>;
+
+/// Holds a solver object for one solve, which would spoil the work space of any other.
+class ExclusiveUse {
+ public:
+  ExclusiveUse(const char* op, bool& in_use) : in_use_(in_use) {
+    if (in_use_.exchange(true)) {
+      fail<ArgumentError>(op, ": this solver object is already in a solve; an inner solve, or one ",
+                          "on another thread, needs an object of its own");
+    }
+  }
+  ExclusiveUse(const ExclusiveUse&) = delete;
+  ExclusiveUse& operator=(const ExclusiveUse&) = delete;
+  ~ExclusiveUse() { in_use_ = false; }
+
+ private:
+  std::atomic_ref<bool> in_use_;
+};
 
 template <Method method, class T, class Space>
 class Solver {
@@ -63,6 +82,7 @@ class Solver {
   template <class Matrix, class B, class Precond>
   SolveResult run(Matrix& A, B b, VectorView<T, Space> x, [[maybe_unused]] Precond M,
                   const SolveOptions& options, const Ranks<RealOf<T>>* ranks) {
+    const ExclusiveUse use(op, in_use_);
     return with_operator(op, "A", A, x, options, [&](const Any& any_A) {
       check_conform(op, "b", b, "x", x);
       check_disjoint(op, "b", footprint(b), "x", footprint(x));
@@ -84,6 +104,7 @@ class Solver {
   }
 
   std::optional<Workspace<Space>> workspace_;
+  bool in_use_ = false;
 };
 
 template <Method method, class X>
@@ -93,7 +114,7 @@ using SolverFor = Solver<method, ValueOf<X>, SpaceOf<X>>;
 
 /// A solver object has `solve`, with the arguments of the function below, and keeps its work space.
 /// A later solve that is no larger, on the same space instance, allocates nothing. It is move-only,
-/// and serves one solve at a time.
+/// and serves one solve at a time: a second throws ArgumentError.
 template <Value T, ExecutionSpace Space>
 class CgSolver : public detail::Solver<detail::Method::cg, T, Space> {};
 template <Value T, ExecutionSpace Space>
@@ -101,7 +122,7 @@ class BicgstabSolver : public detail::Solver<detail::Method::bicgstab, T, Space>
 template <Value T, ExecutionSpace Space>
 class GmresSolver : public detail::Solver<detail::Method::gmres, T, Space> {};
 
-/// Conjugate gradients, for Hermitian definite A and M. Allocates three vectors.
+/// Conjugate gradients, for Hermitian definite A and M. Allocates six vectors.
 template <class Matrix, detail::SolverVector B, detail::SolverVector X, detail::NotOptions Precond>
 SolveResult cg(Matrix&& A, const B& b, X&& x, Precond&& M, const SolveOptions& options = {}) {
   return detail::SolverFor<detail::Method::cg, X>().solve(A, b, x, M, options);
@@ -112,7 +133,7 @@ SolveResult cg(Matrix&& A, const B& b, X&& x, const SolveOptions& options = {}) 
 }
 
 /// BiCGStab, for any square A, preconditioned from the right. An iteration applies A and M twice.
-/// Allocates five vectors, or seven with M.
+/// Allocates eight vectors, or ten with M.
 template <class Matrix, detail::SolverVector B, detail::SolverVector X, detail::NotOptions Precond>
 SolveResult bicgstab(Matrix&& A, const B& b, X&& x, Precond&& M, const SolveOptions& options = {}) {
   return detail::SolverFor<detail::Method::bicgstab, X>().solve(A, b, x, M, options);
@@ -123,7 +144,7 @@ SolveResult bicgstab(Matrix&& A, const B& b, X&& x, const SolveOptions& options 
 }
 
 /// Restarted GMRES, for any square A, preconditioned from the right. It is flexible: M may differ
-/// from call to call. Allocates `options.restart + 1` vectors, or twice that with M.
+/// from call to call. Allocates `options.restart + 4` vectors, and `restart` more with M.
 template <class Matrix, detail::SolverVector B, detail::SolverVector X, detail::NotOptions Precond>
 SolveResult gmres(Matrix&& A, const B& b, X&& x, Precond&& M, const SolveOptions& options = {}) {
   return detail::SolverFor<detail::Method::gmres, X>().solve(A, b, x, M, options);

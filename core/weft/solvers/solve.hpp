@@ -4,15 +4,23 @@
 #include <cstdint>
 #include <functional>
 #include <iosfwd>
+#include <string_view>
 #include <vector>
 
 #include <weft/dense/vector_view.hpp>
 
 namespace weft {
 
-/// A solve has converged when `norm2(b - A x) <= max(rtol * norm2(b), atol)`.
+/// Stands for the tolerance that suits the vectors' type: 1e-8 in double precision, and in single
+/// 1e-5, or up to 1e-3 where rounding allows no less. It is the double just below 1e-8, so that a
+/// solver can tell it from a caller's own 1e-8.
+inline constexpr double default_rtol = 0x1.5798ee2308c39p-27;
+
+/// A solve has converged when `norm2(b - A x)` is at most `atol`, or at most `rtol * norm2(b)`. The
+/// relative test must also hold, within a factor of 10 to 100, with each row of the system divided
+/// by the norm of that row of A, so that a few huge rows can't hide the others.
 struct SolveOptions {
-  double rtol = 1e-8;  ///< `float` can rarely reach less than 1e-5.
+  double rtol = default_rtol;
   double atol = 0;
   std::int64_t max_iterations = 100'000;
   std::int64_t restart = 30;  ///< The iterations in a cycle of GMRES. The others ignore it.
@@ -29,9 +37,13 @@ struct SolveOptions {
 enum class SolveStatus : std::uint8_t {
   converged,        ///< The true residual meets the tolerance.
   iteration_limit,  ///< `max_iterations` came first.
-  breakdown,        ///< The matrix doesn't suit the method, or restarts make no more progress.
+  breakdown,        ///< A or M doesn't suit the method.
   not_finite,       ///< An Inf or NaN was in the input, or arose.
   cancelled,        ///< The monitor returned false.
+  diverged,         ///< The residual grew until no digit of x was left.
+  stagnated,        ///< The residual stopped falling, well above the level of rounding errors.
+  singular,         ///< A looks singular, and b outside its range.
+  precision_limit,  ///< x is as accurate as rounding allows, but the tolerance asks for more.
 };
 
 /// The enumerator's name.
@@ -43,14 +55,17 @@ std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& o
   return out << to_string(status);
 }
 
-/// A solve that doesn't converge is a result, not an error.
+/// A solve that doesn't converge is a result, not an error. One that fails returns the best x that
+/// it has checked, whose residual is no larger than the first guess's. One that is cut short while
+/// it still converges returns its last iterate.
 struct SolveResult {
   SolveStatus status = SolveStatus::iteration_limit;
   std::int64_t iterations = 0;
-  double residual =
-      1;  ///< `norm2(b - A x) / norm2(b)`, computed afresh from the `x` that is returned.
+  /// `norm2(b - A x) / norm2(b)`, computed afresh from the `x` that is returned.
+  double residual = 1;
   /// On request, the method's estimate of that after 0, 1, and so on up to `iterations`.
   std::vector<double> history = {};
+  std::string_view message = {};  ///< Why it didn't converge, in words. The text is static.
 
   [[nodiscard]] bool converged() const noexcept { return status == SolveStatus::converged; }
 };

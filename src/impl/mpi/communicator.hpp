@@ -1,4 +1,4 @@
-// weft's own duplicate of a communicator, and the sums that cross it.
+// weft's own duplicate of a communicator, and the sums and errors that cross it.
 #pragma once
 
 #include <mpi.h>
@@ -7,9 +7,13 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <exception>
+#include <list>
+#include <mutex>
 #include <string_view>
 
 #include <weft/detail/message.hpp>
+#include <weft/impl/mpi/fault.hpp>
 #include <weft/impl/serial/scratch.hpp>
 #include <weft/mpi/error.hpp>
 
@@ -31,15 +35,40 @@ inline bool is_running() noexcept {
   return begun != 0 && ended == 0;
 }
 
+/// Every collective step begins with a round of one butterfly of messages, whether it sums or only
+/// agrees. A rank that has failed can thus answer whichever the others have reached: it sends empty
+/// messages, and by the end of that round all know.
 class Communicator {
+  struct Key {};
+
  public:
-  Communicator(const char* op, MPI_Comm theirs) {
+  /// Collective. Freeing a duplicate would be collective too, which no destructor can be. So there
+  /// is one for each group of processes, and it lasts until `MPI_Finalize`.
+  static const Communicator& of(const char* op, MPI_Comm theirs) {
     if (!is_running())
       fail<ArgumentError>(op, ": MPI isn't running. Call this between MPI_Init and MPI_Finalize");
     if (theirs == MPI_COMM_NULL) fail<ArgumentError>(op, ": the communicator is MPI_COMM_NULL");
     int joins_groups = 0;
     check(MPI_Comm_test_inter(theirs, &joins_groups), "MPI_Comm_test_inter");
     if (joins_groups != 0) fail<ArgumentError>(op, ": the communicator is an intercommunicator");
+
+    static std::mutex mutex;
+    static std::list<Communicator> known;
+    std::unique_lock lock(mutex);
+    for (const Communicator& comm : known) {
+      int likeness = MPI_UNEQUAL;
+      check(MPI_Comm_compare(comm.own_, theirs, &likeness), "MPI_Comm_compare");
+      if (likeness == MPI_CONGRUENT) return comm;
+    }
+    lock.unlock();
+    std::list<Communicator> made;
+    made.emplace_back(Key{}, theirs);
+    lock.lock();
+    known.splice(known.end(), made);
+    return known.back();
+  }
+
+  Communicator(Key /*of*/, MPI_Comm theirs) {
     check(MPI_Comm_rank(theirs, &rank_), "MPI_Comm_rank");
     check(MPI_Comm_size(theirs, &size_), "MPI_Comm_size");
     check(MPI_Comm_dup(theirs, &own_), "MPI_Comm_dup");
@@ -47,9 +76,7 @@ class Communicator {
   }
   Communicator(const Communicator&) = delete;
   Communicator& operator=(const Communicator&) = delete;
-  ~Communicator() {
-    if (is_running()) MPI_Comm_free(&own_);
-  }
+  ~Communicator() = default;
 
   [[nodiscard]] MPI_Comm get() const noexcept { return own_; }
   [[nodiscard]] int rank() const noexcept { return rank_; }
@@ -58,44 +85,107 @@ class Communicator {
   /// A tag for one plan's messages. All ranks ask in the same order.
   int next_tag() const noexcept { return tag_ = tag_ % most_tags + 1; }
 
-  /// Replaces each value by the join of all the ranks'. `MPI_Allreduce` may choose its order by the
-  /// machine, so this is a butterfly of its own, with the lower rank's value always on the left.
-  /// The ranks past a power of two first join those that are that far below them.
+  /// The count of rounds so far, which is the same on all ranks.
+  [[nodiscard]] std::int64_t rounds() const noexcept { return rounds_; }
+  /// Whether the latest round came after that count, and ended in an error on all ranks.
+  [[nodiscard]] bool has_failed_since(std::int64_t rounds) const noexcept {
+    return has_failed_ && rounds_ > rounds;
+  }
+
+  /// Replaces each value by the join of all the ranks', or throws the error of one that has failed.
   template <class T, class Join>
   void all_reduce(T* values, std::int64_t count, const Join& join) const {
-    const int bytes = static_cast<int>(count * std::int64_t{sizeof(T)});
-    const int core = static_cast<int>(std::bit_floor(static_cast<unsigned>(size_)));
-    const auto swap = [&](const T* sent, int to, T* received, int from) {
-      check(MPI_Sendrecv(sent, bytes, MPI_BYTE, to, 0, received, bytes, MPI_BYTE, from, 0, own_,
-                         MPI_STATUS_IGNORE),
-            "MPI_Sendrecv");
-    };
-    const HostScratch scratch(static_cast<std::size_t>(bytes));
-    T* theirs = scratch.as<T>();
-    const auto take = [&](int to, int from) {
-      swap(values, to, theirs, from);
-      for (std::int64_t i = 0; i < count; ++i)
-        values[i] = from < rank_ ? join(theirs[i], values[i]) : join(values[i], theirs[i]);
-    };
+    if (!butterfly(values, count, join, true)) share_error(nullptr);
+  }
 
-    if (rank_ >= core) {
-      swap(values, rank_ - core, theirs, rank_ - core);
-      std::copy_n(theirs, count, values);
-      return;
-    }
-    const int guest = rank_ + core < size_ ? rank_ + core : MPI_PROC_NULL;
-    if (guest != MPI_PROC_NULL) take(MPI_PROC_NULL, guest);
-    for (int bit = 1; bit < core; bit *= 2) take(rank_ ^ bit, rank_ ^ bit);
-    if (guest != MPI_PROC_NULL) swap(values, guest, theirs, MPI_PROC_NULL);
+  /// Throws the error of the lowest rank that has one, with one type on all of them.
+  void agree(const std::exception_ptr& thrown) const {
+    char nothing = 0;
+    if (!butterfly(&nothing, 1, [](char a, char /*b*/) { return a; }, !thrown)) share_error(thrown);
   }
 
  private:
   static constexpr int most_tags = 32767;  // that every MPI has
 
+  /// `MPI_Allreduce` may choose its order by the machine, so this is a butterfly of its own, with
+  /// the lower rank's value always on the left. The ranks past a power of two first join those that
+  /// are that far below them. Returns whether all are sound.
+  template <class T, class Join>
+  bool butterfly(T* values, std::int64_t count, const Join& join, bool is_sound) const {
+    const int bytes = static_cast<int>(count * std::int64_t{sizeof(T)});
+    const int core = static_cast<int>(std::bit_floor(static_cast<unsigned>(size_)));
+    const HostScratch scratch(static_cast<std::size_t>(bytes));
+    T* theirs = scratch.as<T>();
+    const auto swap = [&](int to, int from) {
+      if (is_sound) return is_sound = swap_values(values, to, theirs, from, bytes);
+      swap_nothing(to, from);
+      return false;
+    };
+    const auto take = [&](int to, int from) {
+      if (!swap(to, from)) return;
+      for (std::int64_t i = 0; i < count; ++i)
+        values[i] = from < rank_ ? join(theirs[i], values[i]) : join(values[i], theirs[i]);
+    };
+
+    if (rank_ >= core) {
+      if (swap(rank_ - core, rank_ - core)) std::copy_n(theirs, count, values);
+    } else {
+      const int guest = rank_ + core < size_ ? rank_ + core : MPI_PROC_NULL;
+      if (guest != MPI_PROC_NULL) take(MPI_PROC_NULL, guest);
+      for (int bit = 1; bit < core; bit *= 2) take(rank_ ^ bit, rank_ ^ bit);
+      if (guest != MPI_PROC_NULL) swap(guest, MPI_PROC_NULL);
+    }
+    ++rounds_;
+    has_failed_ = !is_sound;
+    return is_sound;
+  }
+
+  /// False if an empty message came.
+  bool swap_values(const void* sent, int to, void* received, int from, int bytes) const {
+    MPI_Status status;
+    check(MPI_Sendrecv(sent, bytes, MPI_BYTE, to, 0, received, bytes, MPI_BYTE, from, 0, own_,
+                       &status),
+          "MPI_Sendrecv");
+    return from == MPI_PROC_NULL || bytes_in(status) > 0;
+  }
+
+  /// Sends an empty message, and drops one of any size.
+  void swap_nothing(int to, int from) const {
+    MPI_Request request = MPI_REQUEST_NULL;
+    MPI_Status status;
+    check(MPI_Isend(nullptr, 0, MPI_BYTE, to, 0, own_, &request), "MPI_Isend");
+    check(MPI_Probe(from, 0, own_, &status), "MPI_Probe");
+    const HostScratch dropped(static_cast<std::size_t>(bytes_in(status)) + 1);
+    check(MPI_Recv(dropped.as<char>(), bytes_in(status), MPI_BYTE, from, 0, own_, &status),
+          "MPI_Recv");
+    check(MPI_Wait(&request, MPI_STATUS_IGNORE), "MPI_Wait");
+  }
+
+  static int bytes_in(const MPI_Status& status) {
+    int bytes = 0;
+    check(MPI_Get_count(&status, MPI_BYTE, &bytes), "MPI_Get_count");
+    return bytes;
+  }
+
+  [[noreturn]] void share_error(const std::exception_ptr& thrown) const {
+    int first = thrown ? rank_ : size_;
+    check(MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, own_), "MPI_Allreduce");
+    Fault fault = first == rank_ ? Fault::of(thrown) : Fault{};
+    check(MPI_Bcast(&fault, sizeof(fault), MPI_BYTE, first, own_), "MPI_Bcast");
+    if (!thrown) fault.raise(first);
+    try {
+      std::rethrow_exception(thrown);
+    } catch (...) {
+      fault.raise(first);
+    }
+  }
+
   MPI_Comm own_ = MPI_COMM_NULL;
   int rank_ = 0;
   int size_ = 1;
   mutable int tag_ = 0;
+  mutable std::int64_t rounds_ = 0;
+  mutable bool has_failed_ = false;
 };
 
 }  // namespace weft::detail::mpi

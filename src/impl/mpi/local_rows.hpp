@@ -5,8 +5,8 @@
 #include <cstdint>
 
 #include <weft/dense/elementwise.hpp>
+#include <weft/impl/mpi/exchange.hpp>
 #include <weft/impl/mpi/split.hpp>
-#include <weft/mpi/halo.hpp>
 #include <weft/sparse/csr_matrix.hpp>
 #include <weft/sparse/formats/csr_variants.hpp>
 #include <weft/sparse/fused.hpp>
@@ -48,8 +48,8 @@ class LocalRows {
     tuned_boundary_.update_values(refreshed_boundary());
   }
 
-  /// Collective. The fusion is a dot product with this rank's y, or none.
-  void multiply(HaloExchange<T, Space>& halo, const Spmv<T, Space>& product,
+  /// Collective, once x is packed. The fusion is a dot product with this rank's y, or none.
+  void multiply(Exchange<T, Space>& halo, const Spmv<T, Space>& product,
                 const Fusion<T, Space>& fusion) {
     const char* op = "spmv";
     const Space space = product.y.space();
@@ -58,7 +58,7 @@ class LocalRows {
     const bool joins_dots = has_boundary && fusion.kind == Fusion<T, Space>::Kind::dot;
     const auto dot = [&](int part) { return dots_.view().slice(part, 1).on(space); };
 
-    halo.start(product.x.on(space));
+    halo.post();
     // The interior's product takes the boundary's rows for empty, and writes them too.
     if (product.beta.real != nullptr || product.beta.value != T{})
       gather_trusted(op, product.z, boundary_rows_, sums);
@@ -115,7 +115,7 @@ struct LocalProduct {
   using space_type = Space;
 
   LocalRows<T, Space>& own;
-  HaloExchange<T, Space>& halo;
+  Exchange<T, Space>& halo;
   std::int64_t local_rows;
   std::int64_t local_cols;
 
@@ -125,10 +125,11 @@ struct LocalProduct {
 
   friend void multiply_into(const LocalProduct& A, const Spmv<T, Space>& product,
                             const Fusion<T, Space>& fusion) {
+    A.halo.pack(product.x.on(product.y.space()));
     A.own.multiply(A.halo, product, fusion);
   }
   friend void multiply_into(const LocalProduct& A, const Spmv<T, Space>& product) {
-    A.own.multiply(A.halo, product, {{}, product.x, nullptr});
+    multiply_into(A, product, Fusion<T, Space>{{}, product.x, nullptr});
   }
   /// Its dot product has an order of its own, so every space must take it.
   friend void always_fuses(const LocalProduct& /*A*/) {}

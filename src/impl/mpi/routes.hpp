@@ -21,12 +21,17 @@
 
 namespace weft::detail::mpi {
 
-/// Whether MPI takes a device's pointers. Only Open MPI can be asked.
+/// Whether MPI takes a device's pointers. Open MPI and MPICH can be asked.
 inline bool takes_device_buffers([[maybe_unused]] bool of_cuda) {
   if (const char* told = std::getenv("WEFT_MPI_DEVICE_BUFFERS"))
     return std::string_view(told) == "1";
 #if defined(MPIX_CUDA_AWARE_SUPPORT)
   return of_cuda && MPIX_Query_cuda_support() == 1;
+#elif defined(MPIX_GPU_SUPPORT_CUDA)
+  int supported = 0;
+  if (of_cuda)
+    check(MPIX_GPU_query_support(MPIX_GPU_SUPPORT_CUDA, &supported), "MPIX_GPU_query_support");
+  return supported != 0;
 #else
   return false;
 #endif

@@ -31,8 +31,10 @@ struct BicgstabScalars {
   /// Where half the iteration was enough, omega is 0.
   WEFT_HOST_DEVICE void take_half(T t_dot_r, R t_dot_t, R r_dot_r) {
     if (!progress.require_finite(t_dot_r, t_dot_t)) return;
-    const bool is_done = r_dot_r <= progress.goal.squared_tolerance || t_dot_t == 0;
-    omega = is_done ? T{} : div(t_dot_r, T(t_dot_t));
+    const bool is_done = r_dot_r <= progress.goal.squared_tolerance;
+    const R least = mul(mul(least_scale<R>, least_scale<R>), r_dot_r);
+    if (!progress.require(is_done || progress.iterations > 0 || t_dot_t > least)) return;
+    omega = is_done || t_dot_t == 0 ? T{} : div(t_dot_r, T(t_dot_t));
     progress.require_finite(mul(progress.goal.unit, omega));
   }
 
@@ -50,7 +52,6 @@ template <Value T>
 class Bicgstab {
  public:
   using Scalars = BicgstabScalars<T>;
-  static constexpr bool recovers_from_breakdown = true;
   static constexpr bool has_fixed_passes = true;
 
   /// w = r, p = v = 0, rho = r . r
@@ -147,9 +148,7 @@ class Bicgstab {
     }
   };
 
-  static Needs needs(Scaling<T> M, std::int64_t /*restart*/) {
-    return {M.is_general || M.diagonal != nullptr ? 7 : 5};
-  }
+  static Needs needs(bool has_M, std::int64_t /*restart*/) { return {has_M ? 7 : 5}; }
 
   Bicgstab(Scaling<T> M, Solution<T> x, Vectors<T> work, Needs needs)
       : M_(M),

@@ -10,6 +10,7 @@
 
 #include <weft/impl/generic/several.hpp>
 #include <weft/impl/generic/solvers/pass.hpp>
+#include <weft/space/launch_size.hpp>
 
 namespace weft::detail {
 
@@ -22,7 +23,11 @@ struct CgScalars {
   R curvature = 0;  // p . A p
   R alpha = 0;
   R beta = 0;
-  R step = 0;  // that x has yet to take along p
+  R step = 0;    // that x has yet to take along p
+  R length = 1;  // p . M p / rho
+  // Bounds from inside on the reciprocals of the extreme eigenvalues of M^-1 A.
+  R shortest = highest<R>;
+  R longest = 0;
 
   /// A definite operator's quadratic form is never zero, and never changes sign.
   WEFT_HOST_DEVICE bool is_definite(R form, R last) {
@@ -32,9 +37,14 @@ struct CgScalars {
 
   WEFT_HOST_DEVICE void take_dot(T dot) {
     step = 0;
+    if (!progress.require_finite(real_part(dot))) return;
+    alpha = div(rho, real_part(dot));
+    // A singular A would send x off along p, or give the curvature the sign of a rounding error.
+    shortest = lesser(shortest, modulus(alpha));
+    longest = greater(longest, mul(length, modulus(alpha)));
+    if (curvature != 0 && mul(epsilon<R>, longest) > shortest) progress.stop(SolveStatus::singular);
     if (!is_definite(real_part(dot), curvature)) return;
     curvature = real_part(dot);
-    alpha = div(rho, curvature);
     const R next = mul(alpha, progress.goal.unit);
     if (progress.require_finite(next)) step = next;
   }
@@ -42,9 +52,11 @@ struct CgScalars {
   WEFT_HOST_DEVICE void take_residual(R r_dot_r, R r_dot_z) {
     const bool is_first = rho == 0;
     if (!is_first) progress.count(r_dot_r);
+    if (!is_first && r_dot_z == 0) progress.stop(SolveStatus::stagnated);  // by underflow
     if (!is_definite(r_dot_z, rho)) return;
     beta = is_first ? 0 : div(r_dot_z, rho);
     rho = r_dot_z;
+    length = add(R{1}, mul(beta, length));
   }
 };
 
@@ -53,7 +65,6 @@ class Cg {
  public:
   using R = RealOf<T>;
   using Scalars = CgScalars<T>;
-  static constexpr bool recovers_from_breakdown = false;
   static constexpr bool has_fixed_passes = true;
 
   /// x += step p, p = z + beta p
@@ -111,6 +122,27 @@ class Cg {
     }
   };
 
+  /// The same after a general preconditioner, with each row of r divided by its norm in the first.
+  struct MeasureScaled {
+    using Scalars = CgScalars<T>;
+    using Sums = Several<R, 2>;
+    struct Row {
+      T r, z, norm;
+    };
+    Cg v;
+
+    [[nodiscard]] WEFT_HOST_DEVICE Row load(std::int64_t i) const {
+      return {v.r_[i], v.z_[i], v.M_.row_norms[i]};
+    }
+    [[nodiscard]] WEFT_HOST_DEVICE Sums update(const Scalars& /*s*/, std::int64_t /*i*/,
+                                               Row row) const {
+      return {{squared_modulus(div(row.r, real_part(row.norm))), real_conj_mul(row.r, row.z)}};
+    }
+    WEFT_HOST_DEVICE void conclude(Scalars& s, Sums sums) const {
+      s.take_residual(sums.at[0], sums.at[1]);
+    }
+  };
+
   /// x += step p
   struct Settle {
     using Scalars = CgScalars<T>;
@@ -128,7 +160,7 @@ class Cg {
     }
   };
 
-  static Needs needs(Scaling<T> /*M*/, std::int64_t /*restart*/) { return {3}; }
+  static Needs needs(bool /*has_M*/, std::int64_t /*restart*/) { return {3}; }
 
   /// z is dead by the time that q is written, so they share their memory.
   Cg(Scaling<T> M, Solution<T> x, Vectors<T> work, Needs /*needs*/)
@@ -149,7 +181,7 @@ class Cg {
     if (Run::calls_preconditioners && M_.is_general) {
       run.sweep(Descend{*this});
       run.precondition(r_, z_);
-      run.sweep(Measure<false>{*this});
+      M_.row_norms != nullptr ? run.sweep(MeasureScaled{*this}) : run.sweep(Measure<false>{*this});
     } else {
       run.sweep(Measure<true>{*this});
     }

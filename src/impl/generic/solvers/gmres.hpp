@@ -57,7 +57,8 @@ struct Hessenberg {
     const R norm = left > mul(R{0.5}, before) ? root(left) : 0;
     const R length = modulus(Complex<R>(modulus(pivot), norm));
     if (!s.progress.require_finite(before, above, length)) return;
-    if (!s.progress.require(length > mul(epsilon<R>, root(above)))) return;
+    if (!s.progress.require(length > (j > 0 ? mul(epsilon<R>, root(above)) : least_scale<R>)))
+      return;
 
     const T new_cosine = div(pivot, T(length));
     const R new_sine = div(norm, length);
@@ -86,7 +87,6 @@ template <Value T>
 class Gmres {
  public:
   using Scalars = GmresScalars<T>;
-  static constexpr bool recovers_from_breakdown = true;
   static constexpr bool has_fixed_passes = false;
 
   /// The first `count` vectors of a basis, each with a weight.
@@ -163,9 +163,8 @@ class Gmres {
     WEFT_HOST_DEVICE void operator()(Scalars& s) const { H.solve(s.progress.iterations); }
   };
 
-  static Needs needs(Scaling<T> M, std::int64_t restart) {
-    const bool keeps_z = M.is_general || M.diagonal != nullptr;
-    return {keeps_z ? 2 * restart + 1 : restart + 1, Hessenberg<T>::values(restart), restart};
+  static Needs needs(bool has_M, std::int64_t restart) {
+    return {has_M ? 2 * restart + 1 : restart + 1, Hessenberg<T>::values(restart), restart};
   }
 
   Gmres(Scaling<T> M, Solution<T> x, Vectors<T> work, Needs needs)

@@ -11,40 +11,9 @@
 #include <weft/detail/await.hpp>
 #include <weft/detail/system.hpp>
 #include <weft/impl/generic/solvers/queue.hpp>
+#include <weft/impl/generic/solvers/start.hpp>
 
 namespace weft::detail {
-
-/// Counts a solve's iterations, keeps their history, and tells the monitor.
-class Journal {
- public:
-  Journal(const SolveOptions& options, SolveResult& result) : options_(options), result_(result) {}
-
-  [[nodiscard]] std::int64_t iterations() const { return result_.iterations; }
-  [[nodiscard]] bool is_cancelled() const { return cancelled_; }
-  /// How many iterations may pass unseen.
-  [[nodiscard]] std::int64_t leeway() const {
-    if (!options_.monitor) return kept_estimates;
-    return lesser(options_.monitor_interval - iterations() % options_.monitor_interval,
-                  kept_estimates);
-  }
-
-  /// The residual before the first iteration, and after each one.
-  void begin(double residual) {
-    if (options_.history) result_.history.push_back(residual);
-    if (options_.monitor && iterations() % options_.monitor_interval == 0) {
-      cancelled_ = !options_.monitor(iterations(), residual);
-    }
-  }
-  void add(double residual) {
-    ++result_.iterations;
-    begin(residual);
-  }
-
- private:
-  const SolveOptions& options_;
-  SolveResult& result_;
-  bool cancelled_ = false;
-};
 
 /// Sizes the batches on a device. A look drains its queue, and the steps after the stop are wasted.
 class Pace {
@@ -102,30 +71,38 @@ class Iteration {
   using Run = Queue<T, Space, Scalars>;
 
  public:
-  Iteration(const Method& method, const Run& queue, std::int64_t cycle, Workspace<Space>& workspace,
-            Journal& journal)
-      : method_(method), queue_(queue), cycle_(cycle), workspace_(workspace), journal_(journal) {}
+  Iteration(const Method& method, const Run& queue, std::int64_t cycle, Workspace<Space>& workspace)
+      : method_(method), queue_(queue), cycle_(cycle), workspace_(workspace) {}
 
-  /// Improves x, given the scaled residual. Times `scale`, that one's norm is the relative
-  /// residual.
-  Progress<R> run(const Goal<R>& goal, double scale) {
+  /// Improves x, given the scaled residual.
+  Course run(const Start<R>& start) {
+    const Goal<R>& goal = start.goal;
     queue_.once(Reset<Scalars>{{{goal, queue_.control->estimates}}});
     method_.start(queue_);
     pace_.restart(double{goal.norm} * goal.norm / goal.squared_tolerance);
-    Progress<R> progress{goal, nullptr};
-    while (!progress.stopped && !journal_.is_cancelled()) {
-      const std::int64_t done = progress.iterations;
-      const std::int64_t most = lesser(goal.max_iterations - done, journal_.leeway());
+    // Stalls are looked for at fixed iterations, so that the batches change no result.
+    const std::int64_t interval = queue_.system.rows() <= short_length ? 32 : kept_estimates;
+    Course course(goal.norm * start.to_relative);
+    while (!course.stop && !start.journal.is_cancelled()) {
+      const std::int64_t done = course.iterations;
+      std::int64_t most = lesser(goal.max_iterations - done, start.journal.leeway());
+      if (cycle_ == 0) most = lesser(most, interval - done % interval);
       look(done, most, [&](const Control<T, Scalars>& seen) {
-        progress = seen.scalars.progress;
+        const Progress<R>& progress = seen.scalars.progress;
         if (progress.declined) in_one_kernel_ = false;
-        for (std::int64_t k = done; k < progress.iterations; ++k) {
-          journal_.add(std::sqrt(double{seen.estimates[k % kept_estimates]}) * scale);
+        if (progress.stopped) course.stop = progress.status;
+        for (std::int64_t k = done; k < progress.iterations; ++k, ++taken_) {
+          course.add(std::sqrt(double{seen.estimates[k % kept_estimates]}) * start.to_relative);
+          start.journal.add(course.last);
         }
       });
+      if (cycle_ == 0 && !course.stop && course.iterations > done &&
+          course.iterations % interval == 0 && course.stalled() >= interval) {
+        course.stop = start.on_stall(course);
+      }
     }
-    method_.finish(queue_, progress.iterations);
-    return progress;
+    method_.finish(queue_, course.iterations);
+    return course;
   }
 
  private:
@@ -171,7 +148,7 @@ class Iteration {
       if (in_one_kernel_) return 0;
     }
 
-    const std::int64_t steps = lesser(pace_.steps(journal_.iterations()), most);
+    const std::int64_t steps = lesser(pace_.steps(taken_), most);
     const std::int64_t length = cycle_ > 0 ? cycle_ : recorded_steps;
     std::int64_t queued = 0;
     if (length <= most && (cycle_ == 0 || done == 0) && has_recording(length)) {
@@ -188,7 +165,7 @@ class Iteration {
 
   bool has_recording(std::int64_t length) {
     if (!replays_ || recorded_) return replays_;
-    if (journal_.iterations() < steps_before_recording) return false;
+    if (taken_ < steps_before_recording) return false;
     recorded_ = true;
     replays_ = Shortcuts<Space>::record(queue_.space, workspace_.recording, [&](Space recorder) {
       const Run run{queue_.op, recorder, queue_.system, queue_.control};
@@ -201,8 +178,8 @@ class Iteration {
   Run queue_;
   std::int64_t cycle_;
   Workspace<Space>& workspace_;
-  Journal& journal_;
   Pace pace_;
+  std::int64_t taken_ = 0;  // in all starts
   bool in_one_kernel_ = true;
   bool recorded_ = false;
   bool replays_ = queue_.system.x.size() <= most_recorded_rows && queue_.system.A.replayable &&

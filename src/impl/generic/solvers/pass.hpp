@@ -37,6 +37,14 @@ struct Goal {
   std::int64_t max_iterations;
 };
 
+/// A residual that has grown from 1 to the root of this has left no digit of x.
+template <Real R>
+inline constexpr R hopeless_square = 1 / (epsilon<R> * epsilon<R>);
+
+/// A method squares the scale of A M^-1. Below this, that square loses digits to underflow.
+template <Real R>
+inline constexpr R least_scale = sizeof(R) == 4 ? 0x1p-40 : 0x1p-459;
+
 /// The host looks at least this often.
 inline constexpr int kept_estimates = 256;
 
@@ -72,6 +80,7 @@ struct Progress {
     ++iterations;
     require_finite(squared_residual);
     if (squared_residual <= goal.squared_tolerance) stop(SolveStatus::converged);
+    if (squared_residual > hopeless_square<R>) stop(SolveStatus::diverged);
     if (iterations == goal.max_iterations) stop(SolveStatus::iteration_limit);
   }
 };
@@ -81,6 +90,8 @@ template <class T>
 struct Scaling {
   const T* diagonal;  // or null
   bool is_general;    // there is one, which must be called
+  /// With a general one, CG may be asked to measure each row's residual against these.
+  const T* row_norms = nullptr;
 
   /// With none it reads `loaded` again, which costs less than a branch around a load.
   [[nodiscard]] WEFT_HOST_DEVICE T load(std::int64_t i, const T* loaded) const {

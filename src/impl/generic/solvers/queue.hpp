@@ -64,7 +64,7 @@ struct Queue {
 
   const char* op;
   Space space;
-  const System<T, Space>& system;
+  System<T, Space> system;
   Control<T, Scalars>* control;
 
   [[nodiscard]] VectorView<T, Space> view(const T* vector) const {

@@ -1,0 +1,201 @@
+// `converged` means that x is right, and any other end comes soon, with its cause and the best x.
+#include "support/physical.hpp"
+
+namespace test {
+namespace {
+
+class Stopping : public testing::TestWithParam<Method> {
+ protected:
+  /// Calls `check` with the solves from zero, without a preconditioner and with Jacobi. They must
+  /// have the bits of Serial's.
+  template <class T, class Check>
+  static void solve_both_ways(const HostCsr<T>& a, const std::vector<T>& b,
+                              const weft::SolveOptions& options, const Check& check) {
+    const Method m = GetParam();
+    const auto A = a.on_space();
+    const auto plain = solved(m, space(), A, b, options);
+    plain.expect_same_as(solved(m, weft::Serial{}, a.view(), b, options));
+    check(plain);
+    SCOPED_TRACE("with Jacobi");
+    const auto scaled = solved(m, space(), A, b, options, weft::Jacobi(A));
+    scaled.expect_same_as(solved(m, weft::Serial{}, a.view(), b, options, weft::Jacobi(a.view())));
+    check(scaled);
+  }
+
+  static void expect_solution(const HostCsr<>& a, const std::vector<double>& b,
+                              const std::vector<double>& x, double error) {
+    solve_both_ways(a, b, {}, [&](const Solved<double>& found) {
+      EXPECT_EQ(found.result.status, SolveStatus::converged);
+      EXPECT_THAT(found.x, near(x, error));
+    });
+  }
+};
+INSTANTIATE_TEST_SUITE_P(Each, Stopping, testing::ValuesIn(methods),
+                         testing::PrintToStringParamName());
+
+TEST_P(Stopping, PenaltyRowsHideNoOthers) {
+  for (const double penalty : {1e12, 1e30, 1e200}) {
+    SCOPED_TRACE(penalty);
+    expect_solution(bar(10, 1, penalty), at_ends(10, penalty, 2 * penalty), straight_line(10, 1, 2),
+                    1e-9);
+    auto a = five_point(15);
+    for (int i = 0; i < 15; ++i) a.values[a.offsets[i] + (i > 0 ? 1 : 0)] = penalty;
+    const auto x = straight_line(225, 1.1, 2.3);
+    expect_solution(a, times(a, x), x, 1e-5);
+  }
+}
+
+TEST_P(Stopping, AGuessThatOnlyFitsThePenaltyRowsIsNoSolution) {
+  auto x = on_space(at_ends(10, 1, 2));
+  EXPECT_TRUE(solve(GetParam(), bar(10, 1, 1e30).on_space(), on_space(at_ends(10, 1e30, 2e30)), x)
+                  .converged());
+  EXPECT_THAT(to_host(x), near(straight_line(10, 1, 2), 1e-9));
+}
+
+TEST_P(Stopping, RowsOfAnyScaleAreAllSolved) {
+  if (GetParam() == Method::cg) GTEST_SKIP() << "scaling the rows alone breaks the symmetry";
+  for (const double factor : {1e-14, 1e14}) {
+    auto a = five_point(14);
+    for (int i = 3; i < a.rows(); i += 37) {
+      for (int k = a.offsets[i]; k < a.offsets[i + 1]; ++k) a.values[k] *= factor;
+    }
+    const auto x = straight_line(196, -1, 1);
+    expect_solution(a, times(a, x), x, 1e-5);
+  }
+}
+
+TEST_P(Stopping, TheScaleOfAChangesNoCount) {
+  const auto x = straight_line(144, -1, 2);
+  const auto count = [&](double k) {
+    const auto a = five_point(12, 4 * k, -k, -k);
+    const auto found = solved(GetParam(), space(), a.on_space(), times(a, x), {});
+    EXPECT_EQ(found.result.status, SolveStatus::converged) << k;
+    EXPECT_THAT(found.x, near(x, 1e-6)) << k;
+    return found.result.iterations;
+  };
+  for (const int exponent : {530, -565, 900, -900})
+    EXPECT_EQ(count(std::ldexp(1, exponent)), count(1));
+}
+
+TEST_P(Stopping, TheDefaultToleranceSuitsSinglePrecision) {
+  for (const auto& [side, most] : {std::pair{10, 1e-5}, {60, 1e-4}}) {
+    const auto a = five_point<float>(side);
+    solve_both_ways(a, std::vector<float>(a.rows(), 1), {}, [limit = most](const auto& found) {
+      EXPECT_EQ(found.result.status, SolveStatus::converged);
+      EXPECT_LE(found.result.residual, limit);
+    });
+  }
+  const auto asked = solved(GetParam(), space(), five_point<float>(10).on_space(),
+                            std::vector<float>(100, 1), {.rtol = 1e-8});
+  EXPECT_EQ(asked.result.status, SolveStatus::precision_limit);
+}
+
+TEST_P(Stopping, AGoalThatRoundingForbidsEndsSoon) {
+  solve_both_ways(five_point(20), std::vector(400, 1.0), {.rtol = 1e-17}, [](const auto& found) {
+    EXPECT_EQ(found.result.status, SolveStatus::precision_limit);
+    EXPECT_THAT(found.result.message, HasSubstr("rounding"));
+    EXPECT_LT(found.result.residual, 1e-13);
+    EXPECT_LT(found.result.iterations, 300);
+  });
+}
+
+TEST_P(Stopping, AnInconsistentSystemGetsANearlyLeastResidual) {
+  for (const int n : {4, 6, 150}) {
+    SCOPED_TRACE(n);
+    solve_both_ways(bar(n), at_ends(n, 1, -0.999), {}, [&](const auto& found) {
+      EXPECT_EQ(found.result.status, SolveStatus::singular);
+      EXPECT_THAT(found.result.message, HasSubstr("inconsistent"));
+      EXPECT_LT(found.result.residual, 1e-3);
+      EXPECT_LT(found.result.iterations, 40 * n);
+    });
+  }
+}
+
+TEST_P(Stopping, AFailureIsNeverWorseThanItsGuess) {
+  const auto A = bar(100).on_space();
+  const auto b = on_space(at_ends(100, 1, -0.999));
+  Vector<> x(space(), 100);
+  double before = weft::gmres(A, b, x).residual;
+  ASSERT_LT(before, 1e-4);
+  for (int round = 0; round < 2; ++round) {
+    const auto result = solve(GetParam(), A, b, x, weft::Jacobi(A), {});
+    EXPECT_FALSE(result.converged());
+    EXPECT_LE(result.residual, before);
+    EXPECT_EQ(weft::residual(A, x, b, Vector<>(space(), 100)) / weft::norm2(b), result.residual);
+    before = result.residual;
+  }
+}
+
+TEST_P(Stopping, StrongConvectionIsSolvedOrNamed) {
+  const auto found =
+      solved(GetParam(), space(), five_point(30, 4, -41, 39).on_space(), std::vector(900, 1.0), {})
+          .result;
+  if (GetParam() != Method::cg) {
+    EXPECT_EQ(found.status, SolveStatus::converged);
+    return;
+  }
+  EXPECT_EQ(found.status, SolveStatus::breakdown);
+  EXPECT_THAT(found.message, HasSubstr("A isn't symmetric"));
+  EXPECT_LE(found.iterations, 256);
+  EXPECT_LE(found.residual, 1);
+}
+
+TEST_P(Stopping, AViewIsValidated) {
+  const auto offsets = vector_of<int>({1, 2, 3}), columns = vector_of<int>({1, 2});
+  const auto values = vector_of({2, 2});
+  const weft::CsrView A(space(), 2, 2, 2, offsets.data(), columns.data(), values.data());
+  Vector<> x(space(), 2);
+  const std::string fault = message_of<weft::StructureError>([&] { (void)weft::Jacobi(A); });
+  EXPECT_ERROR(solve(GetParam(), A, values, x), StructureError, fault);
+  EXPECT_ERROR(solve(GetParam(), weft::transpose_view(A), values, x), StructureError, fault);
+  EXPECT_ERROR(solve(GetParam(), csr_from_dense({{1, 0}, {0, 1}}), values, x, A, {}),
+               StructureError, fault);
+}
+
+TEST(Cg, GoesOnThroughALongStallDespiteRowsThatItNeverMoves) {
+  auto a = bar(1200);
+  a.values[1] = a.values[a.values.size() - 2] = 0;
+  std::vector<double> b(1200, 1);
+  b.front() = b.back() = 0;
+  const auto found = solved(Method::cg, space(), a.on_space(), b, {});
+  EXPECT_TRUE(found.result.converged());
+  EXPECT_NEAR(found.x[600], 600.0 * 599 / 2, 1e-3);
+
+  const auto cut = solved(Method::cg, space(), a.on_space(), b, {.max_iterations = 10});
+  EXPECT_GT(cut.result.residual, 10);
+  EXPECT_NEAR(cut.result.residual, cut.result.history.back(), 1e-9);
+}
+
+TEST(Cg, SaysThatAComplexSymmetricMatrixIsNotHermitian) {
+  const auto a = tridiagonal<Z>(40, Z(-1, 0.5), [](int) { return Z(2, 1); }, Z(-1, 0.5));
+  const auto found = solved(Method::cg, space(), a.on_space(), random_values<Z>(40, 1), {}).result;
+  EXPECT_EQ(found.status, SolveStatus::breakdown);
+  EXPECT_THAT(found.message, HasSubstr("A is not Hermitian"));
+}
+
+TEST(Cg, NamesAPreconditionerThatIsNotSymmetric) {
+  const auto A = five_point(20).on_space();
+  const auto found = solved(Method::cg, space(), A, random_values(400, 1), {},
+                            weft::TriangularSolver(A, weft::Triangle::lower));
+  EXPECT_EQ(found.result.status, SolveStatus::breakdown);
+  EXPECT_THAT(found.result.message, HasSubstr("the preconditioner isn't symmetric"));
+}
+
+TEST(Bicgstab, AnUnstablePreconditionerIsNotBlamedOnTheInput) {
+  const auto A = five_point(30, 4, -41, 39).on_space();
+  const auto found = solved(Method::bicgstab, space(), A, std::vector(900, 1.0), {}, weft::Ilu0(A));
+  EXPECT_THAT(found.result.status, testing::AnyOf(SolveStatus::diverged, SolveStatus::stagnated));
+  EXPECT_LE(found.result.residual, 1);
+}
+
+TEST(SolverObject, RefusesToBeItsOwnInnerSolver) {
+  const auto A = csr_from_dense({{4, 1}, {1, 3}});
+  weft::GmresSolver<double, Space> solver;
+  const auto inner = [&](auto r, auto z) { solver.solve(A, r, z); };
+  Vector<> x(space(), 2);
+  EXPECT_ERROR(solver.solve(A, vector_of({6, 7}), x, inner), ArgumentError, "already in a solve");
+  EXPECT_TRUE(solver.solve(A, vector_of({6, 7}), x).converged());
+}
+
+}  // namespace
+}  // namespace test
