@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <type_traits>
 
 namespace command {
 namespace {
@@ -20,16 +21,18 @@ Traits study(const Matrix& A) {
     return found != end && *found == column ? A.values()[found - columns] : T{0};
   };
   Traits traits;
+  traits.is_complex = std::is_same_v<T, Complex>;
   const double first = A.rows() > 0 ? Complex(entry_at(0, 0)).real() : 0;
-  for (std::int64_t row = 0; row < A.rows() && traits.asymmetry.empty(); ++row) {
+  for (std::int64_t row = 0; row < A.rows(); ++row) {
+    traits.has_diagonal &= entry_at(row, row) != T{0};
     const double diagonal = Complex(entry_at(row, row)).real();
     traits.one_signed &= first > 0 ? diagonal > 0 : diagonal < 0;
-    for (std::int64_t k = A.offsets()[row]; k < A.offsets()[row + 1]; ++k) {
+    for (std::int64_t k = A.offsets()[row]; k < A.offsets()[row + 1] && traits.asymmetry.empty();
+         ++k) {
       const T value = A.values()[k];
       if (abs(value - conj(entry_at(columns[k], row))) > 1e-10 * abs(value)) {
         traits.asymmetry =
             "row " + std::to_string(row + 1) + ", column " + std::to_string(columns[k] + 1);
-        break;
       }
     }
   }
@@ -47,13 +50,20 @@ void refuse_idle_options(const Request& request, const Plan& plan) {
   const auto refuse = [](const std::string& option, const char* needs) {
     throw weft::ArgumentError(option + " would do nothing; it needs " + needs);
   };
-  if (request.solve.restart != usual.solve.restart && !has(plan.solvers, "gmres"))
+  const std::string& precond = plan.choices.front().precond;
+  if (request.solve.restart != usual.solve.restart &&
+      std::ranges::count(plan.choices, "gmres", &Choice::solver) == 0)
     refuse("--restart", "--solver gmres");
-  if (request.block_size != usual.block_size && !has(plan.preconditioners, "block-jacobi"))
+  if (request.block_size != usual.block_size && precond != "block-jacobi")
     refuse("--block-size", "--precond block-jacobi");
-  if (request.shift != usual.shift && !has(plan.preconditioners, "ilu0") &&
-      !has(plan.preconditioners, "ic0"))
+  if (request.shift != usual.shift && precond != "ilu0" && precond != "ic0")
     refuse("--shift", "--precond ilu0 or ic0");
+}
+
+/// The longest cycle whose basis takes about 1 GB. GMRES that never restarts can't stagnate.
+std::int64_t long_restart(std::int64_t rows) {
+  return std::min(
+      {rows, std::int64_t{1000}, (std::int64_t{1} << 26) / std::max<std::int64_t>(rows, 1)});
 }
 
 }  // namespace
@@ -62,13 +72,37 @@ Traits traits_of(const AnyMatrix& matrix) {
   return std::visit([](const auto& A) { return study(A); }, matrix);
 }
 
-Plan plan_for(const Request& request, const Traits& traits) {
-  Plan plan{{request.solver}, {request.precond}, {}};
-  if (request.solver.empty()) plan.solvers = {may_be_definite(traits) ? "cg" : "bicgstab", "gmres"};
-  if (request.precond.empty()) {
-    plan.preconditioners = {"jacobi", "none"};
-    if (plan.solvers.front() != "cg" && !may_be_definite(traits))
-      plan.preconditioners.insert(plan.preconditioners.begin(), "ilu0");
+std::string Choice::name() const {
+  const bool is_usual = solver != "gmres" || restart == weft::SolveOptions{}.restart;
+  return solver + (is_usual ? "" : "(" + std::to_string(restart) + ")") + " with " + precond;
+}
+
+Plan plan_for(const Request& request, const Traits& traits, std::int64_t rows) {
+  Plan plan;
+  const std::int64_t restart = request.solve.restart;
+  const auto add = [&](const std::string& solver, const std::string& precond, std::int64_t cycle) {
+    const Choice choice{request.solver.empty() ? solver : request.solver,
+                        request.precond.empty() ? precond : request.precond, cycle};
+    if (std::ranges::count(plan.choices, choice) == 0) plan.choices.push_back(choice);
+  };
+  if (request.solver == "cg" || may_be_definite(traits)) {
+    add("cg", "jacobi", restart);
+    if (may_be_definite(traits)) add("cg", "ic0", restart);
+    add("gmres", "jacobi", restart);
+  }
+  if (request.solver != "cg") {
+    add("bicgstab", "ilu0", restart);
+    add("gmres", "ilu0", restart);
+  }
+  // Incomplete factors can be unstable, and then do worse than none.
+  for (const char* precond : {"jacobi", "none"}) {
+    add("gmres", precond, restart);
+    add("bicgstab", precond, restart);
+  }
+  if (request.solver.empty() && restart == weft::SolveOptions{}.restart &&
+      long_restart(rows) > restart) {
+    for (const char* precond : {"ilu0", "jacobi", "none"})
+      add("gmres", precond, long_restart(rows));
   }
   refuse_idle_options(request, plan);
   if (request.solver == "cg" && request.precond.empty()) {
@@ -81,12 +115,29 @@ Plan plan_for(const Request& request, const Traits& traits) {
   return plan;
 }
 
-std::string advice(const Traits& traits, const Attempt& failed) {
-  const auto& [solver, precond, result, refused] = failed;
+bool may_help(const Request& request, const Attempt& failed, const Choice& next) {
+  using enum weft::SolveStatus;
+  const auto& [choice, result] = failed;
+  // A limit that the user has set is a budget.
+  if (result.status == iteration_limit)
+    return request.solve.max_iterations == weft::SolveOptions{}.max_iterations;
+  // The factors of a singular matrix can send x off even where there is a solution.
+  if (result.status == singular) return choice.precond == "ilu0" || choice.precond == "ic0";
+  if (result.status == breakdown && choice.solver == "cg") return next.solver != "cg";
+  return result.status != converged && result.status != precision_limit &&
+         std::isfinite(result.residual);
+}
+
+std::string advice(const Request& request, const Traits& traits, const Attempt& failed,
+                   const std::vector<std::string>& refused) {
+  using enum weft::SolveStatus;
+  const auto& [choice, result] = failed;
+  const std::string &solver = choice.solver, &precond = choice.precond;
   const bool needs_symmetry = solver == "cg" || precond == "ic0" || precond == "chebyshev";
-  if (needs_symmetry && !traits.asymmetry.empty()) {
-    return (solver == "cg" ? "it" : precond) +
-           " needs a symmetric or Hermitian matrix, and this is neither (see " + traits.asymmetry +
+  if (needs_symmetry && !traits.asymmetry.empty() && std::isfinite(result.residual)) {
+    const std::string property = traits.is_complex ? "Hermitian" : "symmetric";
+    return (solver == "cg" ? "it" : precond) + " needs a " + property +
+           " matrix, and this is not " + property + " (see " + traits.asymmetry +
            "); if the file lists one triangle, say so in its banner, or else try --solver bicgstab "
            "--precond ilu0";
   }
@@ -95,19 +146,21 @@ std::string advice(const Traits& traits, const Attempt& failed) {
   std::string other = has(refused, next) ? "" : ", or --precond " + next;
   if (solver != "cg")
     other += solver == "gmres" ? ", or a larger --restart" : ", or --solver gmres";
-  if (result.status == weft::SolveStatus::not_finite) {
-    return "an Inf or NaN arose; look for one in the inputs, or scale the system" +
-           (result.iterations > 0 ? other : "");
+  const std::string cause(result.message);
+  switch (result.status) {
+    case iteration_limit: return "try a larger --max-iters or --rtol" + other;
+    case not_finite: return cause + "; look for one in the inputs, or scale the system";
+    case singular:
+      return cause +
+             "; check the boundary conditions, and for a pure Neumann problem that b sums to 0";
+    case precision_limit:
+      return cause + "; try --rtol " +
+             to_text(std::pow(10, std::ceil(std::log10(2 * result.residual))));
+    default:
+      if (request.solver.empty() && request.precond.empty()) return cause;
+      return cause +
+             (solver == "cg" ? "; try --solver gmres" : "; try no --solver and no --precond");
   }
-  if (result.status == weft::SolveStatus::iteration_limit) {
-    return "try a larger --max-iters or --rtol" + other;
-  }
-  if (is_at_floor(result)) {
-    const double reachable = std::pow(10, std::ceil(std::log10(2 * result.residual)));
-    return "rounding allows no more progress; try --rtol " + to_text(reachable);
-  }
-  if (solver == "cg") return "the matrix seems indefinite or singular; try --solver gmres";
-  return "the matrix may be singular; try other boundary conditions" + other;
 }
 
 }  // namespace command

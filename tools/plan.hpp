@@ -1,6 +1,7 @@
 // Which solver and preconditioner suit a matrix, and what to try when they fail.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -11,31 +12,40 @@ namespace command {
 struct Traits {
   std::string asymmetry;   ///< where an entry differs from its mirror by more than rounding, if any
   bool one_signed = true;  ///< the diagonal is all positive or all negative, as a definite one is
+  bool has_diagonal = true;  ///< with no zero on it
+  bool is_complex = false;
 };
 
 [[nodiscard]] Traits traits_of(const AnyMatrix& matrix);
 
-/// Each list is in the order to try. The next solver follows a breakdown, and the next
-/// preconditioner a bad pivot. What the request names is the only one in its list.
+struct Choice {
+  std::string solver;
+  std::string precond;
+  std::int64_t restart;
+
+  [[nodiscard]] std::string name() const;
+  bool operator==(const Choice&) const = default;
+};
+
+/// The choices in the order to try. What the request names is the same in all.
 struct Plan {
-  std::vector<std::string> solvers;
-  std::vector<std::string> preconditioners;
-  std::string reason;  ///< empty if the request named both
+  std::vector<Choice> choices;
+  std::string reason;  ///< for the first; empty if the request named both
 };
 
 /// Throws ArgumentError for an option that nothing in the plan would use.
-[[nodiscard]] Plan plan_for(const Request& request, const Traits& traits);
+[[nodiscard]] Plan plan_for(const Request& request, const Traits& traits, std::int64_t rows);
 
 struct Attempt {
-  std::string solver;
-  std::string precond;
+  Choice choice;
   weft::SolveResult result;
-  std::vector<std::string> refused;  ///< the preconditioners that met a bad pivot
 };
 
-/// A residual this small means that the method worked until rounding took over.
-inline bool is_at_floor(const weft::SolveResult& result) { return result.residual < 1e-6; }
+/// Whether a choice may succeed where that attempt failed.
+[[nodiscard]] bool may_help(const Request& request, const Attempt& failed, const Choice& next);
 
-[[nodiscard]] std::string advice(const Traits& traits, const Attempt& failed);
+/// The cause of a failure, and what to try but for the preconditioners that met a bad pivot.
+[[nodiscard]] std::string advice(const Request& request, const Traits& traits,
+                                 const Attempt& failed, const std::vector<std::string>& refused);
 
 }  // namespace command

@@ -1,8 +1,11 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <limits>
+#include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include "command.hpp"
 #include "formats.hpp"
@@ -35,17 +38,19 @@ AnyPreconditioner<typename Matrix::value_type, typename Matrix::space_type> make
 }
 
 /// The vectors that a solver holds, with b, x and a preconditioner's.
-std::int64_t vectors_for(const Attempt& attempt, const Request& request, std::int64_t rows) {
-  const std::int64_t bases = attempt.precond == "none" ? 1 : 2;
-  if (attempt.solver == "gmres") return bases * std::min(request.solve.restart, rows) + 4;
-  return attempt.solver == "bicgstab" ? 10 : 6;
+std::int64_t vectors_for(const Choice& choice, std::int64_t rows) {
+  const std::int64_t bases = choice.precond == "none" ? 1 : 2;
+  if (choice.solver == "gmres") return bases * std::min(choice.restart, rows) + 8;
+  return choice.solver == "bicgstab" ? 14 : 10;
 }
 
-/// Goes through a plan.
+/// Goes through a plan. Each choice goes on from the best x of those before it.
 class Solving {
  public:
-  Solving(const Request& request, const AnyMatrix& matrix, Plan plan)
-      : request_(request), matrix_(matrix), plan_(std::move(plan)) {}
+  Solving(const Request& request, const AnyMatrix& matrix, const Traits& traits, Plan plan)
+      : request_(request), matrix_(matrix), traits_(traits), plan_(std::move(plan)) {}
+
+  [[nodiscard]] const std::vector<std::string>& refused() const { return refused_; }
 
   template <class Space, class Matrix>
   Attempt run(Space space, const std::string& format, const Matrix& host, Inputs& inputs,
@@ -56,90 +61,124 @@ class Solving {
     if (!inputs.rhs.is_given()) weft::spmv(A, weft::copy_to(space, b), b);
     auto x = inputs.x.load(space, A.cols(), T{0});
 
-    const double seconds = seconds_for(space, [&] {
-      auto M = first_preconditioner(A);
-      iterate(stored_as(format, A, request_.max_slots), b, x, M, A.entries());
-    });
+    Attempt last{};
+    const double seconds = seconds_for(
+        space, [&] { last = follow(A, stored_as(format, A, request_.max_slots), b, x); });
     save(request_.output, x);
     report.add("space", Space::name);
     report.add("format", format);
-    report.add("solver", attempt_.solver);
-    report.add("precond", attempt_.precond);
+    report.add("solver", last.choice.solver);
+    report.add("precond", last.choice.precond);
+    if (last.choice.precond == "ic0") report.add("shift", shift_);
     if (!plan_.reason.empty()) report.add("chosen_because", plan_.reason);
     report.add("solve_seconds", seconds);
-    return attempt_;
+    return last;
   }
 
  private:
-  template <class Matrix>
-  auto first_preconditioner(const Matrix& A) {
-    for (auto name = plan_.preconditioners.begin();; ++name) {
-      try {
-        attempt_.precond = *name;
-        return make_preconditioner(*name, A, request_);
-      } catch (const weft::PivotError& error) {
-        if (name + 1 == plan_.preconditioners.end()) {
-          const std::string text = error.what();
-          const bool shifts = (*name == "ilu0" || *name == "ic0") && !text.ends_with("is missing");
-          throw weft::PivotError(text.substr(0, text.find(';')) + "; try " +
-                                     (shifts ? "a larger --shift, such as 0.1, or " : "") +
-                                     "--precond none",
-                                 error.row());
+  template <class Matrix, class T, class Space>
+  Attempt follow(const Matrix& A, const weft::DynamicMatrix<T, Space>& stored,
+                 const weft::Vector<T, Space>& b, weft::Vector<T, Space>& x) {
+    std::optional<Attempt> last;
+    AnyPreconditioner<T, Space> M;
+    std::string made = "none";
+    auto best = weft::copy_to(weft::Serial{}, x);
+    double least = std::numeric_limits<double>::infinity();
+    for (const Choice& choice : plan_.choices) {
+      if (last && (!may_help(request_, *last, choice) || !fits<Space>(choice, A.rows()))) continue;
+      if (choice.precond != made && !remake(M, choice.precond, A, last.has_value())) continue;
+      made = choice.precond;
+      if (last) {
+        plan_.reason += "; " + last->choice.name() + " ended in " + to_string(last->result.status);
+        // One that ran out of iterations may have ended above its first guess.
+        if (last->result.residual <= least) {
+          least = last->result.residual;
+          weft::copy(x, best);
+        } else {
+          weft::copy(best, x);
         }
-        plan_.reason += "; " + *name + " met a bad pivot in row " + std::to_string(error.row()) +
-                        " (counted from 0)";
-        attempt_.refused.push_back(*name);
+      } else if constexpr (weft::HostSpace<Space>) {
+        check_memory(request_, matrix_, vectors_for(choice, A.rows()));
       }
+      last = {choice, iterate(choice, stored, b, x, M, A.entries())};
+      least = std::min(least, last->result.history.front());
+    }
+    return *last;  // NOLINT(bugprone-unchecked-optional-access): or `remake` threw
+  }
+
+  /// A fallback that needs too much memory is passed over.
+  template <class Space>
+  [[nodiscard]] bool fits(const Choice& choice, std::int64_t rows) const {
+    try {
+      if (weft::HostSpace<Space>) check_memory(request_, matrix_, vectors_for(choice, rows));
+      return true;
+    } catch (const weft::Error&) {
+      return false;
+    }
+  }
+
+  /// False after a bad pivot, which is an error if there is nothing to fall back on.
+  template <class Any, class Matrix>
+  bool remake(Any& M, const std::string& name, const Matrix& A, bool has_result) {
+    if (std::ranges::count(refused_, name) > 0) return false;
+    try {
+      M = make_preconditioner(name, A, request_);
+      using Ic0 = weft::Ic0<typename Matrix::value_type, typename Matrix::space_type>;
+      if (const auto* factors = std::get_if<Ic0>(&M)) shift_ = factors->shift();
+      return true;
+    } catch (const weft::PivotError& error) {
+      if (!has_result && !request_.precond.empty()) {
+        const std::string text = error.what();
+        const bool shifts = name == "ilu0" && traits_.has_diagonal;
+        throw weft::PivotError(text.substr(0, text.find(';')) + "; try " +
+                                   (shifts ? "a larger --shift, or " : "") + "--precond none",
+                               error.row());
+      }
+      plan_.reason += "; " + name + " met a bad pivot in row " + std::to_string(error.row()) +
+                      " (counted from 0)";
+      refused_.push_back(name);
+      return false;
     }
   }
 
   template <class T, class Space>
-  void iterate(const weft::DynamicMatrix<T, Space>& A, const weft::Vector<T, Space>& b,
-               weft::Vector<T, Space>& x, AnyPreconditioner<T, Space>& M, std::int64_t entries) {
+  weft::SolveResult iterate(const Choice& choice, const weft::DynamicMatrix<T, Space>& A,
+                            const weft::Vector<T, Space>& b, weft::Vector<T, Space>& x,
+                            AnyPreconditioner<T, Space>& M, std::int64_t entries) const {
     StatusLine line;
     weft::SolveOptions options = request_.solve;
-    options.history = !request_.history.empty();
+    options.restart = choice.restart;
+    options.history = true;
     if (StatusLine::is_visible()) {
       options.monitor_interval = std::clamp<std::int64_t>((1 << 26) / (entries + 1), 1, 240);
       options.monitor = [&](std::int64_t iterations, double residual) {
-        line.show(attempt_.solver + " with " + attempt_.precond + ": iteration " +
-                  std::to_string(iterations) + ", residual " + to_text(residual));
+        line.show(choice.name() + ": iteration " + std::to_string(iterations) + ", residual " +
+                  to_text(residual));
         return true;
       };
     }
     const auto solve_with = [&](auto&... precond) {
-      if (attempt_.solver == "cg") return weft::cg(A, b, x, precond..., options);
-      if (attempt_.solver == "gmres") return weft::gmres(A, b, x, precond..., options);
+      if (choice.solver == "cg") return weft::cg(A, b, x, precond..., options);
+      if (choice.solver == "gmres") return weft::gmres(A, b, x, precond..., options);
       return weft::bicgstab(A, b, x, precond..., options);
     };
-
-    const auto guess = weft::copy_to(weft::Serial{}, x);
-    for (const std::string& solver : plan_.solvers) {
-      if (!attempt_.solver.empty()) {
-        plan_.reason += "; " + attempt_.solver + " broke down";
-        weft::copy(guess, x);
-      }
-      attempt_.solver = solver;
-      if constexpr (weft::HostSpace<Space>)
-        check_memory(request_, matrix_, vectors_for(attempt_, request_, A.rows()));
-      attempt_.result = std::visit(
-          [&]<class Precond>(Precond& precond) {
-            if constexpr (std::is_same_v<Precond, std::monostate>) {
-              return solve_with();
-            } else {
-              return solve_with(precond);
-            }
-          },
-          M);
-      if (attempt_.result.status != weft::SolveStatus::breakdown || is_at_floor(attempt_.result))
-        break;
-    }
+    return std::visit(
+        [&]<class Precond>(Precond& precond) {
+          if constexpr (std::is_same_v<Precond, std::monostate>) {
+            return solve_with();
+          } else {
+            return solve_with(precond);
+          }
+        },
+        M);
   }
 
   const Request& request_;
   const AnyMatrix& matrix_;
+  const Traits& traits_;
   Plan plan_;
-  Attempt attempt_{};
+  std::vector<std::string> refused_;  // the preconditioners that met a bad pivot
+  double shift_ = 0;                  // that ic0 needed
 };
 
 }  // namespace
@@ -153,21 +192,21 @@ Report solve(const Request& request) {
     throw weft::DimensionError(request.matrix + " is " + std::to_string(header.rows) + " x " +
                                std::to_string(header.cols) + ", but solve needs a square matrix");
   }
-  const AnyMatrix matrix = inputs.load_matrix(6);
+  const AnyMatrix matrix = inputs.load_matrix(10);
   const Traits traits = traits_of(matrix);
   Report report = describe(request, matrix);
 
-  Solving solving(request, matrix, plan_for(request, traits));
+  Solving solving(request, matrix, traits, plan_for(request, traits, inputs.header().rows));
   const Attempt last = std::visit(
       [&](auto space, const auto& A) { return solving.run(space, format, A, inputs, report); },
       chosen, matrix);
   report.add("status", to_string(last.result.status));
   report.add("iterations", last.result.iterations);
   report.add("residual", without_nan_sign(last.result.residual));
-  save_history(request.history, request.matrix + ": " + last.solver + " with " + last.precond,
-               last.result.history);
+  save_history(request.history, request.matrix + ": " + last.choice.name(), last.result.history);
   if (!last.result.converged())
-    report.fail(last.solver + " didn't converge: " + advice(traits, last));
+    report.fail(last.choice.solver +
+                " didn't converge: " + advice(request, traits, last, solving.refused()));
   return report;
 }
 

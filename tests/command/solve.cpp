@@ -41,7 +41,7 @@ TEST_F(Solve, ChoosesWhatSuitsTheMatrixAndSaysWhy) {
   };
   expect_choice("poisson2d:5", "cg", "jacobi", "is symmetric");
   expect_choice("upper.mtx", "bicgstab", "ilu0", "isn't symmetric");
-  expect_choice("saddle.mtx --rhs b", "gmres", "jacobi", "cg broke down");
+  expect_choice("saddle.mtx --rhs b", "gmres", "jacobi", "cg with jacobi ended in breakdown");
   expect_choice("swap.mtx --rhs b", "gmres", "none",
                 "jacobi met a bad pivot in row 0 (counted from 0)");
   EXPECT_FALSE(report("weft solve hpcg:3 --solver gmres --precond sgs").contains("chosen_because"));
@@ -60,14 +60,14 @@ TEST_F(Solve, AFailureSaysWhatToTryNext) {
   expect_failure("swap.mtx --rhs b --solver cg", "breakdown", "try --solver gmres");
   expect_failure("upper.mtx --solver cg --max-iters 1", "iteration_limit", "(see row 1, column 2)");
   save("singular.mtx", mm("array real general / 2 2 / 1 / 1 / 1 / 1"));
-  expect_failure("singular.mtx --rhs b --solver gmres --precond none", "breakdown",
-                 "may be singular");
+  expect_failure("singular.mtx --rhs b --solver gmres --precond none", "singular",
+                 "A looks singular");
   ASSERT_EQ(run("seq 400 >ramp").status, 0);
-  expect_failure("poisson2d:20 --rhs ramp --rtol 1e-30", "breakdown",
+  expect_failure("poisson2d:20 --rhs ramp --rtol 1e-30", "precision_limit",
                  "no more progress; try --rtol 1e-1");
   expect_failure("upper.mtx --rhs nan", "not_finite", "Inf or NaN");
   expect_refusal("weft solve swap.mtx --precond jacobi", "try --precond none");
-  expect_refusal("weft solve saddle.mtx --precond ic0", "negative; try a larger --shift");
+  expect_refusal("weft solve saddle.mtx --precond ic0", "too large for a definite matrix");
   expect_refusal("weft solve singular.mtx --precond ilu0", "try a larger --shift");
   EXPECT_EQ(report("weft solve saddle.mtx --precond ic0 --shift 2").at("status"), "converged");
 }
@@ -78,6 +78,50 @@ TEST_F(Solve, AdvisesNothingThatCannotWork) {
   EXPECT_EQ(stopped.status, 1);
   EXPECT_THAT(stopped.err, testing::Not(HasSubstr("ilu0")));
   expect_refusal("weft solve turn.mtx --precond ilu0", "missing; try --precond none");
+}
+
+TEST_F(Solve, FallsBackWhereIncompleteFactorsAreUnstable) {
+  std::string entries;
+  const auto put = [&](bool is_there, int row, int column, int value) {
+    if (is_there) entries += weft::detail::message(" / ", row + 1, " ", column + 1, " ", value);
+  };
+  for (int i = 0; i < 900; ++i) {
+    put(true, i, i, 4);
+    put(i % 30 > 0, i, i - 1, -41);
+    put(i >= 30, i, i - 30, -41);
+    put(i % 30 < 29, i, i + 1, 39);
+    put(i < 870, i, i + 30, 39);
+  }
+  save("flow.mtx", mm("coordinate real general / 900 900 4380" + entries));
+  ASSERT_EQ(run("yes 1 | head -900 >ones").status, 0);
+  const auto found = report("weft solve flow.mtx --rhs ones");
+  EXPECT_LE(found.at("residual"), 1e-8);
+  EXPECT_THAT(found.at("chosen_because").get<std::string>(), HasSubstr("bicgstab with ilu0 ended"));
+  EXPECT_EQ(report("weft solve flow.mtx --rhs ones --precond none").at("solver"), "bicgstab");
+}
+
+TEST_F(Solve, KeepsItsBestXWhereThereIsNoSolution) {
+  save("bar.mtx",
+       mm("coordinate real symmetric / 4 4 7 / 1 1 1 / 2 1 -1 / 2 2 2 / 3 2 -1 / 3 3 2 / "
+          "4 3 -1 / 4 4 1"));
+  save("b", "1\n0\n0\n-0.999\n");
+  const Outcome first = run("weft solve bar.mtx --rhs b --json -o x");
+  EXPECT_EQ(first.status, 1);
+  EXPECT_THAT(first.err, HasSubstr("A looks singular and b inconsistent"));
+  EXPECT_LT(first.json().at("residual"), 1e-3);
+  EXPECT_LE(run("weft solve bar.mtx --rhs b --json --x0 x -o x").json().at("residual"),
+            first.json().at("residual"));
+}
+
+TEST_F(Solve, NamesWhatCgLacks) {
+  save("z.mtx", mm("coordinate complex symmetric / 2 2 3 / 1 1 1 0 / 2 1 0 3 / 2 2 2 0"));
+  EXPECT_THAT(run("weft solve z.mtx --solver cg").err, HasSubstr("this is not Hermitian"));
+}
+
+TEST_F(Solve, ReportsTheShiftThatIc0Found) {
+  save("k.mtx", mm("coordinate real symmetric / 4 4 8 / 1 1 10 / 2 1 -7 / 4 1 7 / 2 2 10 / "
+                   "3 2 -7 / 3 3 10 / 4 3 -7 / 4 4 10"));
+  EXPECT_GT(report("weft solve k.mtx --precond ic0").at("shift"), 0.2);
 }
 
 TEST_F(Solve, RefusesAnOptionThatWouldDoNothing) {
