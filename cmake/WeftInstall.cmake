@@ -12,7 +12,8 @@ install(EXPORT weft-targets NAMESPACE weft:: DESTINATION "${package_dir}")
 get_target_property(WEFT_LIBRARY_TYPE weft TYPE)
 configure_package_config_file(cmake/weft-config.cmake.in weft-config.cmake
                               INSTALL_DESTINATION "${package_dir}")
-write_basic_package_version_file(weft-config-version.cmake COMPATIBILITY SameMajorVersion)
+# Before 1.0, a minor version may break callers.
+write_basic_package_version_file(weft-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES "${PROJECT_BINARY_DIR}/weft-config.cmake"
               "${PROJECT_BINARY_DIR}/weft-config-version.cmake"
               cmake/WeftComponents.cmake
@@ -40,6 +41,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS zlib1g-dev)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS libopenblas-dev)
   set(CPACK_SOURCE_GENERATOR TGZ)
   set(CPACK_SOURCE_IGNORE_FILES "^${PROJECT_SOURCE_DIR}/(\\.git|\\.cache|build[^/]*)/")
   set(CPACK_VERBATIM_VARIABLES ON)

@@ -1,0 +1,3 @@
+set(CUDAToolkit_FOUND ON)
+set(CUDAToolkit_VERSION ${TOOLKIT})
+string(REGEX MATCH "^[0-9]+" CUDAToolkit_VERSION_MAJOR "${TOOLKIT}")
