@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <cstddef>
@@ -64,11 +65,15 @@ class Reaper {
   }
 
   [[nodiscard]] bool is_idle() {
+    if (!has_thread()) return true;
     const std::lock_guard lock(mutex_);
     return pending_.empty();
   }
 
  private:
+  /// A forked child hasn't, and may find the mutex held for ever.
+  [[nodiscard]] bool has_thread() const { return getpid() == process_; }
+
   void run() {
     std::unique_lock lock(mutex_);
     for (bool last = false; !last;) {
@@ -119,8 +124,7 @@ class Reaper {
 
   /// After one last sweep. Exit doesn't wait for the device, so what is still in use is left.
   void stop() {
-    const bool has_thread = getpid() == process_;  // a forked child hasn't
-    if (!has_thread || std::this_thread::get_id() == thread_.get_id()) return;
+    if (!has_thread() || std::this_thread::get_id() == thread_.get_id()) return;
     {
       const std::lock_guard lock(mutex_);
       stopping_ = true;
@@ -135,7 +139,7 @@ class Reaper {
   bool stopping_ = false;
   std::once_flag started_;
   std::thread thread_;
-  pid_t process_ = 0;
+  std::atomic<pid_t> process_ = 0;
 };
 
 }  // namespace
