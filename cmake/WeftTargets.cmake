@@ -47,6 +47,6 @@ function(weft_add_mpi_test name ranks target)
   set(environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
       OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
       OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_btl_tcp_if_include=lo
-      OMP_WAIT_POLICY=passive ASAN_OPTIONS=detect_leaks=0)  # Open MPI leaks
+      ASAN_OPTIONS=detect_leaks=0)  # Open MPI leaks
   set_tests_properties(${name} PROPERTIES LABELS mpi TIMEOUT 300 ENVIRONMENT "${environment}")
 endfunction()

@@ -13,6 +13,7 @@ target_include_directories(weft PUBLIC
 
 target_sources(weft PRIVATE
   impl/serial/blas.cpp
+  impl/serial/blas_gate.cpp
   impl/serial/blocked_product.cpp
   impl/serial/farthest_pair.cpp
   impl/serial/index_primitives.cpp
@@ -82,8 +83,19 @@ set_source_files_properties(impl/serial/simd/vectors.cpp PROPERTIES COMPILE_OPTI
 set_source_files_properties(impl/serial/simd/slices.cpp PROPERTIES
   COMPILE_OPTIONS "-Wno-psabi;-fno-tree-vectorize")
 
+# BLAS is loaded by the first dense product, so that other programs never map it.
+set(blas_files ${BLAS_LIBRARIES})
+list(FILTER blas_files INCLUDE REGEX "\\.so(\\.[0-9]+)*$")
+list(JOIN blas_files ":" blas_files)
+set_source_files_properties(impl/serial/blas.cpp PROPERTIES
+  COMPILE_DEFINITIONS "WEFT_BLAS_FILES=\"${blas_files}\"")
+
 if(WEFT_ENABLE_OPENMP)
-  target_sources(weft PRIVATE impl/openmp/team.cpp)
+  target_sources(weft PRIVATE
+    impl/openmp/cpu_quota.cpp
+    impl/openmp/handover.cpp
+    impl/openmp/space.cpp
+    impl/openmp/team.cpp)
   target_link_libraries(weft PRIVATE OpenMP::OpenMP_CXX)
 endif()
 

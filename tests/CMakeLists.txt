@@ -33,8 +33,7 @@ function(weft_test_target target label)
   endif()
   gtest_discover_tests(${target} TEST_PREFIX ${label}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                        PROPERTIES LABELS ${label} TIMEOUT 600
-                                  ENVIRONMENT "WEFT_MATRIX_DIR=${WEFT_MATRIX_DIR}"
-                                  ENVIRONMENT_MODIFICATION OMP_WAIT_POLICY=set:passive)
+                                  ENVIRONMENT "WEFT_MATRIX_DIR=${WEFT_MATRIX_DIR}")
 endfunction()
 
 # The sanitizers make a suite slow, and OpenMP's runs Serial's loops and has Serial for its oracle.
@@ -60,13 +59,12 @@ foreach(space IN LISTS tested_spaces)
   if(NOT space STREQUAL "Cuda")
     set(again ${label}.DenseProducts.WithoutBlas)
     add_test(NAME ${again} COMMAND weft_test_${label} --gtest_filter=DenseProduct*)
-    set_tests_properties(${again} PROPERTIES LABELS ${label}
-                                             ENVIRONMENT "WEFT_BLAS=0;OMP_WAIT_POLICY=passive")
+    set_tests_properties(${again} PROPERTIES LABELS ${label} ENVIRONMENT WEFT_BLAS=0)
     foreach(level portable avx2)
       set(again ${label}.Simd.${level})
       add_test(NAME ${again} COMMAND weft_test_${label} --gtest_filter=Contiguous*:*Tune*)
       set_tests_properties(${again} PROPERTIES LABELS ${label} ENVIRONMENT
-        "WEFT_SIMD=${level};WEFT_MATRIX_DIR=${WEFT_MATRIX_DIR};OMP_WAIT_POLICY=passive")
+        "WEFT_SIMD=${level};WEFT_MATRIX_DIR=${WEFT_MATRIX_DIR}")
     endforeach()
   endif()
 endforeach()
@@ -88,12 +86,24 @@ file(GLOB host_only CONFIGURE_DEPENDS host/*.cpp)
 add_executable(weft_test_host support/main.cpp ${host_only})
 target_compile_definitions(weft_test_host PRIVATE WEFT_TEST_SPACE=weft::Serial)
 target_link_libraries(weft_test_host PRIVATE ZLIB::ZLIB ${CMAKE_DL_LIBS})
+add_library(weft_test_fake_blas MODULE host/fake_blas/dgemm.cpp)
+weft_own_target(weft_test_fake_blas)
+add_dependencies(weft_test_host weft_test_fake_blas)
+set_source_files_properties(host/blas.cpp PROPERTIES
+  COMPILE_DEFINITIONS "WEFT_TEST_FAKE_BLAS=\"$<TARGET_FILE:weft_test_fake_blas>\"")
+if(WEFT_ENABLE_OPENMP)
+  # This file alone has parallel regions of its own.
+  set_source_files_properties(host/openmp_team.cpp PROPERTIES
+    COMPILE_FLAGS "${OpenMP_CXX_FLAGS}" SKIP_PRECOMPILE_HEADERS ON)
+  target_link_libraries(weft_test_host PRIVATE ${OpenMP_CXX_LIBRARIES})
+endif()
 find_package(Eigen3 3.4 QUIET NO_MODULE)
 if(Eigen3_FOUND)
   target_link_libraries(weft_test_host PRIVATE Eigen3::Eigen)
 endif()
 weft_test_target(weft_test_host host)
 
+add_subdirectory(cmake)
 add_subdirectory(command)
 add_subdirectory(consumer)
 add_subdirectory(docs)

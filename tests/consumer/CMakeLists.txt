@@ -51,7 +51,7 @@ function(consumer_test target label source)
   endif()
   add_test(NAME ${label}.ConsumerHasTheSameBits COMMAND ${target})
   set_tests_properties(${label}.ConsumerHasTheSameBits PROPERTIES
-    LABELS ${label} SKIP_RETURN_CODE 77 ENVIRONMENT OMP_WAIT_POLICY=passive)
+    LABELS ${label} SKIP_RETURN_CODE 77)
 endfunction()
 
 consumer_test(weft_test_consumer host same_bits.cpp)

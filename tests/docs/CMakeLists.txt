@@ -69,5 +69,5 @@ endif()
 add_executable(weft_guide guide_main.cpp)
 weft_docs_unit(weft_guide guide.cpp)
 add_test(NAME docs.Guide COMMAND weft_guide)
-set_tests_properties(docs.Guide PROPERTIES LABELS example ENVIRONMENT OMP_WAIT_POLICY=passive
+set_tests_properties(docs.Guide PROPERTIES LABELS example
   PASS_REGULAR_EXPRESSION "^1000\n2\nconverged.*\n125250\n$")

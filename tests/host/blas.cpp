@@ -2,10 +2,13 @@
 #include <dlfcn.h>
 #include <sys/mman.h>
 
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
+#include <thread>
 
 #include "support/arrays.hpp"
+#include "support/child.hpp"
 
 namespace test {
 namespace {
@@ -31,7 +34,57 @@ TEST(BlasDeathTest, IsLoadedOnlyAsWeftBlasSays) {
   const auto without_it = testing::ExitedWithCode(0);
   EXPECT_EXIT(multiply_with("0"), without_it, "nothing was thrown");
   EXPECT_EXIT(multiply_with("libabsent.so"), without_it, "WEFT_BLAS: can't load libabsent.so");
-  EXPECT_EXIT(multiply_with("libm.so.6"), without_it, "has no cblas_dgemv");
+  EXPECT_EXIT(multiply_with("libm.so.6"), without_it, "has no dgemv_");
+}
+
+/// Whether `space` squares the 64 x 64 matrix of i + j. The sum over l of (i + l) (l + j) is
+/// 64 i j + 2016 (i + j) + 85344.
+template <class S>
+bool squares_right(S space) {
+  constexpr int n = 64;
+  std::vector<double> a, expected;
+  for (int i = 0; i < n; ++i) {
+    for (int j = 0; j < n; ++j) {
+      a.push_back(i + j);
+      expected.push_back(n * i * j + 2016 * (i + j) + 85344);
+    }
+  }
+  std::vector<double> c(a.size());
+  const weft::DenseMatrixView<double, S> A(space, a.data(), {n, n}, {1, n});
+  weft::gemm(A, A, weft::DenseMatrixView<double, S>(space, c.data(), {n, n}, {1, n}));
+  return c == expected;
+}
+
+/// Multiplies on three threads at once, and meanwhile in forked children.
+void multiply_at_once_with(const char* blas) {
+#if WEFT_HAS_OPENMP
+  const weft::OpenMP team(4);
+#else
+  const weft::Serial team;
+#endif
+  setenv("WEFT_BLAS", blas, 1);
+  std::atomic<bool> is_right = squares_right(team), is_over = false;
+  const auto repeat = [&] {
+    while (!is_over) {
+      if (!squares_right(team)) is_right = false;
+    }
+  };
+  std::thread first(repeat), second(repeat);
+  for (int turn = 0; turn < 5; ++turn) {
+    const auto in_child = [&] { return squares_right(team); };
+    if (!squares_right(team) || !holds_in_child(in_child)) is_right = false;
+  }
+  is_over = true;
+  first.join();
+  second.join();
+  std::exit(is_right ? 0 : 1);
+}
+
+TEST(BlasDeathTest, ServesThreadsAndForkedChildrenWhateverItIs) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(multiply_at_once_with(""), testing::ExitedWithCode(0), "");
+  EXPECT_EXIT(multiply_at_once_with(WEFT_TEST_FAKE_BLAS ":libm.so.6"), testing::ExitedWithCode(0),
+              "");
 }
 
 TEST(Blas, KeepsTheApplicationsThreadCount) {

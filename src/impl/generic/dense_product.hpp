@@ -34,7 +34,7 @@ void in_shares(Space space, const DenseProduct<T>& product, std::int64_t most, R
   });
 }
 
-/// Whether BLAS, whose integers have 32 bits, can index `M`, both as it is and packed.
+/// Whether BLAS, whose integers may have 32 bits, can index `M`, both as it is and packed.
 template <class T>
 bool fits_blas(const StridedMatrix<T>& M) {
   constexpr std::int64_t most = std::numeric_limits<std::int32_t>::max();

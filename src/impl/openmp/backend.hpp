@@ -17,9 +17,12 @@ namespace weft::detail {
 
 namespace openmp {
 
-/// Runs `task(0)` to `task(tasks - 1)`, a thread to each, and rethrows the first one's exception.
-/// It is the only parallel region, and is compiled, so that users' files need no OpenMP flag.
+/// Runs `task(0)` to `task(tasks - 1)`, a thread to each as far as cores are free, and rethrows the
+/// first one's exception. Every loop comes here, so users' files need no OpenMP flag.
 void run(OpenMP space, int tasks, FunctionRef<void(int)> task);
+
+/// How many of this thread's workers keep away for now, since the cores are wanted elsewhere.
+[[nodiscard]] int resting_threads();
 
 // Waking a thread costs about as much as this many multiply-adds on data in cache.
 inline constexpr std::int64_t light_grain = 4096;
@@ -45,6 +48,9 @@ std::int64_t segment_at(const S& segments, std::int64_t work) {
 template <>
 struct Backend<OpenMP> {
   static int threads(OpenMP space) { return space.threads(); }
+  static int threads_at_hand(OpenMP space) {
+    return std::max(1, space.threads() - openmp::resting_threads());
+  }
 
   template <class Body>
   static void for_ranges(OpenMP space, std::int64_t n, std::int64_t grain, const Body& body) {

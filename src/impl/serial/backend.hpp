@@ -13,6 +13,8 @@ namespace weft::detail {
 template <>
 struct Backend<Serial> {
   static int threads(Serial /*space*/) { return 1; }
+  /// Those of them that have a core at present.
+  static int threads_at_hand(Serial /*space*/) { return 1; }
 
   /// Host back ends only: `body(begin, end)` over ranges that cover `[0, n)`. A range is worth a
   /// thread from `grain` indices on.

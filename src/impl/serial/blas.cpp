@@ -1,37 +1,44 @@
-// The host's BLAS, loaded on first use. Linking it would make it a dependency of every build, and
-// would start its threads in every program.
+// The host's BLAS, loaded on first use. Linking it would map it into every program, and start its
+// threads there.
 #include <dlfcn.h>
+#include <pthread.h>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
-#include <limits>
-#include <mutex>
+#include <sstream>
 #include <string>
 #include <string_view>
-#include <type_traits>
+#include <vector>
 
 #include <weft/detail/message.hpp>
 #include <weft/error.hpp>
 #include <weft/impl/generic/blas_form.hpp>
+#include <weft/impl/serial/blas_gate.hpp>
 #include <weft/impl/serial/dense_product.hpp>
 
 namespace weft::detail::serial {
 namespace {
 
-template <class Function>
-Function* find(void* library, const std::string& symbol) {
-  return library == nullptr ? nullptr : reinterpret_cast<Function*>(dlsym(library, symbol.c_str()));
+/// Opens files that are listed as for the linker, but between colons: the BLAS, and then what it
+/// needs. Null if one of them can't be opened.
+void* open_files(const char* list) {
+  std::istringstream names(list);
+  std::vector<std::string> files;
+  for (std::string file; std::getline(names, file, ':');) files.push_back(file);
+  if (files.empty()) return nullptr;
+  for (; files.size() > 1; files.pop_back()) {
+    if (dlopen(files.back().c_str(), RTLD_LAZY | RTLD_GLOBAL) == nullptr) return nullptr;
+  }
+  return dlopen(files.front().c_str(), RTLD_LAZY);
 }
 
-/// Null if there is none, or none is wanted. By default only OpenBLAS is tried: its threads can be
-/// held back, and the reference BLAS is slower than our own loops.
+/// Null if there is none, or none is wanted.
 void* open_library() {
   const char* named = std::getenv("WEFT_BLAS");
-  if (named == nullptr || *named == '\0') return dlopen("libopenblas.so.0", RTLD_NOW);
+  if (named == nullptr || *named == '\0') return open_files(WEFT_BLAS_FILES);
   if (std::string_view(named) == "0") return nullptr;
-  void* library = dlopen(named, RTLD_NOW);
+  void* library = open_files(named);
   if (library == nullptr) {
     fail<ArgumentError>("WEFT_BLAS: can't load ", named, " (", dlerror(), ")");
   }
@@ -43,122 +50,68 @@ void* library() {
   return once;
 }
 
-/// CBLAS, with 32-bit integers. It takes real factors by value and complex ones by address.
+/// A fork waits for the calls under way, so that the child finds none of the library's locks held.
+BlasGate& gate() {
+  static BlasGate& once = *new BlasGate(library());  // destructors at exit may still need it
+  [[maybe_unused]] static const int registered =
+      pthread_atfork([] { once.close(); }, [] { once.open(); }, [] { once.open(); });
+  return once;
+}
+
+/// An integer that reads the same in 32 bits and, on a little-endian machine, in 64.
+struct alignas(8) Integer {
+  Integer(std::int64_t value) : low(static_cast<std::int32_t>(value)) {}
+  std::int32_t low;
+  std::int32_t high = 0;
+};
+
+/// The Fortran interface, which every BLAS has. It takes all by address, so the width of its
+/// integers doesn't matter, and then each character's length. Neither routine returns a value.
 template <class T>
-struct Cblas {
-  using Factor = std::conditional_t<Real<T>, T, const T*>;
-  using Gemv = void(int, int, int, int, Factor, const T*, int, const T*, int, Factor, T*, int);
-  using Gemm = void(int, int, int, int, int, int, Factor, const T*, int, const T*, int, Factor, T*,
-                    int);
-  static constexpr int column_major = 102;
+struct Routines {
+  using Char = const char&;
+  using Int = const Integer&;
+  using Gemv = void(Char, Int, Int, const T&, const T*, Int, const T*, Int, const T&, T*, Int,
+                    std::size_t);
+  using Gemm = void(Char, Char, Int, Int, Int, const T&, const T*, Int, const T*, Int, const T&, T*,
+                    Int, std::size_t, std::size_t);
 
-  static int code(BlasOp op) { return 111 + static_cast<int>(op); }
-  static Factor factor(const Coefficient<T>& coefficient) {
-    if constexpr (Real<T>) {
-      return coefficient.value;
-    } else {
-      return &coefficient.value;
-    }
-  }
-
-  template <class Function>
-  static Function* routine(const char* name) {
+  static void* find(const char* name) {
     const char* type = sizeof(RealOf<T>) == 4 ? (Real<T> ? "s" : "c") : (Real<T> ? "d" : "z");
-    const std::string symbol = message("cblas_", type, name);
-    auto* found = find<Function>(library(), symbol);
+    const std::string symbol = message(type, name, "_");
+    void* found = dlsym(library(), symbol.c_str());
     if (found == nullptr) {
       fail<ArgumentError>("the BLAS has no ", symbol, "; set WEFT_BLAS to one that has, or to 0");
     }
     return found;
   }
 
-  Gemv* gemv = routine<Gemv>("gemv");
-  Gemm* gemm = routine<Gemm>("gemm");
+  Gemv* gemv = reinterpret_cast<Gemv*>(find("gemv"));
+  Gemm* gemm = reinterpret_cast<Gemm*>(find("gemm"));
 };
 
-/// Keeps OpenBLAS on the calling thread while this lives, and then gives the application its own
-/// setting back. Built on OpenMP, it follows each thread's setting; otherwise one for all threads.
-class OneThread {
- public:
-  OneThread() {
-    const std::lock_guard lock(mutex);
-    if (setting().set != nullptr && holders().count++ == 0) {
-      holders().saved = setting().get();
-      setting().set(1);
-    }
-  }
-  OneThread(const OneThread&) = delete;
-  OneThread& operator=(const OneThread&) = delete;
-  ~OneThread() {
-    const std::lock_guard lock(mutex);
-    if (setting().set != nullptr && --holders().count == 0) setting().set(holders().saved);
-  }
-
- private:
-  struct Setting {
-    int (*kind)() = find<int()>(library(), "openblas_get_parallel");
-    bool is_openmp = kind != nullptr && kind() == 2;
-    int (*get)() = find<int()>(library(),
-                               is_openmp ? "omp_get_max_threads" : "openblas_get_num_threads");
-    void (*set)(int) = find<void(int)>(library(), is_openmp ? "omp_set_num_threads"
-                                                            : "openblas_set_num_threads");
-  };
-  struct Holders {
-    int count = 0;
-    int saved = 0;
-  };
-
-  static const Setting& setting() {
-    static const Setting once;
-    return once;
-  }
-  static Holders& holders() {
-    static Holders everywhere;
-    thread_local Holders here;
-    return setting().is_openmp ? here : everywhere;
-  }
-
-  static inline std::mutex mutex;
-};
-
-/// OpenBLAS has buffers for as many callers as it was built for, and says how many that is.
-int count_callers() {
-  if (library() == nullptr) return 0;
-  constexpr std::string_view key = "MAX_THREADS=";
-  auto* configuration = find<const char*()>(library(), "openblas_get_config");
-  const std::string text = configuration == nullptr ? "" : configuration();
-  const std::size_t place = text.find(key);
-  if (place == std::string::npos) return std::numeric_limits<int>::max();
-  return std::max(1, std::atoi(text.c_str() + place + key.size()));
-}
+char letter(BlasOp op) { return "NTC"[static_cast<int>(op)]; }
 
 }  // namespace
 
-int blas_callers() {
-  static const int once = count_callers();
-  return once;
-}
+int blas_callers() { return library() == nullptr ? 0 : gate().width(); }
 
 template <class T>
 void blas_multiply(const DenseProduct<T>& product) {
-  using Api = Cblas<T>;
-  static const Api api;
-  const auto narrow = [](std::int64_t size) { return static_cast<int>(size); };
+  static const Routines<T> blas;
   const auto& [alpha, A, B, beta, C] = product;
   const BlasMatrix a = blas_matrix(A);
-  const OneThread one_thread;
+  const BlasGate::Pass pass(gate());
 
   if (is_gemv(product)) {
     // Some versions clear y by multiplying it, which keeps a NaN.
     for (std::int64_t i = 0; beta.value == T{} && i < C.rows; ++i) *C.at(i, 0) = T{};
-    api.gemv(Api::column_major, Api::code(a.op), narrow(a.rows), narrow(a.cols), Api::factor(alpha),
-             A.data, narrow(a.leading), B.data, narrow(B.row_stride), Api::factor(beta), C.data,
-             narrow(C.row_stride));
+    blas.gemv(letter(a.op), a.rows, a.cols, alpha.value, A.data, a.leading, B.data, B.row_stride,
+              beta.value, C.data, C.row_stride, 1);
   } else {
     const BlasMatrix b = blas_matrix(B);
-    api.gemm(Api::column_major, Api::code(a.op), Api::code(b.op), narrow(C.rows), narrow(C.cols),
-             narrow(A.cols), Api::factor(alpha), A.data, narrow(a.leading), B.data,
-             narrow(b.leading), Api::factor(beta), C.data, narrow(blas_matrix(C).leading));
+    blas.gemm(letter(a.op), letter(b.op), C.rows, C.cols, A.cols, alpha.value, A.data, a.leading,
+              B.data, b.leading, beta.value, C.data, blas_matrix(C).leading, 1, 1);
   }
 }
 

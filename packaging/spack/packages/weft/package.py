@@ -10,6 +10,7 @@ class Weft(CMakePackage, CudaPackage):
     variant("openmp", default=True, description="Build the OpenMP space")
     variant("shared", default=False, description="Build a shared library")
     variant("tools", default=True, description="Build the weft command")
+    variant("blas", default=True, description="Run dense products on the CPU through BLAS")
     variant("kokkos", default=False, description="Bring Kokkos, for weft::kokkos")
     variant("mpi", default=False, description="Bring MPI, for weft::mpi")
 
@@ -20,6 +21,7 @@ class Weft(CMakePackage, CudaPackage):
     depends_on("cli11@2.1:", when="+tools", type="build")
     depends_on("nlohmann-json@3.9:", when="+tools", type="build")
     depends_on("kokkos@3.4:", when="+kokkos")
+    depends_on("blas", when="+blas")
     depends_on("mpi", when="+mpi")
     depends_on("googletest+gmock", type="test")
 
@@ -37,6 +39,10 @@ class Weft(CMakePackage, CudaPackage):
             self.define("WEFT_BUILD_TESTS", self.run_tests),
             self.define("WEFT_BUILD_EXAMPLES", False),
         ]
+        if self.spec.satisfies("+blas"):
+            args.append(self.define("BLAS_LIBRARIES", self.spec["blas"].libs.joined(";")))
+        else:
+            args.append(self.define("CMAKE_DISABLE_FIND_PACKAGE_BLAS", True))
         if self.spec.satisfies("+cuda"):
             architectures = self.spec.variants["cuda_arch"].value
             args.append(self.define("CMAKE_CUDA_ARCHITECTURES", architectures))

@@ -122,9 +122,10 @@ struct Wavefront {
 
   /// On the host, going by levels loses the caches, which takes several threads and wide levels to
   /// make up for.
+  static constexpr int least_threads = 4;
   static bool may_use_levels([[maybe_unused]] Space space) {
     if constexpr (HostSpace<Space>) {
-      return Backend<Space>::threads(space) >= 4;
+      return Backend<Space>::threads(space) >= least_threads;
     } else {
       return true;
     }
@@ -175,8 +176,14 @@ struct Wavefront {
   template <class Body>
   static void for_each_row(const char* op, Space space, std::int64_t n,
                            const Schedule<Space>& schedule, Body body) {
-    if (schedule.order.empty())
-      Backend<Space>::for_each(op, space, 1, InTurn<Body>{body, schedule.direction, n, n});
+    bool in_turn = schedule.order.empty();
+    if constexpr (HostSpace<Space>) {
+      in_turn |= schedule.direction != Direction::by_level &&
+                 Backend<Space>::threads_at_hand(space) < least_threads;
+    }
+    if (in_turn) {
+      return Backend<Space>::for_each(op, space, 1, InTurn<Body>{body, schedule.direction, n, n});
+    }
     for (std::size_t level = 0; level + 1 < schedule.starts.size(); ++level) {
       for_each_grain(op, space, schedule.starts[level + 1] - schedule.starts[level], 128,
                      Listed<Body>{body, schedule.order.data() + schedule.starts[level]});

@@ -1,0 +1,57 @@
+// Which threads may be inside the host's BLAS.
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+
+namespace weft::detail::serial {
+
+/// BLAS doesn't promise that two threads may call it at once, so they pass one at a time. An
+/// OpenBLAS that was built for threads does, and is then kept from adding threads of its own.
+class BlasGate {
+ public:
+  /// `library` is from `dlopen`.
+  explicit BlasGate(void* library);
+
+  /// How many threads may be inside at once.
+  [[nodiscard]] int width() const { return width_; }
+
+  /// Lets nobody in until `open`, and waits for those inside to leave.
+  void close();
+  void open();
+
+  /// A thread is inside while its pass lives.
+  class Pass {
+   public:
+    explicit Pass(BlasGate& gate);
+    Pass(const Pass&) = delete;
+    Pass& operator=(const Pass&) = delete;
+    ~Pass();
+
+   private:
+    BlasGate& gate_;
+    int own_threads_;
+  };
+
+ private:
+  /// A library's number of threads, if it has such a setting.
+  struct ThreadCount {
+    /// Returns the number before.
+    int exchange(int threads) const;  // NOLINT(modernize-use-nodiscard)
+
+    int (*get)() = nullptr;
+    void (*set)(int) = nullptr;
+  };
+
+  int width_ = 1;
+  ThreadCount of_process_;
+  ThreadCount of_caller_;
+
+  std::mutex queue_;  // held by the one thread that waits for `left_`
+  std::mutex mutex_;  // guards the rest
+  std::condition_variable left_;
+  int inside_ = 0;
+  int process_threads_ = 1;
+};
+
+}  // namespace weft::detail::serial
