@@ -15,7 +15,8 @@ matrices=${WEFT_MATRIX_DIR:-$root/../shared/matrices}
 # shellcheck disable=SC2034
 full_options=("${options[@]}" -DWEFT_ENABLE_CUDA=ON -DWEFT_ENABLE_OPENMP=ON
   "-DCMAKE_CUDA_ARCHITECTURES=${CUDAARCHS:-90-real}" -DWEFT_BUILD_BENCHMARKS=ON
-  -DWEFT_WITH_KOKKOS=ON -DWEFT_WITH_MPI=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON)
+  -DWEFT_WITH_KOKKOS=ON -DWEFT_WITH_MPI=ON -DWEFT_ENABLE_LIBARCHIVE=ON
+  -DCMAKE_EXPORT_COMPILE_COMMANDS=ON)
 
 # The project's files that match the patterns, committed or not, relative to its root.
 project_files() {

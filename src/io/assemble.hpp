@@ -112,7 +112,7 @@ class Assembly {
   Assembly(const Header& header, std::int64_t entries)
       : rows_(header.rows),
         symmetry_(header.symmetry),
-        row_grain_(entries < (1 << 16) ? rows_ + 1 : 1),
+        row_grain_(std::max<std::int64_t>(rows_ / ((entries >> 15) + 1), 1)),
         offsets_({}, rows_ + 1) {}
 
   /// Entries that come by row are in their places already.
@@ -197,7 +197,7 @@ class Assembly {
 
   std::int64_t rows_;
   Header::Symmetry symmetry_;
-  std::int64_t row_grain_;  // a small matrix isn't worth waking the threads
+  std::int64_t row_grain_;  // fewer than some 2^15 entries aren't worth starting a thread
   Vector<Offset, Serial> offsets_;
   Vector<Index, Serial> columns_;
   Vector<T, Serial> values_;

@@ -1,5 +1,6 @@
 #include "entries.hpp"
 
+#include <algorithm>
 #include <condition_variable>
 #include <exception>
 #include <mutex>
@@ -17,16 +18,23 @@ namespace {
 // cache.
 constexpr std::size_t block_bytes = std::size_t{1} << 18;
 
+/// No more than there are blocks, of some 2^14 entries each. A bare column states no length.
+int threads_for(const Layout& layout) {
+  if (layout.format == Header::Format::plain) return thread_count();
+  return static_cast<int>(std::min<std::int64_t>(thread_count(), (layout.entries >> 14) + 1));
+}
+
 /// A block is read, parsed, and delivered. Reading and delivering go one at a time and in the
 /// file's order, and hide behind the parsing. A thread takes whichever step is free, and never
 /// waits for a turn: in a virtual machine, waking it can take longer than several blocks do.
 class Pipeline {
  public:
-  Pipeline(Input& input, Precision precision, FunctionRef<void(std::span<const Entry>)> take)
-      : input_(input), parser_(input.layout, precision), sequence_(input), take_(take) {}
+  Pipeline(Input& input, Precision precision, DiagonalCheck& diagonal,
+           FunctionRef<void(std::span<const Entry>)> take)
+      : input_(input), parser_(input.layout, precision), sequence_(input, diagonal), take_(take) {}
 
   void run() {
-    // A small file isn't worth waking the threads.
+    // A small file isn't worth starting threads.
     work_until([&] { return delivered_ == 4; });
     if (!is_done()) {
       read_ahead_ = threads_;
@@ -98,7 +106,7 @@ class Pipeline {
     is_delivering_ = true;
     unlocked(lock, [&lines = input_.lines, &block = oldest.block, &parsed = oldest.parsed, this] {
       lines.check(block);
-      sequence_.follow(parsed.entries);
+      sequence_.follow(parsed);
       if (!parsed.fault.empty()) lines.fail(lines.line() + parsed.lines, parsed.fault);
       take_(parsed.entries);
       lines.count(block.lines.size(), parsed.lines, std::ssize(parsed.entries));
@@ -135,7 +143,7 @@ class Pipeline {
   const LineParser parser_;
   Sequence sequence_;
   FunctionRef<void(std::span<const Entry>)> take_;
-  const int threads_ = thread_count();
+  const int threads_ = threads_for(input_.layout);
   const std::thread::id caller_ = std::this_thread::get_id();
   std::int64_t reported_ = 0;
   // The spare slots let parsing go on while a delivery waits for fresh pages.
@@ -156,9 +164,9 @@ class Pipeline {
 
 }  // namespace
 
-void read_entries(Input& input, Precision precision,
+void read_entries(Input& input, Precision precision, DiagonalCheck& diagonal,
                   FunctionRef<void(std::span<const Entry>)> take) {
-  Pipeline(input, precision, take).run();
+  Pipeline(input, precision, diagonal, take).run();
 }
 
 }  // namespace weft::detail::io

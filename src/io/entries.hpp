@@ -3,6 +3,8 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
+#include <vector>
 
 #include <weft/detail/function_ref.hpp>
 
@@ -18,13 +20,30 @@ struct Entry {
   std::int64_t line;  ///< within its block of the file
 };
 
+/// What a run of lines holds, up to its first fault.
+struct Parsed {
+  std::vector<Entry> entries;
+  std::int64_t lines = 0;
+  std::int64_t first_blank = 0;  ///< in a bare column, that line's number, or 0
+  std::string fault;             ///< on the last of those lines
+
+  void clear() {
+    entries.clear();
+    lines = first_blank = 0;
+    fault.clear();
+  }
+};
+
+class DiagonalCheck;
+
 /// Values are rounded once, straight from their digits to the precision that will hold them.
 enum class Precision : std::uint8_t { single, full };
 
 /// Parses the rest of the file in parallel, and gives `take` the entries in their order, from one
 /// thread at a time. It never gives more than the header promises, and throws if there are fewer.
-/// Which of several faults it reports doesn't depend on the number of threads.
-void read_entries(Input& input, Precision precision,
+/// Which of several faults it reports doesn't depend on the number of threads. The caller finishes
+/// `diagonal`.
+void read_entries(Input& input, Precision precision, DiagonalCheck& diagonal,
                   FunctionRef<void(std::span<const Entry>)> take);
 
 }  // namespace weft::detail::io

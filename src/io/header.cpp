@@ -5,8 +5,10 @@
 #include <limits>
 #include <optional>
 
+#include "column.hpp"
 #include "fault.hpp"
 #include "fields.hpp"
+#include "signatures.hpp"
 
 namespace weft::detail::io {
 namespace {
@@ -19,8 +21,6 @@ using Symmetry = Header::Symmetry;
 constexpr std::array format_names{"coordinate", "array", "plain"};
 constexpr std::array field_names{"real", "integer", "complex", "pattern"};
 constexpr std::array symmetry_names{"general", "symmetric", "skew-symmetric", "hermitian"};
-
-constexpr const char* example = "'%%MatrixMarket matrix coordinate real general'";
 
 struct Banner {
   Header header;
@@ -113,40 +113,87 @@ Layout parse_sizes(const Banner& banner, Fields fields) {
   return layout;
 }
 
-/// A file with no banner can only be a column of numbers.
-Layout parse_plain(Fields fields) {
-  const bool is_alone = fields.count() == 1;
-  const std::string_view first = fields.word();
-  if (!is_alone || first.find_first_of("0123456789iInN") == std::string_view::npos) {
-    fail<Fault>("expected a banner such as ", example, ", but found ", quoted(first));
+/// Reads past the comments and the banner, up to the first line of data.
+std::optional<Banner> read_preamble(Lines& lines) {
+  std::optional<Banner> banner;
+  // Only without a banner is a line such as "#N/A" more than a comment.
+  std::int64_t error_line = 0;
+  std::string error;
+  std::string_view line;
+  for (; !(line = lines.peek()).empty() && Fields(line).at_end_of_line(); lines.skip(line)) {
+    if (banner) continue;
+    if (const Cell cell(line); cell.kind == Cell::Kind::error && error_line == 0) {
+      error_line = lines.line() + 1;
+      error = explain_missing(cell.text);
+    }
+    if (line.size() > sizeof("MatrixMarket")) banner = parse_banner(line);
   }
-  return {{.format = Format::plain}, 0};
+  if (!banner && error_line > 0) lines.fail(error_line, error);
+  if (!line.empty()) return banner;
+  if (banner) lines.fail(lines.line(), "the file ends before its size line");
+  lines.fail(lines.line(), lines.line() == 0 ? "the file is empty" : "the file holds no data");
+}
+
+/// The fields on a line, whether blanks, commas or semicolons part them.
+int count_columns(std::string_view line) {
+  std::string spaced(line);
+  std::ranges::replace_if(spaced, [](char c) { return c == ',' || c == ';'; }, ' ');
+  return Fields(spaced).count();
+}
+
+/// Throws if `line` shows that the file is no column of numbers.
+void refuse_other_data(std::string_view line) {
+  const auto is_control = [](unsigned char c) { return c < '\t' || (c > '\r' && c < ' '); };
+  if (std::ranges::any_of(line, is_control)) throw Fault(lacks_banner("binary data"));
+  const Cell cell(line);
+  if (cell.is_title() || cell.kind == Cell::Kind::comment) return;
+  // Two may be a number with a decimal comma, which the column's parser explains.
+  if (const int columns = count_columns(line); columns > 2) {
+    throw Fault(lacks_banner(message(columns, " columns")));
+  }
+}
+
+/// A file with no banner can only be a column of numbers. This reads past its title, if it has one.
+Layout start_column(Lines& lines) {
+  const Layout layout({.format = Format::plain}, 0);
+  const std::string_view first = lines.peek();
+  refuse_other_data(first);
+  const Cell title(first);
+  if (!title.is_title()) return layout;
+
+  const std::string found = quoted(title.text);
+  lines.skip(first);
+  const std::string_view second = lines.peek();
+  const Cell next(second);
+  if (next.is_banner())
+    lines.fail(lines.line(), found, " comes before the banner; start it with '%'");
+  if (second.empty()) lines.fail(lines.line(), lacks_banner(found + " and no number"));
+  refuse_other_data(second);
+  if (next.is_title()) {
+    throw Fault(
+        lacks_banner(message(found, " and then ", quoted(next.text), ", which is no number")));
+  }
+  return layout;
 }
 
 }  // namespace
 
 Layout read_header(Lines& lines) {
-  std::optional<Banner> banner;
-  while (true) {
+  try {
+    const std::optional<Banner> banner = read_preamble(lines);
+    if (!banner) return start_column(lines);
     const std::string_view line = lines.peek();
-    if (line.empty()) break;
-    const Fields fields(line);
-    std::optional<Layout> layout;
-    try {
-      if (!fields.at_end_of_line()) {
-        if (!banner) return parse_plain(fields);
-        layout = parse_sizes(*banner, fields);
-      } else if (!banner && line.size() > sizeof("MatrixMarket")) {
-        banner = parse_banner(line);
-      }
-    } catch (const Fault& fault) {
-      lines.report(fault, lines.line() + 1);
-    }
+    const Layout layout = parse_sizes(*banner, Fields(line));
     lines.skip(line);
-    if (layout) return *layout;
+    return layout;
+  } catch (const Fault& fault) {
+    lines.report(fault, lines.line() + 1);
   }
-  if (banner) lines.fail(lines.line(), "the file ends before its size line");
-  lines.fail(lines.line(), lines.line() == 0 ? "the file is empty" : "the file holds no data");
+}
+
+std::string lacks_banner(std::string_view found) {
+  return message("expected a banner such as '%%MatrixMarket matrix coordinate real general', ",
+                 "but found ", found, ", so this isn't Matrix Market; ", how_to_export);
 }
 
 }  // namespace weft::detail::io

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string>
+#include <string_view>
+
 #include <weft/io/matrix_market.hpp>
 
 #include "lines.hpp"
@@ -17,6 +20,9 @@ struct Layout : Header {
 
 /// Reads up to the first entry. `lines.line()` is then the size line.
 [[nodiscard]] Layout read_header(Lines& lines);
+
+/// The message for a file that has `found` in the place of a banner.
+[[nodiscard]] std::string lacks_banner(std::string_view found);
 
 /// A file whose header has been read.
 struct Input {

@@ -7,7 +7,8 @@
 #include <cstdint>
 #include <fstream>
 #include <limits>
-#include <string>
+
+#include "control_group.hpp"
 
 namespace weft {
 namespace {
@@ -19,32 +20,10 @@ std::int64_t physical_memory() {
   return pages > 0 ? pages * sysconf(_SC_PAGESIZE) : unlimited;
 }
 
-/// The least limit on a control group and its ancestors. A file that says "max" sets none.
-std::int64_t group_limit(const std::string& root, std::string group, const char* file) {
-  std::int64_t least = unlimited;
-  while (true) {
-    std::int64_t bytes = 0;
-    if (std::ifstream(root + group + file) >> bytes) least = std::min(least, bytes);
-    const std::size_t slash = group.rfind('/');
-    if (slash == std::string::npos) return least;
-    group.resize(slash);
-  }
-}
-
 /// Containers and batch schedulers enforce theirs by killing, so no allocation would report it.
 std::int64_t control_group_limit() {
-  std::int64_t least = unlimited;
   std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    const std::string group = line.substr(line.rfind(':') + 1);
-    if (line.starts_with("0::")) {
-      least = std::min(least, group_limit("/sys/fs/cgroup", group, "/memory.max"));
-    } else if (line.find(":memory:") != std::string::npos) {
-      least =
-          std::min(least, group_limit("/sys/fs/cgroup/memory", group, "/memory.limit_in_bytes"));
-    }
-  }
-  return least;
+  return detail::io::control_group_limit(groups, "/sys/fs/cgroup");
 }
 
 }  // namespace

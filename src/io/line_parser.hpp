@@ -4,20 +4,13 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
+#include "column.hpp"
 #include "entries.hpp"
 #include "fault.hpp"
 #include "fields.hpp"
 
 namespace weft::detail::io {
-
-/// What a run of lines holds, up to its first fault.
-struct Parsed {
-  std::vector<Entry> entries;
-  std::int64_t lines = 0;
-  std::string fault;  ///< on the last of those lines
-};
 
 /// What can be said of each line alone.
 class LineParser {
@@ -27,8 +20,8 @@ class LineParser {
   LineParser(const Layout& layout, Precision precision) : layout_(layout), precision_(precision) {}
 
   void parse(std::string_view text, Parsed& parsed) const {
-    parsed.entries.clear();
-    parsed.fault.clear();
+    if (layout_.format == Header::Format::plain) return parse_column(text, precision_, parsed);
+    parsed.clear();
     std::int64_t line = 0;
     for (Fields fields(text); !fields.at_end_of_text(); fields.next_line()) {
       ++line;

@@ -33,20 +33,46 @@ int descriptor_named_by(const fs::path& path) {
   return descriptor;
 }
 
-/// Where the links at `path` lead, even if nothing is there yet. It stops at a descriptor: the file
-/// behind /dev/stdout belongs to the shell, and must not be replaced.
-fs::path follow_links(fs::path path) {
-  constexpr int max_links = 40;
-  for (int links = 0; links < max_links && descriptor_named_by(path) < 0; ++links) {
-    std::error_code is_no_link;
-    const fs::path next = fs::read_symlink(path, is_no_link);
-    if (is_no_link) break;
-    path = path.parent_path() / next;
+/// A copy of a descriptor that is open for writing, or -1 and `errno`.
+int duplicate_for_writing(int descriptor) {
+  if ((fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY)
+    return fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+  errno = EBADF;
+  return -1;
+}
+
+/// Whether a new file may be renamed over this one. If not, `errno` says why.
+bool may_replace(const fs::path& path, const struct stat& file) {
+  if (access(path.c_str(), W_OK) != 0) return false;
+#ifdef STATX_ATTR_MOUNT_ROOT
+  if (struct statx more{}; statx(AT_FDCWD, path.c_str(), 0, 0, &more) == 0 &&
+                           (more.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0) {
+    errno = EBUSY;
+    return false;
   }
-  return path;
+#endif
+  // In a sticky folder such as /tmp, only an owner may.
+  struct stat folder{};
+  if (stat((path.parent_path() / ".").c_str(), &folder) != 0) return false;
+  const uid_t user = geteuid();
+  errno = EPERM;
+  return (folder.st_mode & S_ISVTX) == 0 || user == 0 || user == file.st_uid ||
+         user == folder.st_uid;
 }
 
 }  // namespace
+
+std::string follow_links(const std::string& path) {
+  constexpr int max_links = 40;
+  fs::path target = path;
+  for (int links = 0; links < max_links && descriptor_named_by(target) < 0; ++links) {
+    std::error_code is_no_link;
+    const fs::path next = fs::read_symlink(target, is_no_link);
+    if (is_no_link) break;
+    target = target.parent_path() / next;
+  }
+  return target;
+}
 
 void OutputFile::EndDeflate::operator()(z_stream_s* stream) const noexcept {
   deflateEnd(stream);
@@ -68,12 +94,12 @@ OutputFile::OutputFile(const std::string& path)
 
   struct stat old{};
   if (const int held = path == "-" ? STDOUT_FILENO : descriptor_named_by(target_); held >= 0) {
-    descriptor_ = fcntl(held, F_DUPFD_CLOEXEC, 0);
+    descriptor_ = duplicate_for_writing(held);
   } else if (stat(target_.c_str(), &old) != 0) {
     if (errno == ENOENT) open_temporary();
   } else if (!S_ISREG(old.st_mode)) {
     descriptor_ = open(target_.c_str(), O_WRONLY | O_CLOEXEC);
-  } else if (access(target_.c_str(), W_OK) == 0) {
+  } else if (may_replace(target_, old)) {
     open_temporary();
     // Some file systems have no permissions to keep, which is no reason to fail.
     if (descriptor_ >= 0) fchmod(descriptor_, old.st_mode & 0777);
@@ -84,6 +110,15 @@ OutputFile::OutputFile(const std::string& path)
 OutputFile::~OutputFile() {
   if (descriptor_ >= 0) close(descriptor_);
   if (!temporary_.empty()) unlink(temporary_.c_str());
+}
+
+void OutputFile::check(const std::string& path) {
+  // Opening a named pipe would wait for its reader, and closing it would then end that one's input.
+  std::error_code is_absent;
+  const bool is_named_pipe =
+      fs::is_fifo(path, is_absent) && descriptor_named_by(follow_links(path)) < 0;
+  if (is_named_pipe && access(path.c_str(), W_OK) == 0) return;
+  const OutputFile abandoned(path);
 }
 
 /// Beside the target, since a rename can't leave its file system.

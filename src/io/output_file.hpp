@@ -8,6 +8,10 @@ struct z_stream_s;
 
 namespace weft::detail::io {
 
+/// Where the links at `path` lead, even if nothing is there yet. It stops at a descriptor: the file
+/// behind /dev/stdout belongs to the shell, and must not be replaced.
+[[nodiscard]] std::string follow_links(const std::string& path);
+
 /// A file that appears whole or not at all: it is written under another name, and renamed by
 /// `commit`. What can't be renamed over (a device, a pipe, "-") is written directly. A name that
 /// ends in ".gz" is compressed. Throws FileError.
@@ -17,6 +21,9 @@ class OutputFile {
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
+
+  /// Throws what the constructor would, and leaves no trace.
+  static void check(const std::string& path);
 
   void write(std::string_view text);
   void commit();

@@ -8,6 +8,7 @@
 #include <weft/view_of.hpp>
 
 #include "assemble.hpp"
+#include "diagonal.hpp"
 #include "entries.hpp"
 #include "header.hpp"
 #include "instantiate.hpp"
@@ -82,10 +83,7 @@ void check_offsets(const Lines& lines, std::int64_t entries, const Types& types)
 
 void check_matrix(const Input& input, const Types& types) {
   const auto& [lines, layout] = input;
-  if (layout.format == Format::plain) {
-    lines.fail(lines.line() + 1, "expected a banner such as ",
-               "'%%MatrixMarket matrix coordinate real general'");
-  }
+  if (layout.format == Format::plain) lines.fail(lines.line() + 1, lacks_banner("a bare column"));
   check_field(input, types);
   const std::string shape = message(layout.rows, " x ", layout.cols);
   if (types.index_bytes == 4 &&
@@ -116,10 +114,10 @@ void check_vector(const Input& input, const Types& types) {
 }
 
 template <class T, class Index>
-Listed<T, Index> read_listed(Input& input) {
+Listed<T, Index> read_listed(Input& input, DiagonalCheck& diagonal) {
   Listed<T, Index> listed(input.layout.entries);
   std::int64_t count = 0;
-  read_entries(input, types_of<T>.precision, [&](std::span<const Entry> entries) {
+  read_entries(input, types_of<T>.precision, diagonal, [&](std::span<const Entry> entries) {
     std::int64_t k = std::exchange(count, count + std::ssize(entries));
     std::int64_t last_row = k > 0 ? listed.rows[k - 1] : 0;
     std::int64_t off_diagonal = 0;
@@ -141,17 +139,27 @@ Listed<T, Index> read_listed(Input& input) {
 template <class T, class Index, class Offset>
 CsrMatrix<T, Serial, Index, Offset> read_matrix(Input& input) {
   check_matrix(input, types_of<T, Index, Offset>);
-  Listed<T, Index> listed = read_listed<T, Index>(input);
+  DiagonalCheck diagonal(input);
+  Listed<T, Index> listed = read_listed<T, Index>(input, diagonal);
   const bool has_mirror = input.layout.symmetry != Symmetry::general;
   const std::int64_t entries = listed.rows.size() + (has_mirror ? listed.off_diagonal : 0);
   check_offsets(input.lines, entries, types_of<T, Index, Offset>);
-  return Assembly<T, Index, Offset>::run(input.layout, std::move(listed), entries);
+  auto A = Assembly<T, Index, Offset>::run(input.layout, std::move(listed), entries);
+  diagonal.finish([&](std::int64_t row) {
+    using std::abs;
+    double largest = 0;
+    for (Offset k = A.offsets()[row]; k < A.offsets()[row + 1]; ++k) {
+      largest = std::max<double>(largest, abs(A.values()[k]));
+    }
+    return largest;
+  });
+  return A;
 }
 
 template <class T>
-Vector<T, Serial> read_plain_column(Input& input) {
+Vector<T, Serial> read_plain_column(Input& input, DiagonalCheck& diagonal) {
   std::vector<T> values;
-  read_entries(input, types_of<T>.precision, [&](std::span<const Entry> entries) {
+  read_entries(input, types_of<T>.precision, diagonal, [&](std::span<const Entry> entries) {
     // While a std::vector grows, it holds three times its size.
     const std::int64_t size = std::ssize(values) + std::ssize(entries);
     check_memory(input.lines, bytes_of(size, 3 * sizeof(T)), message(size, " elements or more"));
@@ -163,9 +171,10 @@ Vector<T, Serial> read_plain_column(Input& input) {
 template <class T>
 Vector<T, Serial> read_vector(Input& input) {
   check_vector(input, types_of<T>);
-  if (input.layout.format == Format::plain) return read_plain_column<T>(input);
+  DiagonalCheck diagonal(input);
+  if (input.layout.format == Format::plain) return read_plain_column<T>(input, diagonal);
   Vector<T, Serial> x({}, input.layout.rows * input.layout.cols);
-  read_entries(input, types_of<T>.precision, [&](std::span<const Entry> entries) {
+  read_entries(input, types_of<T>.precision, diagonal, [&](std::span<const Entry> entries) {
     for (const Entry& entry : entries) {
       // The first value is assigned, as adding it to zero would lose the sign of a -0.
       T& element = x[entry.row + entry.column];
@@ -173,6 +182,7 @@ Vector<T, Serial> read_vector(Input& input) {
       element = element == T{0} ? value : add_duplicate(element, value, entry.row, entry.column);
     }
   });
+  diagonal.finish([](std::int64_t /*row*/) { return 0.0; });  // a square vector has one element
   return x;
 }
 

@@ -3,21 +3,27 @@
 #include <cstdint>
 #include <span>
 
+#include "column.hpp"
+#include "diagonal.hpp"
 #include "entries.hpp"
 
 namespace weft::detail::io {
 
-/// What depends on the entries before: their count, an array's position, and the triangle in use.
+/// What depends on the entries before: their count, an array's position, the triangle in use, and a
+/// gap in a bare column.
 class Sequence {
   using Format = Header::Format;
   using Symmetry = Header::Symmetry;
 
  public:
-  explicit Sequence(const Input& input)
-      : lines_(input.lines), layout_(input.layout), row_(first_row(0)) {}
+  Sequence(const Input& input, DiagonalCheck& diagonal)
+      : lines_(input.lines), layout_(input.layout), diagonal_(diagonal), row_(first_row(0)) {}
 
   /// For the block whose lines are the next to be counted.
-  void follow(std::span<Entry> entries) {
+  void follow(Parsed& parsed) {
+    const std::span<Entry> entries = parsed.entries;
+    if (blank_line_ == 0 && parsed.first_blank > 0)
+      blank_line_ = lines_.line() + parsed.first_blank;
     if (layout_.format == Format::coordinate && layout_.symmetry == Symmetry::general &&
         std::ssize(entries) <= layout_.entries - count_) {
       count_ += std::ssize(entries);
@@ -26,6 +32,7 @@ class Sequence {
     for (Entry& entry : entries) {
       const std::int64_t line = lines_.line() + entry.line;
       if (layout_.format == Format::plain) {
+        if (blank_line_ > 0 && blank_line_ < line) lines_.fail(blank_line_, explain_missing(""));
         entry.row = count_;
       } else if (count_ == layout_.entries) {
         lines_.fail(line, layout_.entries, " entries expected, but there are more");
@@ -58,32 +65,26 @@ class Sequence {
     if (++row_ == layout_.rows) row_ = first_row(++column_);
   }
 
-  void check_symmetry(const Entry& entry, std::int64_t line) {
-    if (entry.row != entry.column) {
-      const bool below = entry.row > entry.column;
-      (below ? line_below_ : line_above_) = line;
-      if (line_below_ == 0 || line_above_ == 0) return;
-      lines_.fail(line, "this entry is ", below ? "below" : "above", " the diagonal and line ",
-                  below ? line_above_ : line_below_, "'s is ", below ? "above" : "below",
-                  ", but a ", to_string(layout_.symmetry),
-                  " file lists one triangle; if it has both, make the banner say 'general'");
-    }
-    if (layout_.symmetry == Symmetry::skew_symmetric && (entry.real != 0 || entry.imag != 0)) {
-      lines_.fail(line, "the diagonal of a skew-symmetric matrix must be zero");
-    }
-    if (layout_.symmetry == Symmetry::hermitian && entry.imag != 0) {
-      lines_.fail(line, "the diagonal of a hermitian matrix must be real, but this entry has ",
-                  "the imaginary part ", entry.imag);
-    }
+  void check_symmetry(Entry& entry, std::int64_t line) {
+    if (entry.row == entry.column) return diagonal_.clean(entry, line);
+    const bool below = entry.row > entry.column;
+    (below ? line_below_ : line_above_) = line;
+    if (line_below_ == 0 || line_above_ == 0) return;
+    lines_.fail(line, "this entry is ", below ? "below" : "above", " the diagonal and line ",
+                below ? line_above_ : line_below_, "'s is ", below ? "above" : "below", ", but a ",
+                to_string(layout_.symmetry),
+                " file lists one triangle; if it has both, make the banner say 'general'");
   }
 
   const Lines& lines_;
   const Layout& layout_;
+  DiagonalCheck& diagonal_;
   std::int64_t count_ = 0;
   std::int64_t row_;
   std::int64_t column_ = 0;
   std::int64_t line_below_ = 0;
   std::int64_t line_above_ = 0;
+  std::int64_t blank_line_ = 0;
 };
 
 }  // namespace weft::detail::io

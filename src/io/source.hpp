@@ -1,4 +1,4 @@
-// Streams of bytes that stack: a file, under gzip, under tar, under UTF-16. They never seek, so
+// Streams of bytes that stack, such as an archive's member on a gzip file. They never seek, so
 // that a pipe serves as well as a file. All of them throw Fault.
 #pragma once
 
@@ -24,7 +24,7 @@ class Source {
   /// The next `size` bytes, or as many as there are, which stay to be read.
   std::string_view peek(std::size_t size);
 
-  /// How much of the file at the bottom of the stack has been read.
+  /// How much of the file at the bottom of the stack has been read. A gzip pipe can't tell: 0.
   [[nodiscard]] virtual std::int64_t file_bytes() const = 0;
 
  private:
@@ -33,26 +33,9 @@ class Source {
   std::string peeked_;
 };
 
-/// A source that decodes another.
-class Filter : public Source {
- public:
-  explicit Filter(std::unique_ptr<Source> input) : input_(std::move(input)) {}
-  [[nodiscard]] std::int64_t file_bytes() const final { return input_->file_bytes(); }
-
- protected:
-  [[nodiscard]] Source& input() const { return *input_; }
-
- private:
-  std::unique_ptr<Source> input_;
-};
-
-[[nodiscard]] bool is_gzip(Source& source);
-[[nodiscard]] std::unique_ptr<Source> gunzip(std::unique_ptr<Source> input);
-
-[[nodiscard]] bool is_tar(Source& source);
-/// The one matrix in an archive.
-[[nodiscard]] std::unique_ptr<Source> untar(std::unique_ptr<Source> input,
-                                            std::int64_t max_filler_bytes);
+/// The bytes of a file, inflated if it is gzip. It takes over `descriptor`. A negative one stands
+/// for the failure that `errno` describes.
+[[nodiscard]] std::unique_ptr<Source> open_file(int descriptor);
 
 /// The text in a file, or in standard input for "-", under whatever layers its content shows.
 [[nodiscard]] std::unique_ptr<Source> open_text(const std::string& path,

@@ -13,6 +13,24 @@ namespace {
 
 std::string_view whole_lines(std::string_view text) { return text.substr(0, text.rfind('\n') + 1); }
 
+// Python's csv module ends a line with this on Windows, unless it is told not to.
+constexpr std::string_view doubled_return = "\r\r\n";
+
+/// Turns each line end into '\n', and returns the new size.
+std::size_t unify_line_ends(char* text, std::size_t size) {
+  std::string_view rest(text, size);
+  char* to = text;
+  while (true) {
+    const std::string_view plain = rest.substr(0, rest.find('\r'));
+    if (to != plain.data()) std::memmove(to, plain.data(), plain.size());
+    to += plain.size();
+    rest.remove_prefix(plain.size());
+    if (rest.empty()) return static_cast<std::size_t>(to - text);
+    rest.remove_prefix(rest.starts_with("\r\n") ? 2 : rest.starts_with(doubled_return) ? 3 : 1);
+    *to++ = '\n';
+  }
+}
+
 }  // namespace
 
 Text::Text(std::unique_ptr<Source> source, std::int64_t max_line_bytes)
@@ -62,24 +80,14 @@ void Text::append(std::vector<char>& buffer, std::size_t& size, std::size_t goal
       if (size > 0 && buffer[size - 1] != '\n') buffer[size++] = '\n';
       return;
     }
-    size += unify_line_ends(to, got);
-  }
-}
-
-/// Turns each "\r\n" and '\r' into '\n', and returns the new size.
-std::size_t Text::unify_line_ends(char* text, std::size_t size) {
-  const char* const end = text + size;
-  const char* from = text + (after_return_ && *text == '\n' ? 1 : 0);
-  char* to = text;
-  after_return_ = end[-1] == '\r';
-  while (true) {
-    const std::string_view rest(from, end);
-    const std::string_view plain = rest.substr(0, rest.find('\r'));
-    if (to != from) std::memmove(to, from, plain.size());
-    to += plain.size();
-    if (plain.size() == rest.size()) return static_cast<std::size_t>(to - text);
-    from += plain.size() + (rest.substr(plain.size()).starts_with("\r\n") ? 2 : 1);
-    *to++ = '\n';
+    // A line end mustn't be parted between two reads.
+    std::size_t end = size + got;
+    for (char next = 0;
+         end < size + got + 2 && buffer[end - 1] == '\r' && source_->read(&next, 1) == 1;) {
+      if (end == buffer.size()) buffer.resize(end + 2);
+      buffer[end++] = next;
+    }
+    size += unify_line_ends(buffer.data() + size, end - size);
   }
 }
 

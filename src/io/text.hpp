@@ -30,13 +30,11 @@ class Text {
  private:
   void fill(Block& block, std::size_t bytes);
   void append(std::vector<char>& buffer, std::size_t& size, std::size_t goal);
-  std::size_t unify_line_ends(char* text, std::size_t size);
   void check_line_lengths(std::string_view text, Block& block) const;
 
   std::unique_ptr<Source> source_;  // null once it has ended
   std::size_t max_line_bytes_;
   std::vector<char> unfinished_;  // the start of the line after the last block
-  bool after_return_ = false;
 };
 
 }  // namespace weft::detail::io

@@ -85,7 +85,7 @@ TEST_F(MatrixMarketFaults, NoMatrixAtAll) {
   EXPECT_ERROR(read(""), FileError, "a.mtx: the file is empty");
   EXPECT_ERROR(read("2 2 1\n1 1 4\n"), FileError, "a.mtx:1: expected a banner");
   EXPECT_ERROR(read("\n1\n2\n"), FileError, "a.mtx:2: expected a banner");
-  EXPECT_ERROR(read("<!DOCTYPE html>\n"), FileError, "but found '<!DOCTYPE'");
+  EXPECT_ERROR(read("<!DOCTYPE html>\n"), FileError, "but found '<!DOCTYPE html>'");
   EXPECT_ERROR(weft::read_matrix_market(folder), FileError, "Is a directory");
 }
 
@@ -106,7 +106,7 @@ TEST_F(MatrixMarketFaults, ValuesThatTheTypeCannotHold) {
 TEST_F(MatrixMarketFaults, AMatrixIsNoVector) {
   EXPECT_ERROR(read_vector(mm("coordinate real general / 2 2 0")), FileError,
                "a.mtx:2: expected a vector, but this is a 2 x 2 matrix");
-  EXPECT_ERROR(read_vector("1\n2 3\n"), FileError, "a.mtx:2: each line");
+  EXPECT_ERROR(read_vector("1\n2 3\n"), FileError, "a.mtx:2: each line of a bare column");
 }
 
 TEST_F(MatrixMarketFaults, SizesPastTheIndexTypes) {
@@ -148,7 +148,7 @@ TEST_F(MatrixMarketFaults, FillerIsLimitedButEntriesAreNot) {
   EXPECT_ERROR(read(gzip(matrix + blank), options), LimitError, "max_filler_bytes");
 
   std::string column;
-  for (int i = 0; i < 2000; ++i) column += "1\n\n";
+  for (int i = 0; i < 2000; ++i) column += "1\n%\n";
   EXPECT_EQ(read_vector(column, options).size(), 2000);
 }
 

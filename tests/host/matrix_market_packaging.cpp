@@ -1,7 +1,6 @@
-// What a file's text may be wrapped in: an encoding, gzip, tar, a pipe.
+// What a file's text may be wrapped in: an encoding, gzip, a pipe. And files of other formats.
 #include <sys/stat.h>
 
-#include <charconv>
 #include <thread>
 
 #include "host/matrix_market_support.hpp"
@@ -12,7 +11,6 @@ namespace {
 class MatrixMarketPackaging : public InFolder {
  protected:
   const std::string text = mm("coordinate real general / % note / 1 2 1 / 1 2 6.5");
-  const std::string other = mm("array real general / 1 1 / 7");
   const Dense<> expected{{0, 6.5}};
 };
 
@@ -22,30 +20,18 @@ std::string utf16(const std::string& ascii, bool big_endian) {
   return wide;
 }
 
-std::string tar_member(const std::string& name, const std::string& bytes, char type = '0') {
-  std::string header(512, '\0');
-  name.copy(header.data(), 100);
-  std::to_chars(&header[124], &header[135], bytes.size(), 8);
-  header[156] = type;
-  header.replace(257, 5, "ustar");
-  return header + bytes + std::string(-bytes.size() % 512, '\0');
-}
-
-std::string tar_gz(const std::string& members) { return gzip(members + std::string(1024, '\0')); }
-
 TEST_F(MatrixMarketPackaging, Encodings) {
   EXPECT_EQ(read("\xEF\xBB\xBF" + text), expected);
-  EXPECT_EQ(read("\xFF\xFE" + utf16(text, false)), expected);
-  EXPECT_EQ(read("\xFE\xFF" + utf16(text, true)), expected);
-  EXPECT_EQ(read(gzip(utf16(text, false))), expected);
-  EXPECT_ERROR(read("\xFF\xFE" + utf16(text, false) + "5"), FileError, "half a character");
-  // U+0135 has the low byte of '5'.
-  EXPECT_ERROR(read_vector("\xFF\xFE" + utf16("1", false) + "\x35\x01"), FileError, "'1?'");
+  const std::string advice =
+      "a.mtx: this is UTF-16 text; convert it with 'iconv -f UTF-16 -t UTF-8";
+  EXPECT_ERROR(read("\xFF\xFE" + utf16(text, false)), FileError, advice);
+  EXPECT_ERROR(read("\xFE\xFF" + utf16(text, true)), FileError, advice);
+  EXPECT_ERROR(read(gzip(utf16(text, false))), FileError, "iconv -f UTF-16LE -t UTF-8");
+  EXPECT_ERROR(read_vector(utf16("1\n2\n", true)), FileError, "iconv -f UTF-16BE -t UTF-8");
 }
 
 TEST_F(MatrixMarketPackaging, GzipIsKnownByItsContent) {
   EXPECT_EQ(read(gzip(text)), expected);
-  EXPECT_EQ(read(gzip(gzip(text))), expected);
   EXPECT_EQ(read(gzip(text.substr(0, 20)) + gzip(text.substr(20)) + std::string(9, '\0')),
             expected);
 }
@@ -57,61 +43,54 @@ TEST_F(MatrixMarketPackaging, GzipCutAnywhereIsRefused) {
   }
 }
 
+TEST_F(MatrixMarketPackaging, GzipCutWhereABufferEndsIsRefused) {
+  constexpr std::size_t trailer = 8;
+  for (std::string column = "1.5\n"; column.size() <= 1 << 20; column += column) {
+    const std::string packed = gzip(column);
+    EXPECT_ERROR(read_vector(packed.substr(0, packed.size() - trailer)), FileError, "is cut off")
+        << column.size();
+  }
+}
+
 TEST_F(MatrixMarketPackaging, AFaultDeepInALongFileHasItsLine) {
   std::string column;
   for (int i = 0; i < 500'000; ++i) column += "1.5\r\n";
-  EXPECT_ERROR(read_vector(gzip(column) + "junk"), FileError, "a.mtx:500001: other data follows");
-  const std::string wide = "\xFF\xFE" + utf16(column, false);
-  EXPECT_ERROR(read_vector(wide + "5"), FileError, "a.mtx:500001: the UTF-16 text ends in half");
-  // The two members part in the middle of a character.
-  EXPECT_ERROR(read_vector(gzip(wide.substr(0, 2001)) + gzip(wide.substr(2001)) + "junk"),
-               FileError, "a.mtx:500001: other data follows");
+  const std::string packed = gzip(column);
+  EXPECT_ERROR(read_vector(packed.substr(0, packed.size() - 1)), FileError,
+               "a.mtx:500001: the gzip stream is cut off");
   EXPECT_ERROR(read_vector(column + "1.000000000\n" + column, {.max_line_bytes = 10}), LimitError,
                "a.mtx:500001: the line is longer");
 }
 
 TEST_F(MatrixMarketPackaging, DamagedGzipIsRefused) {
-  EXPECT_ERROR(read(gzip(text) + "1 1 1\n"), FileError, "other data follows");
-  for (std::string packed : {gzip(text), tar_gz(tar_member("m/m.mtx", text))}) {
-    packed[packed.size() - 6] ^= 1;
-    EXPECT_ERROR(read(packed), FileError, "the gzip stream is damaged");
+  std::string packed = gzip(text);
+  packed[packed.size() - 6] ^= 1;
+  EXPECT_ERROR(read(packed), FileError, "the gzip stream is damaged: incorrect data check");
+}
+
+TEST_F(MatrixMarketPackaging, OtherFormatsAreNamed) {
+  using namespace std::string_literals;
+  const std::pair<std::string, std::string> files[] = {
+      {"PK\x03\x04" + std::string(22, '\0') + "\x0B\0\0\0indices.npy"s, ".npz file"},
+      {"\x93NUMPY\x01\0"s, ".npy file"},
+      {"\x89HDF\r\n\x1A\n", "HDF5"},
+      {"MATLAB 5.0 MAT-file", "MATLAB"},
+      {"\0\x12\x7B\x50\0\0\0\x02"s, "PETSc"},
+      {"\0\0\0\0\0\x12\x7B\x4E"s, "PETSc"},
+      {"A title     KEY\n   3   1   1   1\nrua     2   2   2   0\n(3I5)\n", "Rutherford-Boeing"},
+      {"1 1 4.5\n2 2 5\n", "found 3 columns"},
+      {"0,0,4.5\n1,1,5\n", "found 3 columns"},
+      {"row col value\n1 1 4.5\n", "found 3 columns"},
+      {"\x05\x01\x02\xC0\n", "found binary data"},
+  };
+  for (const auto& [bytes, name] : files) {
+    const auto names_it = testing::AllOf(
+        HasSubstr(name), HasSubstr("Matrix Market; docs/matrix-market.md#other-formats"));
+    EXPECT_THAT(message_of<weft::FileError>([&, &bytes = bytes] { (void)read(bytes); }), names_it);
+    EXPECT_THAT(
+        message_of<weft::FileError>([&, &bytes = bytes] { (void)read_vector(gzip(bytes)); }),
+        names_it);
   }
-}
-
-TEST_F(MatrixMarketPackaging, AnArchiveGivesItsMainMatrix) {
-  const std::string matrix = tar_member("m/m.mtx", text);
-  const std::string companions = tar_member("m/", "", '5') + tar_member("m/m_b.mtx", other) +
-                                 tar_member("m/._m.mtx", "?") + tar_member("m/m.txt", "?");
-  EXPECT_EQ(read(tar_gz(companions + matrix)), expected);
-  EXPECT_EQ(read(tar_gz(matrix + companions)), expected);
-  EXPECT_EQ(read(tar_member("any.mtx", text)), expected);
-
-  const std::string long_name = std::string(120, 'n') + ".mtx";
-  EXPECT_EQ(read(tar_member("././@LongLink", long_name, 'L') + tar_member(long_name, text)),
-            expected);
-}
-
-TEST_F(MatrixMarketPackaging, AMemberMayHaveAFolderApartOrItsSizeInBinary) {
-  const std::string companion = tar_member("other.mtx", other);
-  EXPECT_EQ(read(tar_member("m.mtx", text).replace(345, 1, "m") + companion), expected);
-  const std::string size = '\x80' + std::string(10, '\0') + static_cast<char>(text.size());
-  EXPECT_EQ(read(tar_member("m/m.mtx", text).replace(124, 12, size) + companion), expected);
-}
-
-TEST_F(MatrixMarketPackaging, BadArchives) {
-  EXPECT_ERROR(read(tar_gz(tar_member("a.mtx", text) + tar_member("b.mtx", other))), FileError,
-               "the archive holds both 'a.mtx' and 'b.mtx'");
-  EXPECT_ERROR(read(tar_gz(tar_member("m/m.rb", text))), FileError, "holds no NAME/NAME.mtx");
-  EXPECT_ERROR(read(tar_member("a.mtx", text).substr(0, 512 + text.size() - 3)), FileError,
-               "the tar archive is cut off");
-  EXPECT_ERROR(
-      read(tar_gz(tar_member("zeros", std::string(1 << 22, '\0'))), {.max_filler_bytes = 1000}),
-      LimitError, "max_filler_bytes");
-}
-
-TEST_F(MatrixMarketPackaging, OtherCompressorsAreNamed) {
-  EXPECT_ERROR(read("BZh91AY&SY"), FileError, "bzip2");
-  EXPECT_ERROR(read("PK\x03\x04"), FileError, "zip archive");
 }
 
 TEST_F(MatrixMarketPackaging, APipeThatDripsIsReadWhole) {

@@ -1,4 +1,6 @@
 // Files that are read, and what they mean.
+#include <sys/wait.h>
+
 #include <algorithm>
 #include <string_view>
 #include <thread>
@@ -53,6 +55,26 @@ TEST_F(MatrixMarketRead, OnlyHermitianConjugates) {
             (Dense<Z>{{3, {1, -2}}, {{1, 2}, 0}}));
   EXPECT_EQ(read<Z>(mm("coordinate complex symmetric / 2 2 1 / 2 1 1 2")),
             (Dense<Z>{{0, {1, 2}}, {{1, 2}, 0}}));
+}
+
+TEST_F(MatrixMarketRead, RoundingOnADiagonalIsDropped) {
+  const auto hermitian = [&](const std::string& body) {
+    return read<Z>(mm("coordinate complex hermitian / " + body));
+  };
+  EXPECT_EQ(hermitian("1 1 1 / 1 1 2 1e-18"), (Dense<Z>{{2}}));
+  EXPECT_EQ(hermitian("1 1 1 / 1 1 -2e30 3e14"), (Dense<Z>{{-2e30}}));
+  EXPECT_EQ(read<Z>(mm("array complex hermitian / 1 1 / 2 -6e-8")), (Dense<Z>{{2}}));
+  // This diagonal has cancelled, and the rest of its row gives the scale.
+  EXPECT_EQ(hermitian("2 2 2 / 1 1 0 1e-17 / 2 1 0 3"), (Dense<Z>{{0, {0, -3}}, {{0, 3}, 0}}));
+  EXPECT_EQ(read(mm("coordinate real skew-symmetric / 2 2 2 / 2 1 5 / 2 2 1e-16")),
+            (Dense<>{{0, -5}, {5, 0}}));
+
+  for (const char* entry : {"1 1 2 1e-5", "1 1 1e-18 1e-18", "1 1 2 nan"}) {
+    EXPECT_ERROR(hermitian(std::string("2 2 2 / 2 2 1e30 0 / ") + entry), FileError,
+                 "a.mtx:4: the diagonal of a hermitian matrix must be real");
+  }
+  EXPECT_ERROR(read_vector<Z>(mm("array complex hermitian / 1 1 / 2 3")), FileError,
+               "must be real");
 }
 
 TEST_F(MatrixMarketRead, RealFileAsComplex) {
@@ -153,7 +175,7 @@ TEST_F(MatrixMarketRead, Vectors) {
   EXPECT_THAT(read_vector("%%MatrixMarket vector array real general\n3\n4\n0\n6\n"), expected);
   EXPECT_THAT(read_vector("%%MatrixMarket vector coordinate real general\n3 2\n1 4\n3 6\n"),
               expected);
-  EXPECT_THAT(read_vector("# saved by NumPy\n4\n0\n\n6"), expected);
+  EXPECT_THAT(read_vector("# saved by NumPy\n4\n0\n6"), expected);
   EXPECT_EQ(read("%%MatrixMarket vector array real general\n2\n4\n6\n"), (Dense<>{{4}, {6}}));
 }
 
@@ -186,6 +208,26 @@ TEST_F(MatrixMarketRead, AnyKindOfPath) {
   EXPECT_EQ(weft::read_matrix_market(std::string_view(name)).entries(), 1);
   EXPECT_ERROR(weft::read_matrix_market("no-such.mtx"), FileError,
                "no-such.mtx: can't open it: No such file");
+}
+
+TEST_F(MatrixMarketRead, AForkedChildReadsAndWrites) {
+  constexpr int n = 200'000;
+  std::string text = mm(weft::detail::message("coordinate real general / ", n, " 1 ", n));
+  for (int row = n; row > 0; --row) text += weft::detail::message(row, " 1 ", row, "\n");
+  const auto is_right = [](const std::filesystem::path& name) {
+    const auto A = weft::read_matrix_market(name);
+    return A.entries() == n && A.values()[0] == 1 && A.values()[n - 1] == n;
+  };
+  ASSERT_TRUE(is_right(file(text)));
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(120);  // turns a hang into a failure
+    weft::write_matrix_market(folder / "b.mtx.gz", weft::read_matrix_market(path));
+    _exit(is_right(folder / "b.mtx.gz") ? 0 : 1);
+  }
+  int status = -1;
+  ASSERT_EQ(waitpid(child, &status, 0), child);
+  EXPECT_EQ(status, 0);
 }
 
 TEST_F(MatrixMarketRead, ManyBlocksGiveWhatOneLoopWould) {

@@ -82,9 +82,10 @@ struct VectorFileOps {
 
 }  // namespace detail
 
-/// The matrix in a file: plain, gzip, or a `.tar.gz` from the SuiteSparse collection. Rows come out
-/// sorted, duplicates are summed in the file's order, zeros are kept, and a stored triangle is
-/// mirrored. A pattern's entries are ones. It parses on OpenMP's threads, which changes no bit.
+/// The matrix in a file: plain, gzip, or an archive such as the SuiteSparse collection's. Rows come
+/// out sorted, duplicates are summed in the file's order, zeros are kept, and a stored triangle is
+/// mirrored. A pattern's entries are ones. It parses on as many threads as OpenMP offers, which
+/// changes no bit.
 template <class T = double, class Index = std::int32_t, class Offset = Index>
 [[nodiscard]] CsrMatrix<T, Serial, Index, Offset> read_matrix_market(MatrixMarketFile file) {
   return detail::MatrixFileOps<T, Index, Offset>::read(file);

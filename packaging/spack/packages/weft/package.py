@@ -8,6 +8,7 @@ class Weft(CMakePackage, CudaPackage):
     version("0.1.0")
 
     variant("openmp", default=True, description="Build the OpenMP space")
+    variant("libarchive", default=True, description="Read matrices from archives")
     variant("shared", default=False, description="Build a shared library")
     variant("tools", default=True, description="Build the weft command")
     variant("kokkos", default=False, description="Bring Kokkos, for weft::kokkos")
@@ -16,6 +17,7 @@ class Weft(CMakePackage, CudaPackage):
     depends_on("cxx", type="build")
     depends_on("cmake@3.25:", type="build")
     depends_on("zlib-api")
+    depends_on("libarchive@3.4:", when="+libarchive")
     depends_on("cuda@12.4:", when="+cuda")
     depends_on("cli11@2.1:", when="+tools", type="build")
     depends_on("nlohmann-json@3.9:", when="+tools", type="build")
@@ -30,6 +32,7 @@ class Weft(CMakePackage, CudaPackage):
         args = [
             self.define_from_variant("WEFT_ENABLE_OPENMP", "openmp"),
             self.define_from_variant("WEFT_ENABLE_CUDA", "cuda"),
+            self.define_from_variant("WEFT_ENABLE_LIBARCHIVE", "libarchive"),
             self.define_from_variant("WEFT_BUILD_TOOLS", "tools"),
             self.define_from_variant("WEFT_WITH_KOKKOS", "kokkos"),
             self.define_from_variant("WEFT_WITH_MPI", "mpi"),

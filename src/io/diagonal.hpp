@@ -1,0 +1,66 @@
+// A hermitian matrix's diagonal is real, and a skew-symmetric one's is zero. A product such as
+// G D G' leaves rounding errors there, which are dropped. Anything larger is a fault.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <vector>
+
+#include "entries.hpp"
+
+namespace weft::detail::io {
+
+class DiagonalCheck {
+  using Symmetry = Header::Symmetry;
+
+ public:
+  explicit DiagonalCheck(const Input& input)
+      : lines_(input.lines), symmetry_(input.layout.symmetry) {}
+
+  /// Clears the part of a diagonal entry that the symmetry forbids.
+  void clean(Entry& entry, std::int64_t line) {
+    if (symmetry_ != Symmetry::hermitian && symmetry_ != Symmetry::skew_symmetric) return;
+    const bool is_skew = symmetry_ == Symmetry::skew_symmetric;
+    const double part = is_skew ? std::hypot(entry.real, entry.imag) : entry.imag;
+    if (part == 0) return;
+    entry.imag = 0;
+    if (is_skew) entry.real = 0;
+    if (!is_rounding(part, std::abs(entry.real))) doubts_.push_back({entry.row, line, part});
+  }
+
+  /// A diagonal entry may have cancelled, so a part that isn't small beside it is judged once the
+  /// whole row is known. `largest_in(row)` is the largest modulus there.
+  void finish(FunctionRef<double(std::int64_t)> largest_in) {
+    std::ranges::stable_sort(doubts_, {}, &Doubt::row);
+    std::int64_t row = -1;
+    double largest = 0;
+    for (const Doubt& doubt : doubts_) {
+      if (doubt.row != row) largest = largest_in(row = doubt.row);
+      if (is_rounding(doubt.part, largest)) continue;
+      if (symmetry_ == Symmetry::skew_symmetric) {
+        lines_.fail(doubt.line, "the diagonal of a skew-symmetric matrix must be zero");
+      }
+      lines_.fail(doubt.line, "the diagonal of a hermitian matrix must be real, but this entry ",
+                  "has the imaginary part ", doubt.part);
+    }
+  }
+
+ private:
+  struct Doubt {
+    std::int64_t row;
+    std::int64_t line;
+    double part;
+  };
+
+  /// Four units in the last place of a float, since a file doesn't say how it was computed.
+  static bool is_rounding(double part, double scale) {
+    return std::isfinite(part) && std::abs(part) <= 0x1p-21 * scale;
+  }
+
+  const Lines& lines_;
+  Symmetry symmetry_;
+  std::vector<Doubt> doubts_;
+};
+
+}  // namespace weft::detail::io
