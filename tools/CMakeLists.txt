@@ -14,6 +14,8 @@ add_executable(weft_command
   info.cpp
   inputs.cpp
   main.cpp
+  memory_limit.cpp
+  output_check.cpp
   outputs.cpp
   plan.cpp
   report.cpp

@@ -41,7 +41,7 @@ class Subcommand {
     weft::ReadOptions& limits = request_.limits;
     app_.option_defaults()->group("Limits");
     number("--max-memory-bytes", limits.max_memory_bytes,
-           "The most host memory for the matrix and the vectors");
+           "The most host memory for all arrays together");
     number("--max-line-bytes", limits.max_line_bytes, "The longest line in a file");
     number("--max-filler-bytes", limits.max_filler_bytes, "The most comments and blank space");
     app_.option_defaults()->group("Options");

@@ -3,6 +3,7 @@
 
 #include "command.hpp"
 #include "inputs.hpp"
+#include "memory_limit.hpp"
 #include "outputs.hpp"
 #include "spaces.hpp"
 #include "spy.hpp"
@@ -44,6 +45,9 @@ void add_sizes(Report& report, const Matrix& A) {
 
 Report info(const Request& request) {
   Inputs inputs(request);
+  // Each row has an offset and a length. A header may promise many rows in a tiny file.
+  require_memory(static_cast<double>(inputs.header().rows) * (4 + 8),
+                 request.matrix + ": the matrix and its statistics");
   const AnyMatrix matrix = inputs.load_matrix(0);
   Report report = describe(request, matrix);
   report.add("field", to_string(inputs.header().field));

@@ -3,11 +3,11 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 #include <memory>
 #include <utility>
 
+#include "memory_limit.hpp"
 #include "status_line.hpp"
 
 namespace command {
@@ -90,13 +90,8 @@ void check_memory(const Request& request, const AnyMatrix& matrix, std::int64_t 
                    sizeof(typename Matrix::value_type);
       },
       matrix);
-  if (const std::int64_t limit = request.limits.max_memory_bytes;
-      bytes > static_cast<double>(limit)) {
-    throw weft::LimitError(
-        request.matrix + ": the matrix and " + std::to_string(vectors) + " vectors take " +
-        std::to_string(std::llround(std::ceil(bytes / 0x1p20))) +
-        " MiB of memory, but the limit is " + std::to_string(limit >> 20) + " MiB");
-  }
+  require_memory(bytes,
+                 request.matrix + ": the matrix and " + std::to_string(vectors) + " vectors");
 }
 
 template <class T>

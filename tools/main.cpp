@@ -1,6 +1,3 @@
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
@@ -8,7 +5,11 @@
 #include <new>
 #include <system_error>
 
+#include <weft/error.hpp>
+
 #include "command.hpp"
+#include "memory_limit.hpp"
+#include "output_check.hpp"
 
 namespace {
 
@@ -20,17 +21,11 @@ void complain(std::string_view cause) {
   std::fprintf(stderr, "weft: %s\n", command::one_line(cause).c_str());
 }
 
-bool is_standard_output(const std::string& path) {
-  struct stat named{};
-  struct stat out{};
-  return path == "-" || (path != "/dev/null" && stat(path.c_str(), &named) == 0 &&
-                         fstat(STDOUT_FILENO, &out) == 0 && named.st_dev == out.st_dev &&
-                         named.st_ino == out.st_ino);
-}
-
 int run(const command::Request& request) {
+  command::check_outputs(request);
+  command::set_memory_limit(request.limits.max_memory_bytes);
   // A vector on standard output is for another program to read, so the report steps aside.
-  std::FILE* const out = is_standard_output(request.output) ? stderr : stdout;
+  std::FILE* const out = command::takes_standard_output(request) ? stderr : stdout;
   const command::Report report = request.run(request);
   const std::string text = request.json ? report.json() : report.text();
   if (std::fputs(text.c_str(), out) == EOF || std::fflush(out) != 0) {
@@ -50,7 +45,9 @@ int main(int argc, char** argv) {
     const std::optional<command::Request> request = command::parse_arguments(argc, argv);
     return request ? run(*request) : success;
   } catch (const std::bad_alloc&) {
-    complain("out of host memory");
+    complain(command::memory_refusal().value_or("out of host memory"));
+  } catch (const weft::OutOfMemoryError& error) {
+    complain(command::memory_refusal().value_or(error.what()));
   } catch (const std::exception& error) {
     complain(error.what());
   }

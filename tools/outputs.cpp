@@ -1,6 +1,6 @@
 #include "outputs.hpp"
 
-// The one thing that the command takes from inside the library, so that no file of its own is less
+// The one header that the command takes from inside the library, so that no file of its own is less
 // safe than a matrix.
 #include "../src/io/output_file.hpp"
 

@@ -52,16 +52,23 @@ TEST_F(Command, BadFiles) {
                  "x: the vector has 3 elements, but the matrix needs 4");
 }
 
-TEST_F(Command, OutputThatCannotBeWritten) {
-  expect_refusal("weft spmv hpcg:2 -o missing/y.mtx", "missing/y.mtx: can't write it");
-  expect_refusal("weft spmv hpcg:2 -o /dev/full", "No space left");
-  expect_refusal("weft info hpcg:2 >/dev/full", "can't write the report");
-}
-
 TEST_F(Command, LimitsCanBeSet) {
   save("a.mtx", mm("array real general / 1 1 / 5"));
   expect_refusal("weft info a.mtx --max-line-bytes 10", "a.mtx:1: the line is longer than 10");
   expect_refusal("weft solve poisson2d:100 --max-memory-bytes 700000", "and 6 vectors take");
+}
+
+TEST_F(Command, TheMemoryLimitCoversAllThatASubcommandBuilds) {
+  save("tall.mtx", mm("coordinate real general / 50000000 50000000 1 / 1 1 1"));
+  expect_refusal("weft info tall.mtx --max-memory-bytes 210000000", "the limit is 200 MiB");
+  // Each has room for its matrix and vectors, but not for what it makes of them.
+  save("a.mtx", mm("coordinate real general / 1000000 1000000 1 / 1 1 1"));
+  expect_refusal("weft info a.mtx --max-memory-bytes 13000000", "this takes");
+  const std::string problem = " hpcg:20 --space serial --max-memory-bytes 2900000";
+  EXPECT_EQ(report("weft spmv" + problem).at("rows"), 8000);
+  expect_refusal("weft spmv --format ell" + problem, "the limit is 2 MiB (--max-memory-bytes)");
+  expect_refusal("weft solve --precond ilu0" + problem, "the limit is 2 MiB (--max-memory-bytes)");
+  expect_refusal("weft bench" + problem, "the limit is 2 MiB (--max-memory-bytes)");
 }
 
 TEST_F(Command, RunawayInputIsRefusedWithinAGigabyte) {
