@@ -1,11 +1,13 @@
 // Writes 8-bit PNG files through zlib.
 #pragma once
 
+#include <unistd.h>
 #include <zlib.h>
 
 #include <cerrno>
 #include <cstdint>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <stdexcept>
 #include <string>
@@ -41,7 +43,25 @@ inline std::string deflated(const std::string& bytes) {
   return packed;
 }
 
+[[noreturn]] inline void refuse_path(const std::string& path, int cause) {
+  throw std::runtime_error(path + ": can't be written: " + std::strerror(cause));
+}
+
 }  // namespace png
+
+/// For before any work: throws if `path` can't be written, or is the file `input` under any name.
+inline void check_output(const std::string& path, const std::string& input = "") {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  if (fs::equivalent(path, input, ignored)) {
+    throw std::runtime_error(path + ": is the input too, which would be lost");
+  }
+  if (fs::is_directory(path, ignored)) png::refuse_path(path, EISDIR);
+  if (access(path.c_str(), W_OK) == 0) return;
+  const fs::path folder = fs::path(path).parent_path() / ".";
+  if (errno != ENOENT || path.empty() || access(folder.c_str(), W_OK) != 0)
+    png::refuse_path(path, errno);
+}
 
 /// Throws, naming `path`, if PNG can't hold the picture or the file can't be written.
 inline void write_png(const std::string& path, const Picture& picture) {
@@ -67,7 +87,7 @@ inline void write_png(const std::string& path, const Picture& picture) {
        << png::chunk("IHDR", png::big_endian(width) + png::big_endian(height) + format)
        << png::chunk("IDAT", png::deflated(lines)) << png::chunk("IEND", "");
   file.close();
-  if (!file) throw std::runtime_error(path + ": can't be written: " + std::strerror(errno));
+  if (!file) png::refuse_path(path, errno);
 }
 
 }  // namespace example

@@ -72,6 +72,7 @@ Picture side_by_side(const Images& images, const Pair& pair) {
 void run(const Options& options) {
   const int count = options.integer("--count", 2, 10'000'000);
   const std::string& file = options.text("--idx");
+  check_output(options.text("--out"), file);
   on_space(options.text("--space"), [&](auto space) {
     const Images images = file.empty() ? draw_rings(count) : read_idx(file);
     const Pair pair = farthest_images(space, images);

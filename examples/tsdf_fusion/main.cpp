@@ -67,6 +67,7 @@ void run(Space space, const Options& options) {
   const int voxels = options.integer("--voxels", 1, 2048);
   const int views = options.integer("--views", 1, 10'000);
   const int pixels = options.integer("--pixels", 1, 8192);
+  check_output(options.text("--out"));
 
   const auto cameras = weft::copy_to(space, cameras_around(views, pixels));
   const auto depth_maps = render(cameras, pixels);

@@ -49,6 +49,17 @@ TEST_F(ExampleRefuses, DamagedGzip) {
   expect_bad_file(packed, "the gzip data is damaged");
 }
 
+TEST_F(ExampleRefuses, AnOutputThatIsItsInputOrCannotBeWritten) {
+  const std::string images = idx({2, 1, 1}, "ab");
+  save("images", images);
+  std::filesystem::create_symlink("images", folder / "link");
+  expect_refusal(farthest_images, "--idx images --out link", "link: is the input too");
+  EXPECT_EQ(contents(folder / "images"), images);
+  // The output is refused before the input is looked at.
+  expect_refusal(farthest_images, "--idx absent --out .", ".: can't be written: Is a directory");
+  expect_refusal(tsdf_fusion, "--out absent/a.png", "absent/a.png: can't be written");
+}
+
 TEST_F(ExampleRefuses, BadOptions) {
   expect_refusal(farthest_images, "--count 1", "--count takes a whole number from 2 to");
   expect_refusal(farthest_images, "--count", "--count needs a value");
