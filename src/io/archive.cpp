@@ -95,8 +95,7 @@ std::unique_ptr<Source> set_aside(ArchiveReader& archive) {
   for (std::string_view part; !(part = archive.read_filler()).empty();) {
     if (std::fwrite(part.data(), 1, part.size(), copy.get()) != part.size()) return nullptr;
   }
-  if (std::fflush(copy.get()) != 0) return nullptr;
-  std::rewind(copy.get());
+  if (std::fflush(copy.get()) != 0 || std::fseek(copy.get(), 0, SEEK_SET) != 0) return nullptr;
   return open_file(fcntl(fileno(copy.get()), F_DUPFD_CLOEXEC, 0));
 }
 

@@ -76,8 +76,9 @@ template <class Real>
 void parse_line(std::string_view line, Parsed& parsed) {
   Real value{};
   // Most lines hold a plain number and nothing else.
-  const char* const end = line.data() + line.size();
-  if (const auto [last, error] = std::from_chars(line.data(), end, value);
+  const char* const first = line.data();
+  const char* const end = first + line.size();
+  if (const auto [last, error] = std::from_chars(first, end, value);
       error != std::errc{} || last != end) {
     const Cell cell(line);
     // As a comment, it would let the size line pass for a value.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "entries.hpp"
@@ -32,7 +33,7 @@ class DiagonalCheck {
   /// A diagonal entry may have cancelled, so a part that isn't small beside it is judged once the
   /// whole row is known. `largest_in(row)` is the largest modulus there.
   void finish(FunctionRef<double(std::int64_t)> largest_in) {
-    std::ranges::stable_sort(doubts_, {}, &Doubt::row);
+    std::ranges::sort(doubts_, {}, [](const Doubt& d) { return std::pair(d.row, d.line); });
     std::int64_t row = -1;
     double largest = 0;
     for (const Doubt& doubt : doubts_) {

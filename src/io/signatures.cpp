@@ -13,8 +13,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::size_t npos = std::string_view::npos;
-
 bool has_at(std::string_view start, std::size_t offset, std::string_view signature) {
   return start.substr(std::min(offset, start.size())).starts_with(signature);
 }
@@ -33,10 +31,12 @@ bool is_npz(std::string_view start) {
 bool is_rutherford_boeing(std::string_view start) {
   const std::size_t counts = start.find('\n');
   const std::size_t type_at = start.find_first_not_of("0123456789 \r\n", counts);
-  if (type_at == npos || std::ranges::count(start.substr(0, type_at), '\n') != 2) return false;
+  if (type_at == std::string_view::npos || std::ranges::count(start.substr(0, type_at), '\n') != 2)
+    return false;
   const std::string type = lowercase(start.substr(type_at, 4));
-  return type.size() == 4 && "rcipq"sv.find(type[0]) != npos && "suhzr"sv.find(type[1]) != npos &&
-         "ae"sv.find(type[2]) != npos && type[3] == ' ';
+  return type.size() == 4 && "rcipq"sv.find(type[0]) != std::string_view::npos &&
+         "suhzr"sv.find(type[1]) != std::string_view::npos &&
+         "ae"sv.find(type[2]) != std::string_view::npos && type[3] == ' ';
 }
 
 const char* other_format(std::string_view start) {
@@ -71,7 +71,7 @@ const char* wide_encoding(std::string_view start) {
 
 std::optional<Packing> packing_of(std::string_view start) {
   // Text may happen to say "ustar" there, but has no null to end a name.
-  if (has_at(start, 257, "ustar") && start.find('\0') != npos) {
+  if (has_at(start, 257, "ustar") && start.find('\0') != std::string_view::npos) {
     return Packing{"a tar archive", "tar", true};
   }
   if (is_zip(start) && !is_npz(start)) return Packing{"a zip archive", "unzip", true};

@@ -57,8 +57,8 @@ TEST_F(MatrixMarketArchive, GivesItsMainMatrix) {
 
 TEST_F(MatrixMarketArchive, MayHaveLongAndForeignNames) {
   for (const std::string& name : {std::string(120, 'n'), std::string("gr\u00F6\u00DFe")}) {
-    const Members members{
-        {"README", "?"}, {name + "/" + name + "_b.mtx", other}, {name + "/" + name + ".mtx", text}};
+    const std::string stem = weft::detail::message(name, "/", name);
+    const Members members{{"README", "?"}, {stem + "_b.mtx", other}, {stem + ".mtx", text}};
     for (const char* format : {"pax", "gnutar", "zip"}) {
       EXPECT_EQ(read(pack(members, format)), expected) << format;
     }
