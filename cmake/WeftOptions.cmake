@@ -34,6 +34,13 @@ set(WEFT_MATRIX_DIR "" CACHE PATH "A folder of reference matrices, with their IN
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 find_package(ZLIB REQUIRED)
+if(NOT DEFINED WEFT_ENABLE_LIBARCHIVE)
+  find_package(LibArchive 3.4 QUIET)
+endif()
+option(WEFT_ENABLE_LIBARCHIVE "Read matrices from archives" ${LibArchive_FOUND})
+if(WEFT_ENABLE_LIBARCHIVE)
+  find_package(LibArchive 3.4 REQUIRED)
+endif()
 find_package(Threads REQUIRED)
 block(PROPAGATE BLAS_LIBRARIES)
   set(BLA_STATIC OFF)  # weft loads it, and links none
