@@ -23,6 +23,7 @@ target_sources(weft PRIVATE
   impl/serial/scratch.cpp
   runtime/array_checks.cpp
   runtime/checks.cpp
+  runtime/control_group.cpp
   runtime/format.cpp
   runtime/host_memory.cpp
   runtime/overlap.cpp
@@ -92,7 +93,6 @@ set_source_files_properties(impl/serial/blas.cpp PROPERTIES
 
 if(WEFT_ENABLE_OPENMP)
   target_sources(weft PRIVATE
-    impl/openmp/cpu_quota.cpp
     impl/openmp/handover.cpp
     impl/openmp/space.cpp
     impl/openmp/team.cpp)

@@ -112,7 +112,7 @@ class Solving {
     try {
       if (weft::HostSpace<Space>) check_memory(request_, matrix_, vectors_for(choice, rows));
       return true;
-    } catch (const weft::Error&) {
+    } catch (const weft::LimitError&) {
       return false;
     }
   }

@@ -1,6 +1,5 @@
 target_sources(weft PRIVATE
   column.cpp
-  control_group.cpp
   entries.cpp
   fields.cpp
   header.cpp

@@ -84,7 +84,9 @@ void parse_line(std::string_view line, Parsed& parsed) {
     // As a comment, it would let the size line pass for a value.
     if (cell.is_banner())
       fail<Fault>("a banner starts with '%%', and only comments may come before it");
-    if (cell.kind == Kind::blank && parsed.first_blank == 0) parsed.first_blank = parsed.lines;
+    // Separators alone are a row of empty cells.
+    if (cell.kind == Kind::blank && !trim(line).empty() && parsed.first_empty == 0)
+      parsed.first_empty = parsed.lines;
     if (cell.kind == Kind::blank || (cell.kind == Kind::comment && !is_overflow(cell.text))) return;
     value = value_in<Real>(cell);
   }

@@ -24,12 +24,12 @@ struct Entry {
 struct Parsed {
   std::vector<Entry> entries;
   std::int64_t lines = 0;
-  std::int64_t first_blank = 0;  ///< in a bare column, that line's number, or 0
+  std::int64_t first_empty = 0;  ///< in a bare column, the line of the first empty cell, or 0
   std::string fault;             ///< on the last of those lines
 
   void clear() {
     entries.clear();
-    lines = first_blank = 0;
+    lines = first_empty = 0;
     fault.clear();
   }
 };

@@ -5,10 +5,9 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <fstream>
 #include <limits>
 
-#include "control_group.hpp"
+#include <weft/detail/control_group.hpp>
 
 namespace weft {
 namespace {
@@ -20,16 +19,11 @@ std::int64_t physical_memory() {
   return pages > 0 ? pages * sysconf(_SC_PAGESIZE) : unlimited;
 }
 
-/// Containers and batch schedulers enforce theirs by killing, so no allocation would report it.
-std::int64_t control_group_limit() {
-  std::ifstream groups("/proc/self/cgroup");
-  return detail::io::control_group_limit(groups, "/sys/fs/cgroup");
-}
-
 }  // namespace
 
 std::int64_t host_memory_limit() {
-  static const std::int64_t machine = std::min(physical_memory(), control_group_limit());
+  // Containers and batch schedulers enforce theirs by killing, so no allocation would report it.
+  static const std::int64_t machine = std::min(physical_memory(), detail::memory_quota());
   auto least = static_cast<rlim_t>(machine);
   for (const auto resource : {RLIMIT_DATA, RLIMIT_AS}) {
     rlimit limit{};

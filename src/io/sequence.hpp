@@ -22,8 +22,8 @@ class Sequence {
   /// For the block whose lines are the next to be counted.
   void follow(Parsed& parsed) {
     const std::span<Entry> entries = parsed.entries;
-    if (blank_line_ == 0 && parsed.first_blank > 0)
-      blank_line_ = lines_.line() + parsed.first_blank;
+    if (empty_line_ == 0 && parsed.first_empty > 0)
+      empty_line_ = lines_.line() + parsed.first_empty;
     if (layout_.format == Format::coordinate && layout_.symmetry == Symmetry::general &&
         std::ssize(entries) <= layout_.entries - count_) {
       count_ += std::ssize(entries);
@@ -32,7 +32,7 @@ class Sequence {
     for (Entry& entry : entries) {
       const std::int64_t line = lines_.line() + entry.line;
       if (layout_.format == Format::plain) {
-        if (blank_line_ > 0 && blank_line_ < line) lines_.fail(blank_line_, explain_missing(""));
+        if (empty_line_ > 0 && empty_line_ < line) lines_.fail(empty_line_, explain_missing(""));
         entry.row = count_;
       } else if (count_ == layout_.entries) {
         lines_.fail(line, layout_.entries, " entries expected, but there are more");
@@ -84,7 +84,7 @@ class Sequence {
   std::int64_t column_ = 0;
   std::int64_t line_below_ = 0;
   std::int64_t line_above_ = 0;
-  std::int64_t blank_line_ = 0;
+  std::int64_t empty_line_ = 0;
 };
 
 }  // namespace weft::detail::io

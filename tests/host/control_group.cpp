@@ -1,8 +1,7 @@
-// The memory limit of a container or a batch job, from a made-up /sys/fs/cgroup.
-#include "../../src/io/control_group.hpp"
+// The limits of a container or a batch job, from a made-up /sys/fs/cgroup.
+#include <weft/detail/control_group.hpp>
 
 #include <limits>
-#include <sstream>
 
 #include "host/matrix_market_support.hpp"
 
@@ -11,14 +10,21 @@ namespace {
 
 class ControlGroup : public InFolder {
  protected:
-  void set(const std::string& name, const std::string& limit) const {
+  void write(const std::string& name, const std::string& text) const {
     std::filesystem::create_directories((folder / name).parent_path());
-    std::ofstream(folder / name) << limit << '\n';
+    std::ofstream(folder / name) << text;
+  }
+  void set(const std::string& name, const std::string& limit) const {
+    write("sys/fs/cgroup/" + name, limit + "\n");
   }
 
-  [[nodiscard]] std::int64_t limit_for(const std::string& lines) const {
-    std::istringstream groups(lines);
-    return weft::detail::io::control_group_limit(groups, folder);
+  [[nodiscard]] std::int64_t limit_for(const std::string& groups) const {
+    write("proc/self/cgroup", groups);
+    return weft::detail::memory_quota(folder.c_str());
+  }
+  [[nodiscard]] int cores_for(const std::string& groups) const {
+    write("proc/self/cgroup", groups);
+    return weft::detail::cpu_quota(folder.c_str());
   }
 };
 
@@ -42,6 +48,24 @@ TEST_F(ControlGroup, TheLeastLimitOfItsAncestorsHolds) {
   set("job/memory.max", "4000");
   EXPECT_EQ(limit_for("0::/job/step/task\n"), 4000);
   EXPECT_EQ(limit_for("2:cpu:/job:memory:\n0::/\n"), std::numeric_limits<std::int64_t>::max());
+}
+
+TEST_F(ControlGroup, TheLeastCpuQuotaOfItsAncestorsHolds) {
+  constexpr int unlimited = std::numeric_limits<int>::max();
+  EXPECT_EQ(cores_for(""), unlimited);
+  set("pods/a:b/cpu.max", "max 100000");
+  set("pods/cpu.max", "250000 100000");
+  EXPECT_EQ(cores_for("0::/pods/a:b\n"), 3);
+  set("pods/a:b/cpu.max", "10000 100000");
+  EXPECT_EQ(cores_for("0::/pods/a:b\n"), 1);
+
+  // A container sees its own group at the top of the mount.
+  const std::string groups = "5:cpuset:/other\n4:cpu,cpuacct:/docker/x\n";
+  set("cpu/cpu.cfs_period_us", "50000");
+  set("cpu/cpu.cfs_quota_us", "-1");
+  EXPECT_EQ(cores_for(groups), unlimited);
+  set("cpu/cpu.cfs_quota_us", "200000");
+  EXPECT_EQ(cores_for(groups), 4);
 }
 
 }  // namespace

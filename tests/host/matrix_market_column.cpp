@@ -16,6 +16,7 @@ TEST_F(MatrixMarketColumn, MayHaveATitleQuotesAndTrailingSeparators) {
            "b\r\r\n1.5\r\r\n-2\r\r\n3\r\r\n",
            "\n# made by hand\nforce 2 (N)\n1.5 % first\n#note\n-2, # second\n#7\n3\n",
            "######\n\u03C3_11\n1.5\n-2\n3\n",
+           "x\n\n1.5\n \n-2\n\n3\n",
            "inflow\n1.5\n-2\n3\n",
        }) {
     EXPECT_THAT(read_vector(text), ElementsAre(1.5, -2, 3)) << text;
@@ -49,11 +50,10 @@ TEST_F(MatrixMarketColumn, AFirstValueThatIsDamagedOrMissingIsNoTitle) {
 }
 
 TEST_F(MatrixMarketColumn, AnEmptyCellIsRefused) {
-  for (const char* text :
-       {"1.5\n\n3\n", "1.5,\n,\n3,\n", "1.5\r\n \r\n3", "x\n\n3\n", "1.5\n\"\"\n"}) {
+  for (const char* text : {"1.5,\n,\n3,\n", "1.5;\r\n ;\r\n3", "x,\n,\n3,\n", "1.5\n\"\"\n"}) {
     EXPECT_ERROR(read_vector(text), FileError, "a.mtx:2: the column has an empty cell") << text;
   }
-  const std::string across_blocks = "1\n" + std::string(1'000'000, '\n') + "2\n";
+  const std::string across_blocks = "1\n,\n" + std::string(1'000'000, '\n') + "2\n";
   EXPECT_ERROR(read_vector(across_blocks), FileError, "a.mtx:2: the column has an empty cell");
 }
 

@@ -13,13 +13,10 @@
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
-#include <filesystem>
-#include <fstream>
 #include <latch>
 #include <thread>
 
 #include <weft/impl/openmp/backoff.hpp>
-#include <weft/impl/openmp/cpu_quota.hpp>
 #include <weft/impl/openmp/handover.hpp>
 
 #include "support/child.hpp"
@@ -193,31 +190,6 @@ TEST_F(OpenMPHandover, EndsAtAStallOnceTheThreadsHaveSettled) {
   EXPECT_TRUE(handover.is_active());
   handover.after_region(4ms, now += 4ms);
   EXPECT_FALSE(handover.is_active());
-}
-
-TEST(OpenMPQuota, IsTheLeastOfAGroupAndItsAncestors) {
-  const std::filesystem::path root = testing::TempDir() + "weft_quota_" + std::to_string(getpid());
-  const auto save = [&](const char* name, const char* text) {
-    std::filesystem::create_directories((root / name).parent_path());
-    std::ofstream(root / name) << text;
-  };
-  EXPECT_EQ(openmp::cpu_quota(root.c_str()), std::numeric_limits<int>::max());
-
-  save("proc/self/cgroup", "0::/pods/a:b\n");
-  save("sys/fs/cgroup/pods/a:b/cpu.max", "max 100000\n");
-  save("sys/fs/cgroup/pods/cpu.max", "250000 100000\n");
-  EXPECT_EQ(openmp::cpu_quota(root.c_str()), 3);
-  save("sys/fs/cgroup/pods/a:b/cpu.max", "10000 100000\n");
-  EXPECT_EQ(openmp::cpu_quota(root.c_str()), 1);
-
-  // A container sees its own group at the top of the mount.
-  save("proc/self/cgroup", "5:cpuset:/other\n4:cpu,cpuacct:/docker/x\n");
-  save("sys/fs/cgroup/cpu/cpu.cfs_period_us", "50000\n");
-  save("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
-  EXPECT_EQ(openmp::cpu_quota(root.c_str()), std::numeric_limits<int>::max());
-  save("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "200000\n");
-  EXPECT_EQ(openmp::cpu_quota(root.c_str()), 4);
-  std::filesystem::remove_all(root);
 }
 
 }  // namespace

@@ -9,10 +9,10 @@
 #include <optional>
 #include <utility>
 
+#include <weft/detail/control_group.hpp>
 #include <weft/detail/message.hpp>
 #include <weft/error.hpp>
 #include <weft/impl/openmp/backend.hpp>
-#include <weft/impl/openmp/cpu_quota.hpp>
 #include <weft/impl/openmp/handover.hpp>
 #include <weft/impl/openmp/team.hpp>
 #include <weft/space/openmp.hpp>
