@@ -15,23 +15,17 @@ from pathlib import Path
 from commands import JOBS, ROOT, Commands, is_header, run
 
 TIDY = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
-ATOMICS = """// NOLINTBEGIN
-enum { __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE };
-template <class T> __device__ T __nv_atomic_load_n(T*, int, int);
-template <class T> __device__ void __nv_atomic_store_n(T*, T, int, int);
-template <class T> __device__ void __stcs(T*, T);
-// NOLINTEND
-"""
+STORE_HINT = "template <class T> __device__ void __stcs(T*, T);  // NOLINT\n"
 
 
 def cuda_flags(nvcc, folder):
     """clang 19 reads CUDA 13 given CCCL's folder, a header that CUDA has since dropped, and the
-    cache hints and scoped atomics, which it lacks."""
+    cache hints, which it lacks."""
     toolkit = Path(nvcc).resolve().parent.parent
     Path(folder, "texture_fetch_functions.h").touch()
     hints = Path(folder, "hints.h")
     hints.write_text("".join(f"template <class T> __device__ T {load}(const T*);  // NOLINT\n"
-                             for load in ("__ldcg", "__ldcs")) + ATOMICS)
+                             for load in ("__ldcg", "__ldcs")) + STORE_HINT)
     return ["-xcuda", "--cuda-host-only", "-nocudalib", f"--cuda-path={toolkit}",
             "-foffload-implicit-host-device-templates",  # or no std concept holds in device code
             f"-isystem{toolkit}/include/cccl", f"-isystem{folder}", f"-include{hints}"]

@@ -9,7 +9,8 @@ __global__ void plain_kernel(int* out) { *out = 1; }
 TEST(Occupancy, IsCudasAnswerTimesTheMultiprocessors) {
   const int multiprocessors = weft::properties(weft::Device::current()).multiprocessors;
   for (int round = 0; round < 2; ++round) {
-    for (const auto& [threads, shared] : {std::pair{128, 0}, {1024, 0}, {128, 40000}}) {
+    for (const auto& [threads, shared] :
+         {std::pair{128, 0}, std::pair{1024, 0}, std::pair{128, 40000}}) {
       int each = 0;
       weft::check_cuda(
           cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, plain_kernel, threads, shared));

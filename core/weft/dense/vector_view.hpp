@@ -113,8 +113,9 @@ inline constexpr bool is_vector_view = false;
 template <class T, class Space>
 inline constexpr bool is_vector_view<VectorView<T, Space>> = true;
 
+// nvcc 12.4 takes an alias of a bare `decltype`, before `::`, for another such as `iterator_t`.
 template <class X>
-using ViewOf = decltype(std::declval<X&>().view());
+using ViewOf = std::remove_cvref_t<decltype(std::declval<X&>().view())>;
 template <class X>
 using ValueOf = typename std::remove_cvref_t<X>::value_type;
 template <class X>

@@ -1,5 +1,6 @@
-// Rows that wait for each other inside one kernel (Liu et al., 2016). Blocks start in order, and a
-// row waits only for rows before it, so none waits for ever. A warp's rows are of one level.
+// Rows that wait for each other inside one kernel (Liu et al., 2016). Blocks take their rows in the
+// order in which they start, and a row waits only for rows before it, so none waits for ever. A
+// warp's rows are of one level.
 #pragma once
 
 #include <cstddef>
@@ -18,6 +19,50 @@ namespace gpu {
 inline constexpr int wave_threads = 128;
 inline constexpr int wave_warps = wave_threads / warp_size;
 
+/// The blocks that fill a multiprocessor at a launch would draw consecutive tickets, as would those
+/// that replace them. A level would then run on a few multiprocessors, and a solve take half as
+/// long again. So each round of the first blocks lets the one before it go first.
+__device__ inline void stagger_first_wave() {
+  constexpr unsigned most_rounds = 16;
+  constexpr long long round_cycles = 300;  // more gains 1% with many levels, and loses 5% with few
+  unsigned multiprocessors = 0;
+  asm("mov.u32 %0, %%nsmid;" : "=r"(multiprocessors));
+  if (blockIdx.x >= most_rounds * multiprocessors) return;
+  const long long due = clock64() + blockIdx.x / multiprocessors * round_cycles;
+  while (clock64() < due) {
+  }
+}
+
+/// How many blocks of the grid started before this one: CUDA doesn't promise that it is
+/// `blockIdx.x`. The last block leaves the ticket at zero. The whole block must call.
+__device__ inline std::int64_t start_order(unsigned* ticket) {
+  __shared__ unsigned order;
+  if (thread_rank() == 0) {
+    stagger_first_wave();
+    order = atomicInc(ticket, gridDim.x - 1);
+  }
+  __syncthreads();
+  return order;
+}
+
+// Relaxed atomic accesses, for which nvcc has built-ins only from 12.8 on.
+__device__ inline void store_relaxed(unsigned* to, unsigned word) {
+  asm volatile("st.relaxed.gpu.global.u32 [%0], %1;" : : "l"(to), "r"(word));
+}
+__device__ inline void store_relaxed(unsigned long long* to, unsigned long long word) {
+  asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(to), "l"(word));
+}
+__device__ inline unsigned load_relaxed(const unsigned* from) {
+  unsigned word = 0;
+  asm volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(word) : "l"(from));
+  return word;
+}
+__device__ inline unsigned long long load_relaxed(const unsigned long long* from) {
+  unsigned long long word = 0;
+  asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(word) : "l"(from));
+  return word;
+}
+
 /// A result that is its own flag: it has all bits set until it is there. That is a NaN, or -1.
 template <class T>
 struct Awaited {
@@ -29,16 +74,13 @@ struct Awaited {
   __device__ void publish(T value) {
     const auto own = bits_as<Awaited>(value);
 #pragma unroll
-    for (int i = 0; i < size; ++i) {
-      const Word word = own.words[i] == pending ? pending - 1 : own.words[i];
-      __nv_atomic_store_n(words + i, word, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE);
-    }
+    for (int i = 0; i < size; ++i)
+      store_relaxed(words + i, own.words[i] == pending ? pending - 1 : own.words[i]);
   }
   [[nodiscard]] __device__ Awaited poll() {
     Awaited seen;
 #pragma unroll
-    for (int i = 0; i < size; ++i)
-      seen.words[i] = __nv_atomic_load_n(words + i, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE);
+    for (int i = 0; i < size; ++i) seen.words[i] = load_relaxed(words + i);
     return seen;
   }
   [[nodiscard]] __device__ bool is_there() const {
@@ -64,8 +106,9 @@ Awaited<T>* make_pending(const Operation& op, void* memory, std::int64_t n) {
 
 template <class Rule>
 __global__ void __launch_bounds__(wave_threads)
-    label_kernel(std::int64_t n, bool up, Rule rule, Awaited<std::int32_t>* labels) {
-  const std::int64_t i = std::int64_t{blockIdx.x} * wave_threads + thread_rank();
+    label_kernel(std::int64_t n, bool up, Rule rule, Awaited<std::int32_t>* labels,
+                 unsigned* ticket) {
+  const std::int64_t i = start_order(ticket) * wave_threads + thread_rank();
   if (i >= n) return;
   const std::int64_t row = up ? n - 1 - i : i;
   labels[row].publish(rule(row, [&](std::int64_t other) { return labels[other].wait(); }));
@@ -93,9 +136,9 @@ inline Tasks tasks_of(const Schedule<Cuda>& schedule, std::int64_t levels_ahead)
 /// `Substitute`. Each member of a team takes consecutive entries, and hands the rest to the next.
 template <class T>
 __global__ void __launch_bounds__(wave_threads)
-    substitute_kernel(Substitute<T, Cuda> job, Tasks plan, Awaited<T>* solved) {
+    substitute_kernel(Substitute<T, Cuda> job, Tasks plan, Awaited<T>* solved, unsigned* ticket) {
   constexpr int items = entries_per_member;
-  const std::int64_t warp = std::int64_t{blockIdx.x} * wave_warps + warp_rank();
+  const std::int64_t warp = start_order(ticket) * wave_warps + warp_rank();
   if (warp >= plan.count) return;
   const TriangleView<T>& A = job.A;
   const Task task = plan.tasks[warp];
@@ -192,12 +235,12 @@ inline constexpr int eliminate_threads = entries_per_member * warp_size;
 /// row is kept in shared memory if it fits.
 template <class T>
 __global__ void __launch_bounds__(eliminate_threads)
-    eliminate_kernel(Eliminate job, Tasks plan, T* source, Awaited<T>* done) {
+    eliminate_kernel(Eliminate job, Tasks plan, T* source, Awaited<T>* done, unsigned* ticket) {
   constexpr int room = 6;  // entries to a thread
   __shared__ std::int32_t kept_columns[eliminate_threads * room];
   __shared__ Packed<T> kept_values[eliminate_threads * room];
   const Dependencies& A = job.A;
-  const Task task = plan.tasks[blockIdx.x];
+  const Task task = plan.tasks[start_order(ticket)];
   const int size = lesser(entries_per_member << task.team_bits, warp_size);
   const Team<T> team{thread_rank() % size, size, done};
   const int seat = thread_rank() / size;
@@ -237,9 +280,10 @@ struct Wavefront<Cuda> {
                     const Rule& rule) {
     using namespace gpu;
     const Operation op(name, labels.space());
+    const Scratch scratch(op, 0, 1);
     launch(op, label_kernel<Rule>, grid_for(div_up(labels.size(), wave_threads), wave_threads),
            labels.size(), direction == Direction::up, rule,
-           make_pending<std::int32_t>(op, labels.data(), labels.size()));
+           make_pending<std::int32_t>(op, labels.data(), labels.size()), scratch.tickets());
   }
 
   template <class T>
@@ -250,8 +294,9 @@ struct Wavefront<Cuda> {
     const Operation op(name, values.space());
     // The longer the rows, the earlier they must start on those that are long done.
     const Tasks plan = tasks_of(schedule, 2 + values.size() / job.A.rows / 2);
+    const Scratch scratch(op, 0, 1);
     launch(op, eliminate_kernel<T>, grid_for(plan.count, eliminate_threads), job, plan,
-           values.data(), make_pending<T>(op, done.data(), done.size()));
+           values.data(), make_pending<T>(op, done.data(), done.size()), scratch.tickets());
     return done;
   }
 
@@ -260,10 +305,10 @@ struct Wavefront<Cuda> {
                          VectorView<const T, Cuda> b, VectorView<T, Cuda> x) {
     using namespace gpu;
     const Operation op(name, x.space());
-    const Scratch scratch(op, static_cast<std::size_t>(x.size()) * sizeof(T), 0);
+    const Scratch scratch(op, static_cast<std::size_t>(x.size()) * sizeof(T), 1);
     launch(op, substitute_kernel<T>,
            grid_for(div_up(schedule.tasks.size(), wave_warps), wave_threads), {A, b, x},
-           tasks_of(schedule, 2), make_pending<T>(op, scratch.data(), x.size()));
+           tasks_of(schedule, 2), make_pending<T>(op, scratch.data(), x.size()), scratch.tickets());
   }
 };
 

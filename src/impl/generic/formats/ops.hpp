@@ -38,7 +38,7 @@ OwnedCsr<T, Space> Ops<T, Space, Stored>::to_csr(const char* op, Space space, co
     weft::copy(first.values, values.view().slice(0, count));
     weft::copy(second.values, values.view().slice(count, second.values.size()));
     // Diagonals interleave with the rest of their rows.
-    const bool merge = std::same_as<typename First::Pattern, Dia> &&
+    const bool merge = std::derived_from<First, Dia> &&
                        PatternOps<Space>::is_canonical(op, first.view()) &&
                        PatternOps<Space>::is_canonical(op, second.view());
     return gather_values(op, PatternOps<Space>::join(op, first.view(), second.view(), merge),

@@ -71,8 +71,9 @@ bool race_launches(TunedState<T, Space>& state, const AnyCsr<T, Space>& A) {
   // Small blocks suit rows of uneven length, and large ones let L1 serve scattered columns.
   const bool evict_first = state.slices.launch.evict_first;
   std::vector<sliced::Launch> field;
-  for (const auto& [threads, windows] :
-       {std::pair{64, 1}, {128, 1}, {256, 1}, {128, 2}, {256, 4}, {512, 8}, {1024, 16}}) {
+  constexpr std::pair<int, int> shapes[] = {{64, 1},  {128, 1}, {256, 1},  {128, 2},
+                                            {256, 4}, {512, 8}, {1024, 16}};
+  for (const auto& [threads, windows] : shapes) {
     if (windows * sizeof(T) <= 128) field.push_back({threads, windows, evict_first});
   }
   const auto fastest = [&](const auto& seconds) {
