@@ -4,6 +4,7 @@
 
 #include "cuda/streams.hpp"
 #include "support/matrices.hpp"
+#include "support/tuned.hpp"
 
 namespace test {
 namespace {
@@ -72,6 +73,24 @@ TEST(Streams, ASolveWaitsForNeitherTheDefaultStreamNorTheDevice) {
   const Gate gate(weft::Cuda{});
   EXPECT_TRUE(solve());
   EXPECT_TRUE(gate.still_closed());
+}
+
+TEST(Streams, ATunedProductSeesWhatTheKernelBeforeItWrote) {
+  for (const int longest : {4, 20'000}) {
+    std::vector<int> lengths(30'000, 4);
+    lengths[7] = longest;
+    auto a = random_csr(lengths, 30'000, 7);
+    std::ranges::fill(a.values, 1);
+    const auto T = sliced(a.on_space());
+    Vector<> x(space(), 30'000), y(space(), 30'000);
+    for (int i = 1; i <= 200; ++i) {
+      weft::fill(x, i);
+      weft::spmv(1, T, x, 1, y);
+    }
+    std::vector<double> expected(lengths.begin(), lengths.end());
+    for (double& sum : expected) sum *= 200.0 * 201 / 2;
+    EXPECT_EQ(to_host(y), expected);
+  }
 }
 
 TEST(Streams, SteadyStateAllocatesNothing) {
@@ -205,6 +224,41 @@ TEST(Cusparse, AgreesWithOurProductForAnyStrideAndFactor) {
       EXPECT_LT(weft::norm2(theirs), 1e-13 * weft::norm2(ours));
     }
   }
+}
+
+/// A x through cuSPARSE, which must print nothing.
+template <class T, class Matrix>
+std::vector<T> quiet_product(const Matrix& A, const Vector<T>& x) {
+  Vector<T> y(space(), A.rows());
+  testing::internal::CaptureStderr();
+  EXPECT_NO_THROW(weft::spmv(weft::CusparseMatrix(A), x, y));
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+  return to_host(y);
+}
+
+TEST(Cusparse, TakesMoreEntriesThanPlaces) {
+  const HostCsr<> a{2, {0, 3, 7}, {0, 1, 0, 1, 1, 1, 0}, {1, 2, 3, 4, 5, 6, 7}};
+  EXPECT_THAT(quiet_product(a.on_space(), vector_of({1, 10})), ElementsAre(24, 157));
+}
+
+TEST(Cusparse, TakesWideOffsetsWithNarrowColumns) {
+  const HostCsr<double, std::int32_t, std::int64_t> a{2, {0, 2, 3}, {0, 1, 1}, {1, 2, 3}};
+  EXPECT_THAT(quiet_product(a.on_space(), vector_of({1, 10})), ElementsAre(21, 30));
+}
+
+TEST(Cusparse, FollowsComplexValuesThatAreAlignedToOnePart) {
+  auto parts = vector_of({0, 1, 2, 3, 4});
+  const auto offsets = vector_of<int>({0, 1, 2}), columns = vector_of<int>({0, 1});
+  const weft::CsrView A(space(), 2, 2, 2, offsets.data(), columns.data(),
+                        reinterpret_cast<const Z*>(parts.data() + 1));
+  const auto x = vector_of<Z>({1, {0, 1}});
+  EXPECT_THAT(quiet_product(A, x), ElementsAre(Z(1, 2), Z(-4, 3)));
+
+  const weft::CusparseMatrix C(A);
+  Vector<Z> y(space(), 2);
+  weft::scale(2, parts);
+  weft::spmv(C, x, y);
+  EXPECT_THAT(to_host(y), ElementsAre(Z(2, 4), Z(-8, 6)));
 }
 
 TEST(Cusparse, AMoveLeavesAnEmptyMatrix) {

@@ -89,6 +89,46 @@ TEST(CudaSolver, ThreadsSolveAtOnceWithOneMatrix) {
   }
 }
 
+template <class T>
+void solve_with_values_aligned_to_one_part() {
+  const auto a = tridiagonal<T>(900, -1, [](int) { return T(3, 1); }, -1);
+  const auto A = a.on_space();
+  Vector<weft::RealOf<T>> parts(space(), 2 * A.entries() + 1);
+  const weft::VectorView values(space(), reinterpret_cast<T*>(parts.data() + 1), A.entries());
+  weft::copy(A.values(), values);
+  const weft::CsrView loose(space(), 900, 900, A.entries(), A.offsets().data(), A.columns().data(),
+                            values.data());
+  const auto b = on_space(random_values<T>(900, 1));
+  Vector<T> x(space(), 900), expected(space(), 900);
+  EXPECT_TRUE(weft::bicgstab(A, b, expected, {.rtol = 1e-4}).converged());
+  EXPECT_TRUE(weft::bicgstab(loose, b, x, {.rtol = 1e-4}).converged());
+  EXPECT_TRUE(same_bits(to_host(x), to_host(expected)));
+}
+
+TEST(CudaSolver, TakesComplexValuesThatAreAlignedToOnePart) {
+  solve_with_values_aligned_to_one_part<Z>();
+  solve_with_values_aligned_to_one_part<weft::Complex<float>>();
+}
+
+TEST(CudaSolver, ATriangularSolveOfManyBlocksCanBeReplayed) {
+  const weft::Stream stream;
+  const weft::Cuda on = stream.space();
+  const auto a = network(20'000, {150, 1000});
+  const auto host_r = random_values(20'000, 4);
+  std::vector<double> expected(host_r.size());
+  weft::Ilu0(a.view())(weft::view_of(host_r), weft::view_of(expected));
+
+  const weft::Ilu0 M(weft::copy_to(on, a.view()));
+  const auto r = weft::copy_to(on, weft::view_of(host_r));
+  Vector<> z(on, r.size());
+  const Graph graph(on, [&] { M(r, z); });
+  for (int round = 0; round < 3; ++round) {
+    weft::set_zero(z);
+    graph.launch(on);
+    EXPECT_TRUE(same_bits(to_host(z), expected));
+  }
+}
+
 TEST(CudaSolver, ACapturedPreconditionerSeesNewValues) {
   const weft::Stream stream;
   auto A = weft::copy_to(stream.space(), csr_from_dense({{2, 0}, {2, 4}}));

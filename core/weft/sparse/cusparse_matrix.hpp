@@ -38,7 +38,7 @@ class CusparseMatrix {
   using space_type = Cuda;
 
   /// Runs cuSPARSE's preprocessing, which allocates and may wait. Throws CudaError if cuSPARSE is
-  /// missing or refuses the matrix, as version 12 does 64-bit offsets with 32-bit columns.
+  /// missing.
   template <CsrLike Matrix>
   explicit CusparseMatrix(const Matrix& A, CusparseAlgorithm algorithm = CusparseAlgorithm::alg1)
       : CusparseMatrix(detail::AnyCsr<T, Cuda>(A), algorithm) {

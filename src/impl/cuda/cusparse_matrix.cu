@@ -42,7 +42,10 @@ const Cusparse& api() {
 }
 
 struct Destroy {
-  void operator()(cusparseHandle_t handle) const { api().cusparseDestroy(handle); }
+  void operator()(cusparseHandle_t handle) const {
+    const gpu::OutsideCapture outside;
+    api().cusparseDestroy(handle);
+  }
   void operator()(cusparseConstSpMatDescr_t matrix) const { api().cusparseDestroySpMat(matrix); }
   void operator()(cusparseDnVecDescr_t vector) const { api().cusparseDestroyDnVec(vector); }
 };
@@ -71,6 +74,26 @@ bool is_plain(VectorView<T, Cuda> x) {
   return x.stride() == 1 && reinterpret_cast<std::uintptr_t>(x.data()) % 16 == 0;
 }
 
+/// cuSPARSE wants a complex value aligned to its whole size, twice what `Complex` asks.
+template <class T>
+bool is_aligned(const T* values) {
+  return reinterpret_cast<std::uintptr_t>(values) % sizeof(T) == 0;
+}
+
+/// cuSPARSE refuses more entries than rows times columns, which duplicates can bring about. So it
+/// is told of further columns, which are empty.
+std::int64_t padded_cols(const AnyPattern<Cuda>& A) {
+  return greater(A.cols, div_up(A.entries(), A.rows));
+}
+
+/// A copy of the columns if they are narrower than the offsets, which cuSPARSE refuses.
+Vector<std::int64_t, Cuda> widened_columns(const AnyPattern<Cuda>& A) {
+  if (A.columns.element_bytes == A.offsets.element_bytes)
+    return Vector<std::int64_t, Cuda>(A.space);
+  return copy_to<std::int64_t>(
+      A.space, VectorView(A.space, static_cast<const std::int32_t*>(A.columns.data), A.entries()));
+}
+
 }  // namespace
 
 template <class T>
@@ -79,14 +102,19 @@ class CusparsePlan {
   CusparsePlan(const AnyCsr<T, Cuda>& A, CusparseAlgorithm algorithm)
       : algorithm_(algorithm == CusparseAlgorithm::alg1 ? CUSPARSE_SPMV_CSR_ALG1
                                                         : CUSPARSE_SPMV_CSR_ALG2),
-        packed_x_(A.space, A.cols),
+        values_(A.all_values()),
+        aligned_values_(A.space, is_aligned(A.values) ? 0 : A.entries()),
+        wide_columns_(widened_columns(A)),
+        packed_x_(A.space, padded_cols(A)),
         packed_y_(A.space, A.rows),
         buffer_(A.space),
         handle_(create(api().cusparseCreate)),
-        matrix_(create(api().cusparseCreateConstCsr, A.rows, A.cols, A.entries(), A.offsets.data,
-                       A.columns.data, A.values, index_type(A.offsets), index_type(A.columns),
-                       CUSPARSE_INDEX_BASE_ZERO, data_type<T>)),
-        x_(create(api().cusparseCreateDnVec, A.cols, packed_x_.data(), data_type<T>)),
+        matrix_(create(
+            api().cusparseCreateConstCsr, A.rows, packed_x_.size(), A.entries(), A.offsets.data,
+            wide_columns_.empty() ? A.columns.data : wide_columns_.data(),
+            aligned_values_.empty() ? A.values : aligned_values_.data(), index_type(A.offsets),
+            index_type(A.offsets), CUSPARSE_INDEX_BASE_ZERO, data_type<T>)),
+        x_(create(api().cusparseCreateDnVec, packed_x_.size(), packed_x_.data(), data_type<T>)),
         y_(create(api().cusparseCreateDnVec, A.rows, packed_y_.data(), data_type<T>)) {
     const char* op = "CusparseMatrix";
     check_cusparse(api().cusparseSetStream(handle_.get(), gpu::stream_of(A.space)), op);
@@ -105,8 +133,9 @@ class CusparsePlan {
     const bool direct = is_plain(product.y) && product.z.data() == product.y.data() &&
                         product.alpha.real == nullptr && product.beta.real == nullptr;
     const T* x = product.x.data();
-    if (!is_plain(product.x)) {
-      copy(product.x, packed_x_.view().on(op.space()));
+    if (!aligned_values_.empty()) copy(values_, aligned_values_.view().on(op.space()));
+    if (!is_plain(product.x) || product.x.size() < packed_x_.size()) {
+      copy(product.x, packed_x_.view().slice(0, product.x.size()).on(op.space()));
       x = packed_x_.data();
     }
     T* y = direct ? product.y.data() : packed_y_.data();
@@ -133,6 +162,9 @@ class CusparsePlan {
 
   std::mutex mutex_;
   cusparseSpMVAlg_t algorithm_;
+  VectorView<const T, Cuda> values_;
+  Vector<T, Cuda> aligned_values_;  // copied for each product, since the source's may change
+  Vector<std::int64_t, Cuda> wide_columns_;
   Vector<T, Cuda> packed_x_;
   Vector<T, Cuda> packed_y_;
   Vector<std::byte, Cuda> buffer_;

@@ -17,7 +17,7 @@ __global__ void __launch_bounds__(leaf_threads, 4)
     leaves_kernel(sliced::Matrix<Stored> A, X x, int block_leaves, Packed<T>* leaf_sums) {
   __shared__ sliced::Header headers[max_block_leaves];
   __shared__ Packed<T> sums[max_block_leaves];
-  take_turn();
+  let_next_kernel_start();
   const std::int64_t first = std::int64_t{blockIdx.x} * block_leaves;
   const int count = static_cast<int>(lesser(A.pattern.leaf_count - first, block_leaves));
   const std::int64_t slot = A.pattern.leaves[first + lesser(thread_rank(), count - 1)].slot;
@@ -106,8 +106,9 @@ void sum_long_rows(const Operation& op, const sliced::Matrix<Stored>& A, const X
       A.pattern.leaf_count / (std::int64_t{2} * warps * resident_blocks(op, kernel, leaf_threads));
   const auto block_leaves =
       static_cast<int>(lesser<std::int64_t>(greater(rounds, 1) * warps, max_block_leaves));
-  launch(op, kernel, early(grid_for(div_up(A.pattern.leaf_count, block_leaves), leaf_threads)), A,
-         x, block_leaves, leaf_sums);
+  // It must not start early: the kernels that overlap it read x without waiting.
+  launch(op, kernel, grid_for(div_up(A.pattern.leaf_count, block_leaves), leaf_threads), A, x,
+         block_leaves, leaf_sums);
   if (A.pattern.leaf_count > A.pattern.long_count) {
     join_leaves(op, A.pattern, leaf_sums, 1, KeepTotal<T>{A.pattern.first_slots, leaf_sums});
   }

@@ -20,20 +20,6 @@ namespace weft::detail {
 namespace gpu {
 
 template <class T>
-struct Contiguous {
-  const T* data;
-
-  __device__ T operator[](unsigned i) const {
-    if constexpr (Real<T>) {
-      return __ldg(data + i);
-    } else {
-      return {__ldg(reinterpret_cast<const RealOf<T>*>(data + i)),
-              __ldg(reinterpret_cast<const RealOf<T>*>(data + i) + 1)};
-    }
-  }
-};
-
-template <class T>
 inline constexpr std::size_t window_bytes =
     sliced::window_slices * sizeof(sliced::Header) +
     sliced::window_rows * (sizeof(sliced::Seat) + sizeof(T));
@@ -41,7 +27,7 @@ inline constexpr std::size_t window_bytes =
 /// Fills `sums` for the short rows of `slices` slices. A warp takes the next when it is free, since
 /// the slices of a window differ in length.
 template <bool EvictFirst, class Stored, class T>
-__device__ void sum_slices(const sliced::Matrix<Stored>& A, Contiguous<T> x, std::int64_t first,
+__device__ void sum_slices(const sliced::Matrix<Stored>& A, const T* x, std::int64_t first,
                            int slices, sliced::Header* headers, T* sums) {
   using namespace sliced;
   __shared__ int next;
@@ -65,7 +51,7 @@ __device__ void sum_slices(const sliced::Matrix<Stored>& A, Contiguous<T> x, std
 
 template <bool EvictFirst, class Stored, class T, class Rows, class V>
 __global__ void __launch_bounds__(1024)
-    windows_kernel(sliced::Matrix<Stored> A, Contiguous<T> x, const Packed<T>* leaf_sums, Rows rows,
+    windows_kernel(sliced::Matrix<Stored> A, const T* x, const Packed<T>* leaf_sums, Rows rows,
                    Packed<V>* parts) {
   using namespace sliced;
   extern __shared__ int4 window_storage[];
@@ -75,7 +61,8 @@ __global__ void __launch_bounds__(1024)
   const std::int64_t first = window * window_rows;
   const int windows = static_cast<int>(lesser(pattern.windows - window, A.launch.windows));
   auto* sums = reinterpret_cast<T*>(window_storage);
-  // After the kernels of the long rows, x is known to be ready.
+  // x takes plain loads, not read-only ones, since the kernel before may be writing it while this
+  // one starts. With long rows, x was complete before `leaves_kernel` began, and so is by now.
   if (pattern.long_count == 0) take_turn();
   sum_slices<EvictFirst>(A, x, window * window_slices, windows * window_slices,
                          reinterpret_cast<Header*>(sums + windows * window_rows), sums);
@@ -135,7 +122,7 @@ struct SlicedKernels<Cuda> {
              rows.reduces ? tree_room(pattern.windows) : 0});
     const auto [packed, leaf_sums, parts] = scratch.arrays();
     if (strided) map<T>(op, x.size(), ReadFrom<decltype(x)>{x}, WriteTo<T*>{packed});
-    const Contiguous<T> gathered{strided ? packed : x.data()};
+    const T* gathered = strided ? packed : x.data();
     if (pattern.long_count > 0) sum_long_rows<T>(op, A, gathered, leaf_sums);
 
     // Complex products go without the choice of loads, which would double their kernels.

@@ -14,7 +14,8 @@
 namespace weft::detail::gpu {
 
 /// Reads memory that no kernel is writing. Marking it as read once spares the caches for x, but
-/// steps that share a sector may then fetch it twice.
+/// steps that share a sector may then fetch it twice. A complex value must be aligned to its whole
+/// size, as it is in weft's own arrays.
 template <bool EvictFirst, class T>
 __device__ auto read_only(const T* data) {
   if constexpr (ComplexValue<T>) {

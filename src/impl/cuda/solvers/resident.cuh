@@ -116,7 +116,7 @@ struct KeptRow {
       const int from = A.offsets[row];
 #pragma unroll 8
       for (int k = 0; k < length; ++k) {
-        values[k] = read_only<false>(A.values + from + k);
+        values[k] = A.values[from + k];  // a caller's may be too loosely aligned for `read_only`
         columns[k] = read_only<false>(A.columns + from + k);
       }
       return true;
