@@ -92,7 +92,10 @@ if(WEFT_ENABLE_CUDA)
     impl/cuda/check.cpp
     impl/cuda/cublas.cu
     impl/cuda/cusparse_matrix.cu
+    impl/cuda/deferred_error.cpp
+    impl/cuda/deferred_free.cpp
     impl/cuda/device.cpp
+    impl/cuda/driver.cpp
     impl/cuda/farthest_pair.cu
     impl/cuda/index_primitives.cu
     impl/cuda/mailbox.cpp

@@ -76,7 +76,7 @@ if(WEFT_ENABLE_CUDA)
   file(GLOB cuda_only CONFIGURE_DEPENDS cuda/*.cpp cuda/*.cu)
   target_sources(weft_test_cuda PRIVATE ${cuda_only})
   set_source_files_properties(${cuda_only} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-  target_link_libraries(weft_test_cuda PRIVATE CUDA::cudart_static)
+  target_link_libraries(weft_test_cuda PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
 
   add_executable(weft_test_large support/main.cpp large/entries_past_32_bits.cu)
   target_compile_definitions(weft_test_large PRIVATE WEFT_TEST_SPACE=weft::Cuda)

@@ -143,7 +143,12 @@ TEST_F(Allocations, AreNotMadeInSteadyState) {
   weft::CgSolver<double, Space> cg;
   weft::BicgstabSolver<double, Space> bicgstab;
   weft::GmresSolver<double, Space> gmres;
+  const weft::SpgemmPlan plan(A, A);
+  auto square = plan.multiply(A, A);
+  const Vector<int> indices(space(), n);
   const auto step = [&] {
+    plan.multiply(A, A, square);
+    weft::gather(b, indices, x);
     weft::spmv(A, b, x);
     weft::spmv(E, b, x);
     weft::spmv_dot(T, b, x, s);

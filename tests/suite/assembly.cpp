@@ -20,6 +20,20 @@ TEST(Assembler, AddsInInputOrderAndSkipsNegativeIndices) {
                "triplet 0 is at (0, 1)");
 }
 
+TEST(Assembler, RefusesAnotherPatternOfTheSameSizes) {
+  const weft::Assembler assembler(2, 2, vector_of<int>({0, 1}), vector_of<int>({0, 1}));
+  const auto values = vector_of({5, 6});
+  auto other_columns = csr_from_dense({{0, 1}, {1, 0}}),
+       other_offsets = csr_from_dense({{1, 1}, {0, 0}});
+  for (auto* A : {&other_columns, &other_offsets}) {
+    EXPECT_ERROR_BY_FENCE(assembler.assemble(values, *A), StructureError,
+                          "Assembler: the offsets or columns of A differ");
+  }
+  auto wide = HostCsr<double, std::int32_t, std::int64_t>{2, {0, 1, 2}, {0, 1}, {0, 0}}.on_space();
+  assembler.assemble(values, wide);
+  EXPECT_THAT(to_host(wide.values()), ElementsAre(5, 6));
+}
+
 TEST(Assembler, AgreesWithTheOracleAndHasTheBitsOfSerial) {
   for_seeded_matrices(16, [](const HostCsr<>& a, unsigned seed) {
     std::vector<std::int64_t> rows, columns(a.columns.rbegin(), a.columns.rend());

@@ -166,13 +166,13 @@ TEST(Views, CsrVariantsAndListedRowsHaveTheBitsOfCsr) {
   }
 }
 
-TEST(Views, ARowOutOfRangeTouchesNothing) {
+TEST(Views, ARowOutOfRangeIsReportedAndTouchesNothing) {
+  const auto A = weft::identity_matrix<double>(space(), 2);
+  const auto x = vector_of({1, 1});
   auto y = vector_of({7, 7});
-  const auto message = message_of<weft::ArgumentError>([&] {
-    weft::spmv_rows(weft::identity_matrix<double>(space(), 2), ints({2}), vector_of({1, 1}), y);
-  });
-  EXPECT_THAT(message,
-              HasSubstr(weft::HostSpace<Space> ? "indices[0] is 2" : "nothing was thrown"));
+  EXPECT_ERROR_BY_FENCE(weft::spmv_rows(A, ints({2}), x, y), ArgumentError,
+                        "spmv_rows: indices[0] is 2, but there are 2");
+  EXPECT_ERROR_BY_FENCE(weft::spmv_rows(A, ints({-1}), x, y), ArgumentError, "indices[0] is -1");
   EXPECT_THAT(to_host(y), Each(7));
 }
 

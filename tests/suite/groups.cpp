@@ -47,10 +47,21 @@ TEST(Groups, BadOffsetsAreNamed) {
   auto out = vector_of({0});
   EXPECT_ERROR(weft::reduce_segments(vector_of({1}), vector_of<int>({0}), sum, out), DimensionError,
                "need 2 offsets");
-  if (weft::HostSpace<Space>) {
-    EXPECT_ERROR(weft::reduce_segments(vector_of({1}), vector_of<int>({0, 2}), sum, out),
-                 ArgumentError, "offsets[1] is 2");
-  }
+  EXPECT_ERROR_BY_FENCE(weft::reduce_segments(vector_of({1}), vector_of<int>({0, 2}), sum, out),
+                        ArgumentError, "reduce_segments: offsets[1] is 2");
+  EXPECT_ERROR(
+      weft::reduce_segments(vector_of({1}), vector_of<int>({0}), sum, out.view().slice(0, 0)),
+      ArgumentError, "offsets[0] is 0");
+}
+
+TEST(Groups, WildOffsetsHarmNoLaterCall) {
+  const auto x = on_space(std::vector(50'000, 1.0));
+  Vector<> out(space(), 3);
+  EXPECT_ERROR_BY_FENCE(
+      weft::reduce_segments(x, vector_of<int>({0, 2'000'000'000, 9000, 50'000}), sum, out),
+      ArgumentError, "offsets[2] is 9000");
+  weft::reduce_segments(x, vector_of<int>({0, 7000, 9000, 50'000}), sum, out);
+  EXPECT_THAT(to_host(out), ElementsAre(7000, 2000, 41'000));
 }
 
 TEST(Groups, ReduceByKeyJoinsRuns) {

@@ -223,6 +223,21 @@ TEST(SpgemmPlan, TakesNewValuesWithTheBitsOfSpgemm) {
                "A is 500 x 900 with 15000 entries, but must be 700 x 500 with 11200");
 }
 
+TEST(SpgemmPlan, RefusesOtherPatternsOfTheSameSizes) {
+  const auto A = csr_from_dense({{1, 2}, {0, 3}}), B = csr_from_dense({{4, 0}, {5, 6}});
+  const weft::SpgemmPlan plan(A, B);
+  EXPECT_ERROR(plan.multiply(B, A), StructureError,
+               "SpgemmPlan: the offsets or columns of A differ");
+  auto C = plan.multiply(A, B);
+  EXPECT_THAT(to_host(C.values()), ElementsAre(14, 12, 15, 18));
+  EXPECT_ERROR_BY_FENCE(plan.multiply(A, A, C), StructureError, "of B differ");
+  auto unsorted = HostCsr<>{2, {0, 2, 4}, {1, 0, 0, 1}, {0, 0, 0, 0}}.on_space();
+  EXPECT_ERROR_BY_FENCE(plan.multiply(A, B, unsorted), StructureError, "of C differ");
+  auto wide = HostCsr<double, std::int64_t>{2, {0, 2, 4}, {0, 1, 0, 1}, {0, 0, 0, 0}}.on_space();
+  plan.multiply(A, B, wide);
+  EXPECT_THAT(to_host(wide.values()), ElementsAre(14, 12, 15, 18));
+}
+
 TEST(MatrixStatistics, OnPaper) {
   const auto A =
       HostCsr<>{4, {0, 4, 4, 5, 7}, {3, 0, 0, 2, 2, 0, 3}, {7, 1, 1, 0, 3, 7, 4}}.on_space();

@@ -59,13 +59,18 @@ TEST(Gather, AndScatterFollowTheirIndices) {
   EXPECT_ERROR(weft::gather(out, Vector<int>(space(), 7), out), ArgumentError, "overlaps");
 }
 
-TEST(Gather, AnIndexOutOfRangeTouchesNothing) {
+TEST(Gather, AnIndexOutOfRangeIsReportedOnceAndTouchesNothing) {
   const auto indices = vector_of<int>({-1, 2});
+  const auto x = vector_of({1, 2, 3});
   auto out = vector_of({5, 6});
-  const auto error =
-      message_of<weft::ArgumentError>([&] { weft::scatter(vector_of({1, 2}), indices, out); });
-  EXPECT_THAT(error, HasSubstr(weft::HostSpace<Space> ? "scatter: indices[0] is -1" : "nothing"));
+  EXPECT_ERROR_BY_FENCE(weft::scatter(x.view().slice(0, 2), indices, out), ArgumentError,
+                        "scatter: indices[");
   EXPECT_THAT(to_host(out), ElementsAre(5, 6));
+  EXPECT_ERROR_BY_FENCE(weft::gather(x, indices, out), ArgumentError,
+                        "gather: indices[0] is -1, but there are 3");
+  EXPECT_ERROR((weft::gather(x, vector_of<std::int64_t>({0, 1LL << 32}), out), weft::sum(out)),
+               ArgumentError, "gather: indices[1] is 4294967296");
+  EXPECT_EQ(weft::sum(x), 6);
   EXPECT_ERROR(weft::validate_indices(indices.view().slice(1, 1), 2), ArgumentError,
                "is 2, but there are 2");
 }

@@ -99,3 +99,7 @@ std::string message_of(Call call) {
 
 #define EXPECT_ERROR(statement, Type, text) \
   EXPECT_THAT(test::message_of<weft::Type>([&] { (void)(statement); }), testing::HasSubstr(text))
+
+/// The same for an error that a device throws only when it is next waited for.
+#define EXPECT_ERROR_BY_FENCE(statement, Type, text) \
+  EXPECT_ERROR(((void)(statement), test::space().fence()), Type, text)

@@ -1,13 +1,14 @@
 // Moves elements of any type by 32-bit or 64-bit indices, on the output's space. Neither call waits
 // or allocates. Sizes that disagree throw DimensionError, and any overlap with the output
-// ArgumentError. So does an index out of range on a host space, before anything is written. A GPU
-// can't say so without waiting, and skips it: there, call `validate_indices`.
+// ArgumentError. So does an index out of range on a host space, before anything is written. A
+// device skips that element, and the next call that waits for the space throws the error.
 #pragma once
 
 #include <cstdint>
 
 #include <weft/dense/vector_view.hpp>
 #include <weft/detail/any_indices.hpp>
+#include <weft/detail/deferred_error.hpp>
 #include <weft/detail/operands.hpp>
 
 namespace weft {
@@ -19,7 +20,7 @@ enum class Indexed : std::uint8_t { source, destination };
 template <class Space>
 struct GatherOps {
   static void move(const char* op, Space space, Indexed side, AnyIndices indices,
-                   const Footprint& from, const Footprint& to);
+                   const Footprint& from, const Footprint& to, ErrorSink errors = {});
 };
 
 template <class X, class I, class Out>
@@ -36,7 +37,9 @@ void move_indexed(const char* op, Indexed side, X x, const I& index_vector, Out 
   if constexpr (HostSpace<Space>) {
     IndexChecks<Space>::below(op, out.space(), indices, gathers ? x.size() : out.size());
   }
-  GatherOps<Space>::move(op, out.space(), side, indices, footprint(x), footprint(out));
+  const ErrorWatch<Space> watch(op, out.space());
+  GatherOps<Space>::move(op, out.space(), side, indices, footprint(x), footprint(out),
+                         watch.sink());
 }
 
 /// For operands that the library has made, and that need no checks.

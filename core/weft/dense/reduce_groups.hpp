@@ -11,6 +11,7 @@
 #include <weft/dense/sort.hpp>
 #include <weft/dense/vector.hpp>
 #include <weft/detail/any_indices.hpp>
+#include <weft/detail/deferred_error.hpp>
 #include <weft/detail/folds.hpp>
 
 namespace weft {
@@ -78,8 +79,8 @@ void reduce_blocks(const X& x, std::int64_t length, const R& reducer, Out&& out)
 }
 
 /// out[s] = the join of `x` from `offsets[s]` up to `offsets[s + 1]`. The offsets must rise from 0
-/// to `x.size()`. A host space checks that; on a GPU, where it would wait, call `validate_offsets`.
-/// Queued on the output's space.
+/// to `x.size()`. If they don't, a host space throws ArgumentError, and on a device the next call
+/// that waits does. Queued on the output's space.
 template <Source X, VectorLike Offsets, Reducer R, VectorLike Out>
 void reduce_segments(const X& x, const Offsets& offsets, const R& reducer, Out&& out) {
   using Space = detail::SpaceOf<Out>;
@@ -92,10 +93,12 @@ void reduce_segments(const X& x, const Offsets& offsets, const R& reducer, Out&&
   detail::check_fold<R>(op, detail::input(x), out.view());
   detail::check_disjoint<detail::Footprint>(op, "offsets", starts, "the output",
                                             detail::footprint(out.view()));
-  if constexpr (HostSpace<Space>)
+  if (HostSpace<Space> || (out.size() == 0 && x.size() > 0))
     detail::IndexChecks<Space>::rising(op, out.space(), starts, x.size());
-  detail::fold_segments(op, {out.size(), x.size(), 0, starts}, detail::input(x), reducer,
-                        detail::output(out));
+  if (out.size() == 0) return;
+  const detail::ErrorWatch<Space> watch(op, out.space());
+  detail::fold_segments(op, {out.size(), x.size(), 0, starts, watch.sink()}, detail::input(x),
+                        reducer, detail::output(out));
 }
 
 /// Joins `x` over each run of equal keys, which are of a type that `sort` takes. Sort first to make
@@ -109,7 +112,7 @@ reduce_by_key(const Keys& keys, const X& x, const R& reducer) {
   const std::int64_t count = offsets.size() - 1;
   decltype(reduce_by_key(keys, x, reducer)) runs{{keys.space(), count, uninitialized},
                                                  {keys.space(), count, uninitialized}};
-  gather(keys, offsets.view().slice(0, count), runs.keys);
+  detail::gather_trusted(op, keys.view(), offsets.view().slice(0, count), runs.keys.view());
   detail::fold_segments(op, detail::segments_of(offsets, x.size()), detail::input(x), reducer,
                         runs.values.view());
   return runs;
@@ -136,7 +139,7 @@ void reduce_by_bin(const Bins& bins, const X& x, const R& reducer, Out&& out) {
   };
   if constexpr (requires { requires detail::CompiledScan<R, detail::ValueOf<X>>; }) {
     Vector<detail::ValueOf<X>, Space> sorted(space, x.size(), uninitialized);
-    gather(in, binned.order, sorted);
+    detail::gather_trusted(op, in, binned.order, sorted.view());
     fold(detail::input(sorted));
   } else {
     using Term = detail::Lifted<R, std::remove_const_t<decltype(in)>>;

@@ -31,6 +31,13 @@ struct WritableIndices : AnyIndices {
   }
 };
 
+/// Whether `offsets[i]` shows that they don't rise from `first` to `last`.
+WEFT_HOST_DEVICE inline bool breaks_rise(const AnyIndices& offsets, std::int64_t i,
+                                         std::int64_t first, std::int64_t last) {
+  return (i == 0 ? offsets[i] != first : offsets[i] < offsets[i - 1]) ||
+         (i + 1 == offsets.size && offsets[i] != last);
+}
+
 /// `indices` as an operand of work on `space`.
 template <VectorLike X, class Space>
 AnyIndices any_indices(const char* op, const char* name, const X& indices, Space space) {

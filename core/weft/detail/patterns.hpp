@@ -62,6 +62,9 @@ struct PatternOps {
   static bool equal(const char* op, const Pattern& A, const Pattern& B);
   /// A sum of well-mixed words, which tells patterns apart.
   static std::uint64_t fingerprint(const char* op, const Pattern& A);
+  /// Refuses the matrix `name` with a StructureError unless it has that fingerprint. It neither
+  /// allocates nor waits, so on a device the error is deferred.
+  static void expect(const char* op, const char* name, const Pattern& A, std::uint64_t expected);
   /// The entries whose column minus row lies from `lowest` to `highest`.
   static Derived<Space> band(const char* op, const Pattern& A, std::int64_t lowest,
                              std::int64_t highest);
@@ -86,6 +89,16 @@ void check_pattern_size(const char* op, const char* name, const Matrix& A,
                          " entries, but must be ", studied.rows, " x ", studied.cols, " with ",
                          studied.entries());
   }
+}
+
+/// Checks the rest, in order with the work on `space`.
+template <class Matrix, class Space>
+void check_pattern(const char* op, const char* name, Space space, const Matrix& A,
+                   std::uint64_t fingerprint) {
+  if (A.entries() == 0) return;  // such patterns of one shape are all alike
+  PatternOps<Space>::expect(
+      op, name, {space, A.rows(), A.cols(), footprint(A.offsets()), footprint(A.columns())},
+      fingerprint);
 }
 
 template <class T, class Space>

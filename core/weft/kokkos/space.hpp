@@ -7,6 +7,7 @@
 #include <weft/config.hpp>
 #include <weft/detail/message.hpp>
 #include <weft/error.hpp>
+#include <weft/impl/kokkos/deferred_error.hpp>
 #include <weft/space/cuda.hpp>
 #include <weft/space/openmp.hpp>
 #include <weft/space/serial.hpp>
@@ -69,7 +70,12 @@ class KokkosSpace {
     detail::check_kokkos_runs("KokkosSpace");
     return borrowed_ != nullptr ? *borrowed_ : Exec{};
   }
-  void fence() const { instance().fence(); }
+  /// Throws ArgumentError or StructureError, once, if the work that it waited for found a bad index
+  /// or another pattern than its plan's.
+  void fence() const {
+    const Exec exec = instance();
+    detail::kokkos::ErrorRecord<Exec>::of(exec).fence(exec);
+  }
   /// Makes later work here follow the work queued so far on `first`. Waits, if that is another.
   void order_after(KokkosSpace first) const {
     if (first != *this) first.fence();

@@ -123,7 +123,9 @@ class HaloExchange {
     }
     [[nodiscard]] Vector<T, Serial> staging(std::int64_t count) const {
 #if WEFT_HAS_CUDA
-      if (detail::CudaSpace<Space> && is_staged) return pinned_vector<T>(Serial{}, count);
+      if constexpr (detail::CudaSpace<Space>) {
+        if (is_staged) return detail::staging_vector<T>(op, space, count);
+      }
 #endif
       return {Serial{}, is_staged ? count : 0};
     }

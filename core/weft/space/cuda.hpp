@@ -23,6 +23,9 @@ class Device {
   [[nodiscard]] static int count() noexcept;
   /// The calling thread's current device. Throws NoDeviceError if there is none.
   [[nodiscard]] static Device current();
+  /// Makes this the calling thread's current device, which `Cuda{}`, `Stream` and `pinned_vector`
+  /// then use. Throws NoDeviceError if there is no such GPU.
+  void make_current() const;
 
   [[nodiscard]] constexpr int ordinal() const noexcept { return ordinal_; }
   friend bool operator==(Device, Device) = default;
@@ -51,7 +54,8 @@ class Cuda {
   [[nodiscard]] static bool available() noexcept { return Device::count() > 0; }
   [[nodiscard]] Device device() const noexcept { return device_; }
   [[nodiscard]] CUstream_st* stream() const noexcept { return stream_; }
-  /// Waits for this stream alone. Throws CudaError if work on it failed.
+  /// Waits for this stream alone. Throws CudaError if work on it failed, and ArgumentError or
+  /// StructureError, once, if that work found a bad index or another pattern than its plan's.
   void fence() const;
   /// Makes later work here follow the work queued so far on `first`, by an event. Doesn't wait.
   void order_after(Cuda first) const;
@@ -94,6 +98,8 @@ struct Memory<Cuda> {
     }
 
    private:
+    struct Idle;
+    Idle* idle_;
     void* data_;
   };
 };

@@ -19,7 +19,8 @@ class Assembler {
   Assembler(std::int64_t rows, std::int64_t cols, const Rows& row_indices,
             const Columns& column_indices)
       : groups_(detail::group_triplets<Index>(op, rows, cols, row_indices.space(), row_indices,
-                                              column_indices)) {
+                                              column_indices)),
+        fingerprint_(detail::PatternOps<Space>::fingerprint(op, groups_.pattern.view())) {
     detail::check_csr_shape(op, rows, cols, entries(), sizeof(Index), sizeof(Offset));
   }
 
@@ -38,8 +39,10 @@ class Assembler {
     return A;
   }
 
-  /// Overwrites the values of `A`, which has the pattern of that new matrix. It is one kernel on
-  /// A's space, and neither allocates nor waits. Throws DimensionError if a size disagrees.
+  /// Overwrites the values of `A`, which has the pattern of that new matrix. Queued on A's space;
+  /// it neither allocates nor waits. Throws DimensionError if a size disagrees, and StructureError
+  /// for another pattern. On a device that comes from the next call that waits, and A's values are
+  /// lost.
   template <VectorLike Values, CsrLike Matrix>
   void assemble(const Values& values, Matrix&& A) const {
     const auto out = detail::output(A).values();
@@ -50,12 +53,14 @@ class Assembler {
     detail::check_pattern_size(op, "A", A, groups_.pattern.view());
     detail::check_disjoint(op, "values", detail::footprint(values.view()), "A",
                            detail::footprint(out));
+    detail::check_pattern(op, "A", out.space(), A, fingerprint_);
     detail::GroupSumOps<detail::ValueOf<Values>, Space>::sum(op, groups_, values.view(), out);
   }
 
  private:
   static constexpr const char* op = "Assembler";
   detail::Grouping<Space> groups_;
+  std::uint64_t fingerprint_;
 };
 
 template <VectorLike Rows, VectorLike Columns>

@@ -72,20 +72,24 @@ class SpgemmPlan {
   /// Studies the patterns on A's space, which allocates and waits.
   template <CsrLike MatrixA, CsrLike MatrixB>
   SpgemmPlan(const MatrixA& A, const MatrixB& B)
-      : a_(detail::AnyCsrOf<MatrixA>(A)), b_(detail::AnyCsrOf<MatrixB>(B)), c_(study(A, B)) {}
+      : a_(detail::AnyCsrOf<MatrixA>(A)), b_(detail::AnyCsrOf<MatrixB>(B)), c_(study(A, B)) {
+    fingerprints_.c = detail::PatternOps<Space>::fingerprint(op, c_.view());
+  }
 
-  /// A B as a new matrix.
+  /// A B as a new matrix. It allocates and waits, and throws as the next form does.
   template <CsrLike MatrixA, CsrLike MatrixB>
   [[nodiscard]] detail::CsrForBoth<MatrixA, MatrixB> multiply(const MatrixA& A,
                                                               const MatrixB& B) const {
     auto C = detail::matrix_on<detail::CsrForBoth<MatrixA, MatrixB>>(op, c_);
     multiply(A, B, C);
+    C.space().fence();
     return C;
   }
 
   /// Overwrites the values of `C`, which has the pattern of that new matrix. Queued on C's space;
   /// it neither allocates nor waits. Throws DimensionError if a size isn't the one that was
-  /// studied.
+  /// studied, and StructureError for another pattern. On a device that comes from the next call
+  /// that waits, and C's values are lost.
   template <CsrLike MatrixA, CsrLike MatrixB, CsrLike MatrixC>
   void multiply(const MatrixA& A, const MatrixB& B, MatrixC&& C) const {
     using T = detail::ValueOf<MatrixC>;
@@ -101,6 +105,9 @@ class SpgemmPlan {
     check("C", C, c_.view());
     detail::check_disjoint(op, "A", detail::footprint(A.values()), "C", detail::footprint(out));
     detail::check_disjoint(op, "B", detail::footprint(B.values()), "C", detail::footprint(out));
+    detail::check_pattern(op, "A", out.space(), A, fingerprints_.a);
+    detail::check_pattern(op, "B", out.space(), B, fingerprints_.b);
+    detail::check_pattern(op, "C", out.space(), C, fingerprints_.c);
     std::int64_t first = 0;
     for (const auto& terms : batches_) {
       detail::SpgemmOps<T, Space>::sum(op, terms, A.values().data(), B.values().data(),
@@ -120,12 +127,17 @@ class SpgemmPlan {
     };
     return detail::on_csr(A, [&](const detail::AnyCsrOf<MatrixA>& a) {
       return detail::on_csr(B, [&](const detail::AnyCsrOf<MatrixB>& b) {
+        fingerprints_.a = detail::PatternOps<Space>::fingerprint(op, a);
+        fingerprints_.b = detail::PatternOps<Space>::fingerprint(op, b);
         return detail::SpgemmPatternOps<Space>::expand(op, a, b, keep);
       });
     });
   }
 
   std::vector<detail::ProductTerms<Space>> batches_;
+  struct {
+    std::uint64_t a, b, c;
+  } fingerprints_{};
   detail::AnyPattern<Space> a_;  // for its sizes alone
   detail::AnyPattern<Space> b_;
   detail::OwnedPattern<Space> c_;

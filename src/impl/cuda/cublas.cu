@@ -102,7 +102,7 @@ cublasStatus_t call(cublasHandle_t handle, const DenseProduct<T>& product,
 template <class T>
 void cublas_multiply(const char* name, Cuda space, const DenseProduct<T>& product) {
   const Operation op(name, space);
-  auto& handle = per_device<Handle>(space.device());
+  auto& handle = per_context<Handle>(space.device());
   const Scratch scratch(op, workspace_bytes + sizeof(Factors<T>), 0);
 
   // cuBLAS takes both factors from the host or both from the device, and no real one for complex.

@@ -6,6 +6,9 @@
 
 #include <weft/detail/message.hpp>
 #include <weft/error.hpp>
+#include <weft/impl/cuda/deferred_error.hpp>
+#include <weft/impl/cuda/deferred_free.hpp>
+#include <weft/impl/cuda/driver.hpp>
 #include <weft/impl/cuda/per_device.hpp>
 #include <weft/impl/cuda/runtime.hpp>
 #include <weft/space/check.hpp>
@@ -47,18 +50,19 @@ struct CachedProperties : DeviceProperties {
   }
 };
 
-/// The device of a space's stream. Where CUDA can't tell, the space's own is taken on trust.
-Device device_of_stream(Cuda space) {
-#if CUDART_VERSION >= 12080
-  const bool is_special = space.stream() == nullptr || space.stream() == cudaStreamLegacy ||
-                          space.stream() == cudaStreamPerThread;
-  if (!is_special && !detail::gpu::is_capturing(space)) {
-    int ordinal = 0;
-    check_cuda(cudaStreamGetDevice(space.stream(), &ordinal), "Cuda");
-    return Device{ordinal};
-  }
-#endif
-  return space.device();
+/// The device of a stream. The default streams are every device's, and so `fallback`'s.
+Device device_of(cudaStream_t stream, Device fallback) {
+  if (stream == nullptr || stream == cudaStreamLegacy || stream == cudaStreamPerThread)
+    return fallback;
+  const detail::gpu::Driver& driver = detail::gpu::driver();
+  CUcontext context = nullptr;
+  CUdevice device = 0;
+  check_cuda(driver.cuStreamGetCtx(stream, &context), "Cuda");
+  check_cuda(driver.cuCtxPushCurrent_v2(context), "Cuda");
+  const CUresult status = driver.cuCtxGetDevice(&device);
+  driver.cuCtxPopCurrent_v2(&context);
+  check_cuda(status, "Cuda");
+  return Device{device};
 }
 
 }  // namespace
@@ -81,19 +85,22 @@ Device Device::current() {
   return Device{ordinal};
 }
 
+void Device::make_current() const {
+  detail::gpu::check_exists(*this);
+  check_cuda(cudaSetDevice(ordinal_), "make_current");
+}
+
 const DeviceProperties& properties(Device device) {
   return detail::gpu::per_device<CachedProperties>(device);
 }
 
 Cuda::Cuda() : device_(Device::current()), stream_(nullptr) {}
 
-Cuda::Cuda(CUstream_st* stream) : device_(Device::current()), stream_(stream) {
-  device_ = device_of_stream(*this);
-}
+Cuda::Cuda(CUstream_st* stream) : device_(device_of(stream, Device::current())), stream_(stream) {}
 
 Cuda::Cuda(Device device, CUstream_st* stream) : device_(device), stream_(stream) {
   detail::gpu::check_exists(device);
-  if (const Device owner = device_of_stream(*this); owner != device) {
+  if (const Device owner = device_of(stream, device); owner != device) {
     detail::fail<ArgumentError>("Cuda: the stream belongs to device ", owner.ordinal(),
                                 ", not to device ", device.ordinal());
   }
@@ -101,7 +108,9 @@ Cuda::Cuda(Device device, CUstream_st* stream) : device_(device), stream_(stream
 
 void Cuda::fence() const {
   const detail::gpu::DeviceScope scope(device_);
+  detail::gpu::resume_frees(*this);
   check_cuda(cudaStreamSynchronize(detail::gpu::stream_of(*this)), "fence");
+  detail::gpu::throw_deferred_error(*this);
 }
 
 }  // namespace weft

@@ -5,15 +5,25 @@
 
 #include <memory>
 
+#include <weft/impl/cuda/driver.hpp>
+#include <weft/impl/cuda/runtime.hpp>
 #include <weft/space/check.hpp>
 
 namespace weft::detail::gpu {
 
+/// On any thread, whatever its current device, and without spoiling a capture.
 struct Destroy {
-  void operator()(cudaEvent_t event) const noexcept { cudaEventDestroy(event); }
-  void operator()(cudaStream_t stream) const noexcept { cudaStreamDestroy(stream); }
-  void operator()(cudaGraph_t graph) const noexcept { cudaGraphDestroy(graph); }
-  void operator()(cudaGraphExec_t graph) const noexcept { cudaGraphExecDestroy(graph); }
+  void operator()(cudaEvent_t event) const noexcept { run(driver().cuEventDestroy_v2, event); }
+  void operator()(cudaStream_t stream) const noexcept { run(driver().cuStreamDestroy_v2, stream); }
+  void operator()(cudaGraph_t graph) const noexcept { run(driver().cuGraphDestroy, graph); }
+  void operator()(cudaGraphExec_t graph) const noexcept { run(driver().cuGraphExecDestroy, graph); }
+
+ private:
+  template <class Handle>
+  static void run(CUresult (*destroy)(Handle), Handle handle) {
+    const OutsideCapture outside;
+    destroy(handle);
+  }
 };
 
 using OwnedEvent = std::unique_ptr<CUevent_st, Destroy>;

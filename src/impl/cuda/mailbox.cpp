@@ -5,28 +5,23 @@
 #include <mutex>
 #include <vector>
 
+#include <weft/impl/cuda/per_device.hpp>
 #include <weft/impl/cuda/runtime.hpp>
 #include <weft/space/check.hpp>
 #include <weft/space/cuda.hpp>
 
 namespace weft::detail {
-namespace {
 
-struct Idle {
+struct Memory<Cuda>::Mailbox::Idle {
+  explicit Idle(Device /*device*/) {}
+
   std::mutex mutex;
   std::vector<void*> mailboxes;
   std::size_t made = 0;
 };
 
-Idle& idle() {
-  static auto& all = gpu::immortal<Idle>();
-  return all;
-}
-
-}  // namespace
-
-Memory<Cuda>::Mailbox::Mailbox(Cuda space) {
-  Idle& all = idle();
+Memory<Cuda>::Mailbox::Mailbox(Cuda space) : idle_(&gpu::per_context<Idle>(space.device())) {
+  Idle& all = *idle_;
   const std::lock_guard lock(all.mutex);
   if (all.mailboxes.empty()) {
     constexpr std::size_t batch = 16;
@@ -46,9 +41,8 @@ Memory<Cuda>::Mailbox::Mailbox(Cuda space) {
 }
 
 Memory<Cuda>::Mailbox::~Mailbox() {
-  Idle& all = idle();
-  const std::lock_guard lock(all.mutex);
-  all.mailboxes.push_back(data_);
+  const std::lock_guard lock(idle_->mutex);
+  idle_->mailboxes.push_back(data_);
 }
 
 }  // namespace weft::detail

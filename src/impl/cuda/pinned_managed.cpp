@@ -6,7 +6,10 @@
 
 #include <weft/detail/message.hpp>
 #include <weft/error.hpp>
+#include <weft/impl/cuda/deferred_free.hpp>
+#include <weft/impl/cuda/driver.hpp>
 #include <weft/impl/cuda/per_device.hpp>
+#include <weft/impl/cuda/reaper.hpp>
 #include <weft/impl/cuda/runtime.hpp>
 #include <weft/impl/cuda/shareable.hpp>
 #include <weft/space/check.hpp>
@@ -37,6 +40,12 @@ bool moves_pages_on_demand(const char* op, Device device) {
   return able != 0;
 }
 
+void free_unused(Device device, void* data) {
+  const gpu::DeviceScope scope(device);
+  const gpu::OutsideCapture outside;
+  check_cuda(cudaFree(data), "free");
+}
+
 }  // namespace
 
 void* allocate_pinned(std::size_t bytes) {
@@ -49,8 +58,22 @@ void* allocate_pinned(std::size_t bytes) {
   return data;
 }
 
+void* allocate_staging(Cuda space, std::size_t bytes) {
+  const gpu::DeviceScope scope(space.device());
+  return allocate_pinned(bytes);
+}
+
 void free_pinned(void* data) noexcept {
-  if (cudaFreeHost(data) != cudaSuccess) cudaGetLastError();
+  try {
+    int ordinal = 0;
+    check_cuda(gpu::driver().cuPointerGetAttribute(&ordinal, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+                                                   reinterpret_cast<CUdeviceptr>(data)),
+               "free");
+    const gpu::DeviceScope scope(Device{ordinal});
+    const gpu::OutsideCapture outside;
+    check_cuda(cudaFreeHost(data), "free");
+  } catch (...) {  // NOLINT(bugprone-empty-catch): CUDA has shut down, or the next call reports it
+  }
 }
 
 void* allocate_managed(Cuda space, std::size_t bytes) {
@@ -74,7 +97,10 @@ void* allocate_shareable(Cuda space, std::size_t bytes) {
 void free_managed(Cuda space, void* data) noexcept {
   try {
     const gpu::DeviceScope scope(space.device());
-    check_cuda(cudaFree(data), "free");
+    const gpu::Capture capture =
+        gpu::is_releasing_after(space) ? gpu::Capture{} : gpu::capture_on(space);
+    capture.blocks ? gpu::defer_free(space, capture.graph, data, free_unused)
+                   : free_unused(space.device(), data);
   } catch (...) {  // NOLINT(bugprone-empty-catch): CUDA has shut down, or the next call reports it
   }
 }

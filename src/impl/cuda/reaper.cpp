@@ -15,10 +15,13 @@
 #include <memory>
 #include <mutex>
 #include <thread>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 #include <weft/detail/message.hpp>
 #include <weft/error.hpp>
+#include <weft/impl/cuda/driver.hpp>
 #include <weft/impl/cuda/handles.hpp>
 #include <weft/impl/cuda/runtime.hpp>
 #include <weft/space/check.hpp>
@@ -34,8 +37,9 @@ constexpr std::chrono::microseconds poll_interval{500};
 
 struct Entry {
   Cuda space;
-  OwnedEvent done;  // null for a retired stream, which waits for the entries before it instead
+  OwnedEvent done;  // if null, it waits for the entries before it instead
   std::shared_ptr<void> objects;
+  Context context = Context::current();
 };
 using Entries = std::list<Entry>;
 
@@ -86,8 +90,9 @@ class Reaper {
     for (std::size_t left = pending_.size(); left > 0; --left) {
       const bool is_oldest = entry == pending_.begin();
       lock.unlock();
-      const bool due = entry->done ? has_passed(*entry, busy) : is_oldest;
-      if (due) release(*entry);
+      const bool is_lost = !entry->context.is_alive();
+      const bool due = is_lost || (entry->done ? has_passed(*entry, busy) : is_oldest);
+      if (due) is_lost ? abandon(*entry) : release(*entry);
       lock.lock();
       entry = due ? pending_.erase(entry) : std::next(entry);
     }
@@ -108,6 +113,12 @@ class Reaper {
     entry.objects.reset();
     being_released = nullptr;
     entry.done.reset();
+  }
+
+  /// After `cudaDeviceReset` the event dangles, and so may anything in the objects.
+  static void abandon(Entry& entry) {
+    std::ignore = entry.done.release();
+    immortal<std::shared_ptr<void>>() = std::move(entry.objects);
   }
 
   /// The relaxed mode keeps our calls from spoiling a capture on another thread.
@@ -148,11 +159,27 @@ void retire_stream(Cuda space) noexcept {
   try {
     OwnedStream owned(space.stream());
     if (Reaper::instance().is_idle()) return;
+    const DeviceScope scope(space.device());
     Entries entry;
     entry.push_back({space, nullptr, std::move(owned)});
     Reaper::instance().add(entry);
   } catch (...) {  // NOLINT(bugprone-empty-catch): with no memory left, it is destroyed at once
   }
+}
+
+void release_with_graph(Cuda space, cudaGraph_t graph, std::shared_ptr<void> objects) {
+  Reaper::instance().start();
+  auto entry = std::make_unique<Entries>();
+  entry->push_back({space, nullptr, std::move(objects)});
+  const cudaHostFn_t hand_over = [](void* tied) {
+    Reaper::instance().add(*std::unique_ptr<Entries>(static_cast<Entries*>(tied)));
+  };
+  const char* op = "tying memory to a graph";
+  cudaUserObject_t tie = nullptr;
+  check_cuda(cudaUserObjectCreate(&tie, entry.get(), hand_over, 1, cudaUserObjectNoDestructorSync),
+             op);
+  std::ignore = entry.release();
+  check_cuda(cudaGraphRetainUserObject(graph, tie, 1, cudaGraphUserObjectMove), op);
 }
 
 }  // namespace gpu

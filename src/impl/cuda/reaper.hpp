@@ -1,6 +1,10 @@
 // What the rest of the runtime must know of the thread behind `release_after`.
 #pragma once
 
+#include <cuda_runtime_api.h>
+
+#include <memory>
+
 #include <weft/space/cuda.hpp>
 
 namespace weft::detail::gpu {
@@ -11,5 +15,8 @@ namespace weft::detail::gpu {
 
 /// Destroys a stream once everything released so far is gone, as that may hold owners made on it.
 void retire_stream(Cuda space) noexcept;
+
+/// Destroys `objects` once `graph`, which `space` is capturing, and all its instances are gone.
+void release_with_graph(Cuda space, cudaGraph_t graph, std::shared_ptr<void> objects);
 
 }  // namespace weft::detail::gpu

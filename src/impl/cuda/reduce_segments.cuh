@@ -15,6 +15,7 @@
 #include <weft/impl/cuda/scratch.hpp>
 #include <weft/impl/cuda/tiles.cuh>
 #include <weft/impl/generic/backend.hpp>
+#include <weft/impl/generic/guard_offsets.hpp>
 #include <weft/impl/generic/order.hpp>
 #include <weft/impl/generic/segments.hpp>
 
@@ -134,7 +135,7 @@ __global__ void __launch_bounds__(TileShape<V>::threads, TileShape<V>::min_block
 }
 
 template <Segments S, Reducer R, class Term, class Store>
-void reduce_segments(const Operation& op, const S& segments, const R& reducer, const Term& term,
+void reduce_segments(const Operation& op, S segments, const R& reducer, const Term& term,
                      const Store& store) {
   using V = typename R::value_type;
   using Shape = TileShape<V>;
@@ -150,7 +151,9 @@ void reduce_segments(const Operation& op, const S& segments, const R& reducer, c
       div_up(static_cast<std::size_t>(tiles + 1) * sizeof(Cut), allocation_alignment) *
       allocation_alignment;
   const auto leaves = static_cast<std::size_t>(segments.values / short_length + 1);
-  const Scratch scratch(op, cut_bytes + leaves * sizeof(Packed<V>), tiles);
+  const std::size_t bytes = cut_bytes + leaves * sizeof(Packed<V>);
+  const Scratch scratch(op, bytes + sizeof(int), tiles);
+  guard_offsets(op.name(), op.space(), segments, reinterpret_cast<int*>(scratch.data() + bytes));
   if (cut_ahead)
     cuts = find_cuts(op, segments, Shape::work, reinterpret_cast<Cut*>(scratch.data()));
   launch(op, kernel, early(grid_for(tiles, Shape::threads)), segments, reducer, term, store, cuts,

@@ -2,12 +2,36 @@
 
 #include <nvtx3/nvToolsExt.h>
 
+#include <atomic>
+#include <cstdint>
 #include <cstdlib>
 #include <string_view>
 
+#include <weft/impl/cuda/driver.hpp>
 #include <weft/space/check.hpp>
 
 namespace weft::detail::gpu {
+namespace {
+
+nvtxDomainHandle_t nvtx_domain() {
+  static auto* const domain = nvtxDomainCreateA("weft");
+  return domain;
+}
+
+int exchange_capture_mode(int next) {
+  auto mode = static_cast<CUstreamCaptureMode>(next);
+  driver().cuThreadExchangeStreamCaptureMode(&mode);
+  return mode;
+}
+
+}  // namespace
+
+std::uint64_t thread_of(Cuda space) {
+  if (space.stream() != cudaStreamPerThread) return 0;
+  static std::atomic<std::uint64_t> threads = 0;
+  thread_local const std::uint64_t own = ++threads;
+  return own;
+}
 
 bool is_capturing(Cuda space) {
   if (space.stream() == nullptr) return false;  // the default stream can't be captured
@@ -16,31 +40,27 @@ bool is_capturing(Cuda space) {
   return status != cudaStreamCaptureStatusNone;
 }
 
+// `cudaSetDevice` can't go back to a device without creating its context, of some 500 MB.
 DeviceScope::DeviceScope(Device device) {
-  const Device current = Device::current();
-  if (current == device) return;
-  check_cuda(cudaSetDevice(device.ordinal()), "cudaSetDevice");
-  restore_ = current.ordinal();
+  if (Device::current() == device) return;
+  const char* op = "entering a device";
+  check_cuda(cudaInitDevice(device.ordinal(), 0, 0), op);  // so that the context outlives the scope
+  CUcontext context = nullptr;
+  check_cuda(driver().cuDeviceGet(&entered_, device.ordinal()), op);
+  check_cuda(driver().cuDevicePrimaryCtxRetain(&context, entered_), op);
+  check_cuda(driver().cuCtxPushCurrent_v2(context), op);
 }
 
 DeviceScope::~DeviceScope() {
-  if (restore_ >= 0) cudaSetDevice(restore_);
+  if (entered_ < 0) return;
+  CUcontext context = nullptr;
+  driver().cuCtxPopCurrent_v2(&context);
+  driver().cuDevicePrimaryCtxRelease_v2(entered_);
 }
 
-OutsideCapture::OutsideCapture() {
-  check_cuda(cudaThreadExchangeStreamCaptureMode(&mode_), "cudaThreadExchangeStreamCaptureMode");
-}
+OutsideCapture::OutsideCapture() : mode_(exchange_capture_mode(CU_STREAM_CAPTURE_MODE_RELAXED)) {}
 
-OutsideCapture::~OutsideCapture() { cudaThreadExchangeStreamCaptureMode(&mode_); }
-
-namespace {
-
-nvtxDomainHandle_t nvtx_domain() {
-  static auto* const domain = nvtxDomainCreateA("weft");
-  return domain;
-}
-
-}  // namespace
+OutsideCapture::~OutsideCapture() { exchange_capture_mode(mode_); }
 
 Operation::Operation(const char* name, Cuda space)
     : name_(name), space_(space), device_(space.device()) {

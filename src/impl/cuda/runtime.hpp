@@ -3,6 +3,8 @@
 
 #include <cuda_runtime_api.h>
 
+#include <cstdint>
+
 #include <weft/space/cuda.hpp>
 
 namespace weft::detail::gpu {
@@ -19,9 +21,13 @@ inline cudaStream_t stream_of(Cuda space) {
   return space.stream() == nullptr ? cudaStreamLegacy : space.stream();
 }
 
+/// Tells apart the streams that `cudaStreamPerThread` names: a number that no other thread ever
+/// has. For any other stream it is 0.
+[[nodiscard]] std::uint64_t thread_of(Cuda space);
+
 [[nodiscard]] bool is_capturing(Cuda space);
 
-/// Makes a device current, and restores the caller's.
+/// Makes a device current, and restores the caller's without creating a context there.
 class DeviceScope {
  public:
   explicit DeviceScope(Device device);
@@ -30,10 +36,10 @@ class DeviceScope {
   ~DeviceScope();
 
  private:
-  int restore_ = -1;
+  int entered_ = -1;  // the driver's name for the device, if it wasn't current
 };
 
-/// Lets this thread make set-up calls on weft's own streams while a graph is being captured.
+/// Lets this thread allocate, free and set things up while another stream captures a graph.
 class OutsideCapture {
  public:
   OutsideCapture();
@@ -42,7 +48,7 @@ class OutsideCapture {
   ~OutsideCapture();
 
  private:
-  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
+  int mode_;
 };
 
 /// One named piece of work on a space. While it lives, the device is current and an NVTX range is

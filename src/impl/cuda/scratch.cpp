@@ -11,6 +11,7 @@
 
 #include <weft/impl/cuda/handles.hpp>
 #include <weft/impl/cuda/per_device.hpp>
+#include <weft/impl/cuda/pool.hpp>
 #include <weft/space/check.hpp>
 
 namespace weft::detail::gpu {
@@ -100,6 +101,18 @@ class Arenas {
     return arena;
   }
 
+  /// Frees what `cudaDeviceReset` left of the arenas before it.
+  void salvage(Arenas& old) {
+    if (!has_pool(side_.device())) return;
+    for (std::list<Arena>* arenas : {&old.of_streams_, &old.of_graphs_}) {
+      for (Arena& arena : *arenas) {
+        release(side_, arena.memory);
+        release(side_, arena.tickets);
+      }
+    }
+    of_graphs_.splice(of_graphs_.end(), old.of_graphs_);  // they may yet be orphaned
+  }
+
  private:
   Arena& for_stream(Arena::Owner owner) {
     for (Arena& arena : of_streams_) {
@@ -134,7 +147,7 @@ class Arenas {
     cudaUserObject_t tie = nullptr;
     try {
       grow(side_, arena, need);
-      side_.fence();
+      check_cuda(cudaStreamSynchronize(side_.stream()), "scratch");
       check_cuda(cudaUserObjectCreate(&tie, &arena, orphan, 1, cudaUserObjectNoDestructorSync),
                  "scratch");
       check_cuda(cudaGraphRetainUserObject(graph, tie, 1, cudaGraphUserObjectMove), "scratch");
@@ -191,7 +204,7 @@ Scratch::Scratch(const Operation& op, std::size_t bytes, std::int64_t tickets) {
   const Cuda space = ScratchLoan::owner_for(op.space());
   stream_ = stream_of(space);
   const Need need{bytes, static_cast<std::size_t>(tickets) * sizeof(unsigned)};
-  arena_ = &per_device<Arenas>(space.device()).acquire(space, need);
+  arena_ = &per_context<Arenas>(space.device()).acquire(space, need);
   arena_->lease.lock();
   if (need.met_by(*arena_)) return;
   try {

@@ -11,6 +11,7 @@
 namespace weft::detail {
 
 [[nodiscard]] void* allocate_shareable(Cuda space, std::size_t bytes);
+[[nodiscard]] void* allocate_staging(Cuda space, std::size_t bytes);
 
 /// Zeros that another process can map, as a CUDA-aware MPI has it do. The pool's memory isn't such.
 /// Making or freeing one may wait for the whole device.
@@ -18,6 +19,13 @@ template <class T>
 [[nodiscard]] Vector<T, Cuda> shareable_vector(const char* op, Cuda space, std::int64_t size) {
   return adopt_zeroed<T>(space, allocate_shareable(space, checked_bytes(op, size, sizeof(T))), size,
                          free_managed);
+}
+
+/// A `pinned_vector` that is made on the device of `space`, and so leaves the current one alone.
+template <class T>
+[[nodiscard]] Vector<T, Serial> staging_vector(const char* op, Cuda space, std::int64_t size) {
+  return adopt_zeroed<T>(Serial{}, allocate_staging(space, checked_bytes(op, size, sizeof(T))),
+                         size, [](Serial /*space*/, void* own) noexcept { free_pinned(own); });
 }
 
 }  // namespace weft::detail

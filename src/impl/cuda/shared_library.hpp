@@ -4,7 +4,7 @@
 
 namespace weft::detail::gpu {
 
-/// One of CUDA's maths libraries, loaded on first use. Linking them would map almost 1 GB into
+/// One of CUDA's libraries, loaded on first use. Linking those for maths would map almost 1 GB into
 /// every program, whether it calls them or not.
 class SharedLibrary {
  public:

@@ -4,6 +4,7 @@
 
 #include <weft/detail/message.hpp>
 #include <weft/error.hpp>
+#include <weft/impl/cuda/deferred_free.hpp>
 #include <weft/impl/cuda/handles.hpp>
 #include <weft/impl/cuda/reaper.hpp>
 #include <weft/impl/cuda/runtime.hpp>
@@ -21,7 +22,9 @@ Stream::Stream(Device device) : space_(device) {
 }
 
 Stream::~Stream() {
-  if (owns_) gpu::retire_stream(space_);
+  if (!owns_) return;
+  gpu::resume_frees(space_);
+  gpu::retire_stream(space_);
 }
 
 Cuda Stream::space() const& {

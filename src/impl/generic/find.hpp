@@ -44,9 +44,7 @@ std::int64_t first_not_rising(const char* name, Space space, AnyIndices offsets,
                               std::int64_t last, std::int64_t step = 1) {
   return find_first(
       name, space, offsets.size, WEFT_LAMBDA(std::int64_t i) {
-        return (i == 0 ? offsets[i] != first : offsets[i] < offsets[i - 1]) ||
-               (step > 1 && offsets[i] % step != 0) ||
-               (i + 1 == offsets.size && offsets[i] != last);
+        return breaks_rise(offsets, i, first, last) || (step > 1 && offsets[i] % step != 0);
       });
 }
 

@@ -11,7 +11,7 @@ namespace weft::detail {
 
 template <class Space, class W>
 void move_indexed_words(const char* op, Space space, Indexed side, AnyIndices indices,
-                        const Footprint& from, const Footprint& to) {
+                        const Footprint& from, const Footprint& to, ErrorSink errors) {
   constexpr auto word = static_cast<std::int64_t>(sizeof(W));
   const auto* source = static_cast<const W*>(from.data);
   auto* target = static_cast<W*>(const_cast<void*>(to.data));
@@ -23,7 +23,8 @@ void move_indexed_words(const char* op, Space space, Indexed side, AnyIndices in
   Backend<Space>::for_each(
       op, space, indices.size, WEFT_LAMBDA(std::int64_t i) {
         const std::int64_t index = indices[i];
-        if (index < 0 || index >= bound) return;
+        if (static_cast<std::uint64_t>(index) >= static_cast<std::uint64_t>(bound)) [[unlikely]]
+          return errors.report({BadInput::Kind::index, i, index, bound});
         for (std::int64_t w = 0; w < words; ++w) {
           target[(gathers ? i : index) * to_stride + w] =
               source[(gathers ? index : i) * from_stride + w];
@@ -33,12 +34,12 @@ void move_indexed_words(const char* op, Space space, Indexed side, AnyIndices in
 
 template <class Space>
 void GatherOps<Space>::move(const char* op, Space space, Indexed side, AnyIndices indices,
-                            const Footprint& from, const Footprint& to) {
+                            const Footprint& from, const Footprint& to, ErrorSink errors) {
   const auto alignments = reinterpret_cast<std::uintptr_t>(from.data) |
                           reinterpret_cast<std::uintptr_t>(to.data) |
                           static_cast<std::uintptr_t>(from.element_bytes | widest_word);
   with_word(std::int64_t{1} << std::countr_zero(alignments), [&]<class W>(W /*word*/) {
-    move_indexed_words<Space, W>(op, space, side, indices, from, to);
+    move_indexed_words<Space, W>(op, space, side, indices, from, to, errors);
   });
 }
 

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
+#include <type_traits>
 #include <utility>
 
+#include <weft/detail/deferred_error.hpp>
 #include <weft/detail/patterns.hpp>
 #include <weft/impl/generic/entries.hpp>
 #include <weft/impl/generic/find.hpp>
@@ -50,24 +53,100 @@ bool PatternOps<Space>::equal(const char* op, const Pattern& A, const Pattern& B
       });
 }
 
+/// Term `i` of a fingerprint: a hash of a few columns or, after those, of a few offsets.
+template <class Index, class Offset, class Space>
+struct FingerprintTerm {
+  // They share the cost of mixing. With more, a warp's loads would spread over too many lines.
+  static constexpr int width = HostSpace<Space> ? 32 : 4;
+
+  const Index* columns;
+  std::int64_t column_count;
+  const Offset* offsets;
+  std::int64_t offset_count;
+
+  [[nodiscard]] std::int64_t count() const {
+    return div_up(column_count, width) + div_up(offset_count, width);
+  }
+
+  WEFT_HOST_DEVICE std::uint64_t operator()(std::int64_t i) const {
+    const std::int64_t first_of_offsets = div_up(column_count, width);
+    const std::int64_t packed = i < first_of_offsets
+                                    ? pack(columns, i * width, column_count)
+                                    : pack(offsets, (i - first_of_offsets) * width, offset_count);
+    const std::uint64_t word = scramble(i, packed);
+    return word ^ word >> 32;
+  }
+
+  /// Pairs of indices, as the digits of a number in an odd base, which wraps.
+  template <class I>
+  WEFT_HOST_DEVICE static std::int64_t pack(const I* indices, std::int64_t first,
+                                            std::int64_t count) {
+    std::uint64_t word = 0;
+    const auto take = [&](std::uint64_t low, std::uint64_t high) {
+      word = word * 0xbf58476d1ce4e5b9 + (low ^ high << 32 ^ high >> 32);
+    };
+    const auto at = [&](std::int64_t k) {
+      return static_cast<std::make_unsigned_t<I>>(indices[k]);
+    };
+    if (first + width <= count) {
+      WEFT_DETAIL_UNROLL
+      for (int k = 0; k < width; k += 2) take(at(first + k), at(first + k + 1));
+    } else {
+      for (std::int64_t k = first; k < count; ++k) take(at(k), 0);
+    }
+    return static_cast<std::int64_t>(word);
+  }
+};
+
+/// Stores a fingerprint in `result` or, without one, reports it unless it is the `expected`.
+struct FinishFingerprint {
+  std::uint64_t* result;
+  std::uint64_t expected = 0;
+  BadInput mismatch{};
+  ErrorSink errors{};
+
+  WEFT_HOST_DEVICE void operator()(std::uint64_t sum) const {
+    if (result != nullptr) {
+      *result = sum;
+    } else if (sum != expected) {
+      errors.report(mismatch);
+    }
+  }
+};
+
+template <class Index, class Offset, class Space>
+void queue_fingerprint_in(const char* op, const AnyPattern<Space>& A, FinishFingerprint finish) {
+  const FingerprintTerm<Index, Offset, Space> term{
+      static_cast<const Index*>(A.columns.data), A.entries(),
+      static_cast<const Offset*>(A.offsets.data), A.offsets.size};
+  Backend<Space>::reduce(op, A.space, term.count(), Sum<std::uint64_t>{}, term, finish);
+}
+
 template <class Space>
-void queue_fingerprint(const char* op, const AnyPattern<Space>& A, std::uint64_t* result) {
-  const AnyIndices offsets = A.offsets, columns = A.columns;
-  Backend<Space>::reduce(
-      op, A.space, columns.size + offsets.size, Sum<std::uint64_t>{},
-      WEFT_LAMBDA(std::int64_t i) {
-        const bool is_column = i < columns.size;
-        const std::int64_t index =
-            (is_column ? columns : offsets)[is_column ? i : i - columns.size];
-        const std::uint64_t word = scramble(i, index);
-        return word ^ word >> 32;
-      },
-      StoreTo<std::uint64_t>{result});
+void queue_fingerprint(const char* op, const AnyPattern<Space>& A, FinishFingerprint finish) {
+  if (A.columns.element_bytes == 8)
+    return queue_fingerprint_in<std::int64_t, std::int64_t>(op, A, finish);
+  if (A.offsets.element_bytes == 8)
+    return queue_fingerprint_in<std::int32_t, std::int64_t>(op, A, finish);
+  queue_fingerprint_in<std::int32_t, std::int32_t>(op, A, finish);
 }
 
 template <class Space>
 std::uint64_t PatternOps<Space>::fingerprint(const char* op, const Pattern& A) {
-  return await<std::uint64_t>(A.space, [&](std::uint64_t* sum) { queue_fingerprint(op, A, sum); });
+  return await<std::uint64_t>(A.space,
+                              [&](std::uint64_t* sum) { queue_fingerprint(op, A, {sum}); });
+}
+
+template <class Space>
+void PatternOps<Space>::expect(const char* op, const char* name, const Pattern& A,
+                               std::uint64_t expected) {
+  const BadInput mismatch{.kind = BadInput::Kind::pattern, .name = name};
+  if constexpr (HostSpace<Space>) {
+    if (fingerprint(op, A) != expected) fail_input(op, mismatch);
+  } else {
+    const ErrorWatch<Space> watch(op, A.space);
+    queue_fingerprint(op, A, {nullptr, expected, mismatch, watch.sink()});
+  }
 }
 
 template <class Space>

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include <weft/detail/any_indices.hpp>
+#include <weft/detail/deferred_error.hpp>
 #include <weft/macros.hpp>
 #include <weft/space/launch_size.hpp>
 
@@ -35,9 +36,12 @@ struct AnySegments {
   std::int64_t values;
   std::int64_t length;
   AnyIndices offsets{};
+  ErrorSink errors{};            // if set, the offsets are unchecked: see `guard_offsets`
+  const int* refused = nullptr;  // nonzero if that found them bad
 
   [[nodiscard]] WEFT_HOST_DEVICE std::int64_t start(std::int64_t i) const {
-    return offsets.data == nullptr ? lesser(i * length, values) : offsets[i];
+    const bool are_equal = offsets.data == nullptr || (refused != nullptr && *refused != 0);
+    return are_equal ? lesser(i * length, values) : offsets[i];
   }
 };
 

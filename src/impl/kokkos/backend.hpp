@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include <weft/impl/kokkos/deferred_error.hpp>
 #include <weft/impl/kokkos/heap.hpp>
 #include <weft/impl/portable/backend.hpp>
 #include <weft/kokkos/space.hpp>
@@ -25,7 +26,7 @@ struct Memory<KokkosSpace<Exec>> {
   /// Kokkos has no free in stream order, so this waits. After `finalize` it can do nothing.
   static void deallocate(Space space, void* data) noexcept {
     try {
-      space.fence();
+      space.instance().fence();  // which leaves a deferred error for a call that can throw
       Heap::get().free(data);
     } catch (...) {  // NOLINT(bugprone-empty-catch): a destructor has nobody to tell
     }
@@ -73,6 +74,23 @@ struct Memory<KokkosSpace<Exec>> {
   using Bytes = Kokkos::View<
       Byte*, std::conditional_t<HostSpace<Side>, Kokkos::HostSpace, typename Exec::memory_space>,
       Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
+};
+
+template <class Exec>
+class ErrorWatch<KokkosSpace<Exec>> {
+ public:
+  ErrorWatch(const char* op, KokkosSpace<Exec> space)
+      : record_(&kokkos::ErrorRecord<Exec>::of(space.instance())),
+        sink_{op, record_->on_device(space.instance())} {}
+  ErrorWatch(const ErrorWatch&) = delete;
+  ErrorWatch& operator=(const ErrorWatch&) = delete;
+  ~ErrorWatch() { record_->expect_report(); }
+
+  [[nodiscard]] ErrorSink sink() const { return sink_; }
+
+ private:
+  kokkos::ErrorRecord<Exec>* record_;
+  ErrorSink sink_;
 };
 
 template <class Exec>

@@ -1,11 +1,13 @@
-// The primitives, from a parallel loop alone. A space supplies `ParallelFor`, and a `Memory` that
-// also has `Scratch` and `Mailbox`. No primitive waits, and none needs threads to meet.
+// The primitives, from a parallel loop alone. A space supplies `ParallelFor`, `ErrorWatch`, and a
+// `Memory` that also has `Scratch` and `Mailbox`. No primitive waits, and none needs threads to
+// meet.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
 #include <weft/impl/generic/backend.hpp>
+#include <weft/impl/generic/guard_offsets.hpp>
 #include <weft/impl/generic/search.hpp>
 #include <weft/impl/portable/order.hpp>
 
@@ -197,6 +199,8 @@ struct Backend<Space> {
     const std::int64_t windows =
         segments.values > short_length ? div_up(segments.values, short_length) : 0;
     const portable::Scratch<V, Space> slots(name, space, 2 * windows);
+    const portable::Scratch<int, Space> refused(name, space, needs_guard(segments) ? 1 : 0);
+    guard_offsets(name, space, segments, refused.data());
     const portable::LongLeaves<S, R, Term> leaves{segments, reducer, term, slots.data()};
     for_each(name, space, windows, leaves);
     map<V>(name, space, segments.count, portable::SegmentOf<S, R, Term>{leaves}, store);

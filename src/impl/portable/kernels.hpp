@@ -53,13 +53,14 @@ namespace formats {
 /// A thread to each row.
 template <class T, PortableSpace Space, class Stored, class Column, class Offset>
 void multiply_ranges(const Filled<Stored, Ranges<Column, Offset>>& A, AnyIndices rows,
-                     std::int64_t count, const Spmv<T, Space>& product) {
+                     std::int64_t count, const Spmv<T, Space>& product, ErrorSink errors) {
   const RangeTerm<T, Space, Stored, Column, Offset> term{A, product.x};
   const UpdateRow<T, Space> store{product};
   Backend<Space>::for_each(
       "spmv", product.y.space(), count, WEFT_LAMBDA(std::int64_t i) {
         const std::int64_t row = rows.data != nullptr ? rows[i] : i;
-        if (row < 0 || row >= term.A.rows) return;
+        if (row < 0 || row >= term.A.rows)
+          return errors.report({BadInput::Kind::index, i, row, term.A.rows});
         const Range range = range_of(term.A, row);
         store(row, portable::reduce(range.begin, range.end, Sum<T>{}, term));
       });

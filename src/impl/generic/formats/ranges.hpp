@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include <weft/detail/deferred_error.hpp>
 #include <weft/impl/generic/formats/common.hpp>
 #include <weft/impl/serial/loops.hpp>
 #include <weft/sparse/formats/csr_variants.hpp>
@@ -57,7 +58,7 @@ struct RangeTerm {
 /// The product for the listed rows or, if the list has no data, for all.
 template <class T, class Space, class Stored, class Column, class Offset>
 void multiply_rows(const Filled<Stored, Ranges<Column, Offset>>& A, AnyIndices rows,
-                   const Spmv<T, Space>& product) {
+                   const Spmv<T, Space>& product, [[maybe_unused]] ErrorSink errors = {}) {
   const std::int64_t count = rows.data != nullptr ? rows.size : A.rows;
   if constexpr (HostSpace<Space>) {
     const RangeTerm<T, Space, Stored, Column, Offset> term{A, product.x};
@@ -71,7 +72,7 @@ void multiply_rows(const Filled<Stored, Ranges<Column, Offset>>& A, AnyIndices r
           }
         });
   } else if (count > 0) {
-    multiply_ranges(A, rows, count, product);
+    multiply_ranges(A, rows, count, product, errors);
   }
 }
 
@@ -121,7 +122,9 @@ namespace weft::detail {
 template <class T, class Space, class Stored>
 void RowProductOps<T, Space, Stored>::spmv(const Stored& A, AnyIndices rows,
                                            const Spmv<T, Space>& product) {
-  if (rows.size > 0) formats::multiply_rows(A, rows, product);
+  if (rows.size == 0) return;
+  const ErrorWatch<Space> watch("spmv_rows", product.y.space());
+  formats::multiply_rows(A, rows, product, watch.sink());
 }
 
 }  // namespace weft::detail
