@@ -7,7 +7,6 @@
 
 #include <weft/dense/copy.hpp>
 #include <weft/dense/gather.hpp>
-#include <weft/dense/pinned_managed.hpp>
 #include <weft/dense/vector.hpp>
 #include <weft/impl/cuda/shareable.hpp>
 #include <weft/impl/mpi/routes.hpp>
@@ -103,7 +102,9 @@ class Exchange {
   }
   [[nodiscard]] Vector<T, Serial> staging(std::int64_t count) const {
 #if WEFT_HAS_CUDA
-    if (CudaSpace<Space> && is_staged_) return pinned_vector<T>(Serial{}, count);
+    if constexpr (CudaSpace<Space>) {
+      if (is_staged_) return staging_vector<T>(op, space_, count);
+    }
 #endif
     return {Serial{}, is_staged_ ? count : 0};
   }
