@@ -10,6 +10,18 @@ namespace {
 
 double conj(double x) { return x; }
 
+/// An entry below the diagonal walks the shorter of its row and its pivot's.
+template <class Matrix>
+double elimination_steps(const Matrix& A) {
+  const auto length = [&](std::int64_t row) { return A.offsets()[row + 1] - A.offsets()[row]; };
+  double steps = 0;
+  for (std::int64_t row = 0; row < A.rows(); ++row) {
+    for (std::int64_t k = A.offsets()[row]; k < A.offsets()[row + 1] && A.columns()[k] < row; ++k)
+      steps += static_cast<double>(std::min(length(row), length(A.columns()[k])));
+  }
+  return steps;
+}
+
 template <class Matrix>
 Traits study(const Matrix& A) {
   using std::abs;
@@ -36,6 +48,7 @@ Traits study(const Matrix& A) {
       }
     }
   }
+  traits.has_hubs = elimination_steps(A) > 1e9 + 100 * static_cast<double>(A.entries());
   return traits;
 }
 
@@ -103,6 +116,10 @@ Plan plan_for(const Request& request, const Traits& traits, std::int64_t rows) {
       long_restart(rows) > restart) {
     for (const char* precond : {"ilu0", "jacobi", "none"})
       add("gmres", precond, long_restart(rows));
+  }
+  if (traits.has_hubs) {
+    std::ranges::stable_partition(
+        plan.choices, [](const Choice& c) { return c.precond != "ilu0" && c.precond != "ic0"; });
   }
   refuse_idle_options(request, plan);
   if (request.solver == "cg" && request.precond.empty()) {

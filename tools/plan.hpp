@@ -13,6 +13,7 @@ struct Traits {
   std::string asymmetry;   ///< where an entry differs from its mirror by more than rounding, if any
   bool one_signed = true;  ///< the diagonal is all positive or all negative, as a definite one is
   bool has_diagonal = true;  ///< with no zero on it
+  bool has_hubs = false;  ///< so many linked long rows that incomplete factors would take minutes
   bool is_complex = false;
 };
 

@@ -80,6 +80,7 @@ class Solving {
   Attempt follow(const Matrix& A, const weft::DynamicMatrix<T, Space>& stored,
                  const weft::Vector<T, Space>& b, weft::Vector<T, Space>& x) {
     std::optional<Attempt> last;
+    bool has_fallen_back = false;
     AnyPreconditioner<T, Space> M;
     std::string made = "none";
     auto best = weft::copy_to(weft::Serial{}, x);
@@ -88,6 +89,7 @@ class Solving {
       if (last && (!may_help(request_, *last, choice) || !fits<Space>(choice, A.rows()))) continue;
       if (choice.precond != made && !remake(M, choice.precond, A, last.has_value())) continue;
       made = choice.precond;
+      has_fallen_back = last.has_value();
       if (last) {
         plan_.reason += "; " + last->choice.name() + " ended in " + to_string(last->result.status);
         // One that ran out of iterations may have ended above its first guess.
@@ -103,7 +105,12 @@ class Solving {
       last = {choice, iterate(choice, stored, b, x, M, A.entries())};
       least = std::min(least, last->result.history.front());
     }
-    return *last;  // NOLINT(bugprone-unchecked-optional-access): or `remake` threw
+    Attempt found = *last;  // NOLINT(bugprone-unchecked-optional-access): or `remake` threw
+    if (has_fallen_back && !found.result.converged() && found.result.residual > least) {
+      weft::copy(best, x);
+      found.result.residual = least;
+    }
+    return found;
   }
 
   /// A fallback that needs too much memory is passed over.

@@ -199,6 +199,34 @@ TEST_F(DistributedGrid, AWrongSizeOnOneRankIsAnErrorOnAll) {
       same_bits(to_host(x.local()), part_of(range, whole.times(random_values(whole.cols, 1)))));
 }
 
+TEST_F(DistributedGrid, TheRanksStayInStepWhenErrorsAreCaughtOrTranslated) {
+  const auto fail_last = [&](const char* what) {
+    if (last) throw std::runtime_error(what);
+  };
+  const auto after_another = [&] {
+    EXPECT_ERROR(weft::collectively(range, [&] { fail_last("first"); }), Error, "first");
+    fail_last("second");
+  };
+  EXPECT_EQ(message_of<weft::Error>([&] { weft::collectively(range, after_another); }),
+            from_last("second"));
+  const auto nested = [&] { weft::collectively(range, [&] { fail_last("inner"); }); };
+  EXPECT_EQ(message_of<weft::Error>([&] { weft::collectively(range, nested); }),
+            from_last("inner"));
+
+  for (const bool swallows : {false, true}) {
+    const auto M = [&](auto in, auto out) {
+      fail_last("mine");
+      try {
+        weft::spmv(A, in, out);
+      } catch (const weft::Error&) {
+        if (!swallows) throw std::logic_error("translated mine");
+      }
+    };
+    EXPECT_ERROR(weft::gmres(A, b, x, M), Error, "mine");
+  }
+  EXPECT_TRUE(weft::cg(A, b, x).converged());
+}
+
 TEST_F(DistributedGrid, PenaltyRowsOnOneRankHideNoOthers) {
   whole.values.front() = 1e30;
   A.update_values(whole.rows(range));

@@ -35,7 +35,6 @@ TEST(Dirichlet, KeepsTheScaleAndTheSignOfTheMatrix) {
   for (const double k : {1e-12, 1e-9, 1.0, 1e11, -1e-9, -1e12}) {
     for (const Method method : methods) {
       for (const bool columns : {true, false}) {
-        if (method == Method::cg && !columns) continue;
         SCOPED_TRACE(testing::Message() << k << " " << method << " " << columns);
         auto A = bar(50, k).on_space();
         Vector<> b(space(), 50), x(space(), 50);

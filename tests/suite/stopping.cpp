@@ -45,6 +45,49 @@ TEST_P(Stopping, PenaltyRowsHideNoOthers) {
   }
 }
 
+TEST_P(Stopping, APenaltyRowWithALargeValueHidesNoOthers) {
+  const HostCsr<> a{4, {0, 1, 3, 6, 8}, {0, 1, 2, 1, 2, 3, 2, 3}, {1e30, 2, -1, -1, 2, -1, -1, 2}};
+  expect_solution(a, {1e37, 1, 1, 1}, {1e7, 1.5, 2, 1.5}, 0.1);
+}
+
+TEST_P(Stopping, AConductorInsideAnInsulatorIsNotLeftBehind) {
+  // Five layers of four elements, held at 3 and at 0. The insulating two take half the drop each.
+  const auto k = [](int element) { return element / 4 % 2 == 0 ? 1e-10 : 1e-19; };
+  HostCsr<> a{.cols = 19};
+  std::vector<double> x(19);
+  for (int i = 0; i < 19; ++i) {
+    if (i > 0) a.add(i - 1, -k(i));
+    a.add(i, k(i) + k(i + 1));
+    if (i < 18) a.add(i + 1, -k(i + 1));
+    a.end_row();
+    x[i] = 3 - 0.375 * (std::clamp(i - 3, 0, 4) + std::clamp(i - 11, 0, 4));
+  }
+  expect_solution(a, at_ends(19, 3e-10, 0), x, 1e-4);
+}
+
+TEST_P(Stopping, ARightXIsKeptThoughHugeRowsRoundToMoreThanB) {
+  const auto A = csr_from_dense<float>({{1, 0, 0}, {-1e9, 2e9, -1e9}, {0, 0, 1}});
+  const auto found =
+      solved(GetParam(), space(), A, std::vector{293.1F, 0.0F, 350.3F}, {}, weft::Ilu0(A));
+  EXPECT_THAT(found.result.status,
+              testing::AnyOf(SolveStatus::converged, SolveStatus::precision_limit));
+  EXPECT_NEAR(found.x[1], 321.7, 1e-3);
+}
+
+TEST_P(Stopping, ALoadOnARowOfZerosIsInconsistent) {
+  const auto A = csr_from_dense({{2, -1, 0}, {-1, 2, 0}, {0, 0, 0}});
+  EXPECT_EQ(solved(GetParam(), space(), A, std::vector{1.0, 2.0, 3.0}, {}).result.status,
+            SolveStatus::singular);
+}
+
+TEST_P(Stopping, AGuessThatIsFarOffIsNotLost) {
+  auto x = vector_of({1e120, 1e120});
+  const auto result = solve(GetParam(), csr_from_dense({{2, 0}, {0, 2}}),
+                            vector_of({1e-200, 1e-200}), x, {.max_iterations = 0});
+  EXPECT_EQ(result.status, SolveStatus::iteration_limit);
+  EXPECT_THAT(to_host(x), Each(1e120));
+}
+
 TEST_P(Stopping, AGuessThatOnlyFitsThePenaltyRowsIsNoSolution) {
   auto x = on_space(at_ends(10, 1, 2));
   EXPECT_TRUE(solve(GetParam(), bar(10, 1, 1e30).on_space(), on_space(at_ends(10, 1e30, 2e30)), x)
@@ -186,6 +229,14 @@ TEST(Bicgstab, AnUnstablePreconditionerIsNotBlamedOnTheInput) {
   const auto found = solved(Method::bicgstab, space(), A, std::vector(900, 1.0), {}, weft::Ilu0(A));
   EXPECT_THAT(found.result.status, testing::AnyOf(SolveStatus::diverged, SolveStatus::stagnated));
   EXPECT_LE(found.result.residual, 1);
+}
+
+TEST(Bicgstab, CutShortInALongRiseItKeepsItsGuess) {
+  const auto found = solved(Method::bicgstab, space(), five_point(30, 4, -41, 39).on_space(),
+                            std::vector(900, 1.0), {.max_iterations = 100});
+  EXPECT_EQ(found.result.status, SolveStatus::iteration_limit);
+  ASSERT_GT(found.result.history.back(), 1);
+  EXPECT_EQ(found.result.residual, 1);
 }
 
 TEST(SolverObject, RefusesToBeItsOwnInnerSolver) {

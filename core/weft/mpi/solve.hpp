@@ -42,20 +42,20 @@ struct SharedMonitor {
   }
 };
 
-/// Ends a solve on all ranks, from a handler of this one's exception. The others have met that
-/// error already, or else wait in the next round, or before it in an exchange of A's `halo`.
-template <class Halo>
-[[noreturn]] void end_together(const Communicator& comm, std::int64_t entered, Halo* halo) {
-  const bool is_shared = comm.has_failed_since(entered);
-  if (halo != nullptr) halo->post_after(comm.rounds() - (is_shared ? 1 : 0));
-  try {
-    if (!is_shared) comm.agree(std::current_exception());
-    throw;
-  } catch (...) {
-    if (halo != nullptr) halo->drain();
-    throw;
+/// Gives the communicator back the messages that it watched before a solve.
+class RestoreWatch {
+ public:
+  explicit RestoreWatch(const Communicator& comm) : comm_(comm), before_(comm.watch(nullptr)) {
+    comm.watch(before_);
   }
-}
+  RestoreWatch(const RestoreWatch&) = delete;
+  RestoreWatch& operator=(const RestoreWatch&) = delete;
+  ~RestoreWatch() { comm_.watch(before_); }
+
+ private:
+  const Communicator& comm_;
+  NeighbourMessages* before_;
+};
 
 }  // namespace mpi
 
@@ -74,8 +74,7 @@ SolveResult solve_together(Method method, Matrix& A, const B& b, X& x, const Sol
   SolveOptions agreed{options.rtol, options.atol, options.max_iterations, options.restart,
                       options.history};
   agreed.monitor_interval = options.monitor_interval;
-  const std::int64_t entered = comm.rounds();
-  mpi::Exchange<ValueOf<X>, SpaceOf<X>>* halo = nullptr;  // once all have started
+  const mpi::RestoreWatch restore(comm);
   const auto start = [&] {
     comm.agree(nullptr);
     const auto real = [](auto value) { return static_cast<double>(value); };
@@ -89,7 +88,7 @@ SolveResult solve_together(Method method, Matrix& A, const B& b, X& x, const Sol
     const auto interval = mpi::over_ranks(
         partition, [&] { return options.monitor ? options.monitor_interval : 0; },
         std::gcd<std::int64_t, std::int64_t>);
-    if constexpr (Distributed<Matrix>) halo = &local_product(A).halo;
+    if constexpr (Distributed<Matrix>) comm.watch(&local_product(A).halo);
     if (interval == 0) return;
     agreed.monitor = std::cref(monitor);
     agreed.monitor_interval = interval;
@@ -101,6 +100,7 @@ SolveResult solve_together(Method method, Matrix& A, const B& b, X& x, const Sol
   const Ranks<R> ranks{partition.size(), partition.first(), start, add, join};
 
   try {
+    const mpi::Communicator::Nested nested(comm);
     const char* rows = Distributed<Matrix> ? "rows of A" : "elements of x";
     const auto own_b = input(mpi::local_of(op, rows, partition, "elements of b", b));
     auto own_x = mpi::local_of(op, rows, partition, "elements of x", x);
@@ -113,7 +113,8 @@ SolveResult solve_together(Method method, Matrix& A, const B& b, X& x, const Sol
       return solve(A, own_b, output(own_x), agreed, &ranks);
     }
   } catch (...) {
-    mpi::end_together(comm, entered, halo);
+    comm.agree(std::current_exception());
+    throw;
   }
 }
 

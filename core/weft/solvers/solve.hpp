@@ -17,7 +17,7 @@ namespace weft {
 inline constexpr double default_rtol = 0x1.5798ee2308c39p-27;
 
 /// A solve has converged when `norm2(b - A x)` is at most `atol`, or at most `rtol * norm2(b)`. The
-/// relative test must also hold, within a factor of 10 to 100, with each row of the system divided
+/// relative test must also hold, or nearly so, with each row of the system divided
 /// by the norm of that row of A, so that a few huge rows can't hide the others.
 struct SolveOptions {
   double rtol = default_rtol;

@@ -18,12 +18,11 @@ namespace weft::detail::mpi {
 template <class Work>
 auto together(const Communicator& comm, Work&& work) {
   if constexpr (std::is_void_v<decltype(work())>) {
-    const auto entered = comm.rounds();
     std::exception_ptr thrown;
     try {
+      const Communicator::Nested nested(comm);
       work();
     } catch (...) {
-      if (comm.has_failed_since(entered)) throw;
       thrown = std::current_exception();
     }
     comm.agree(thrown);

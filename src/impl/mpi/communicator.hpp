@@ -4,6 +4,7 @@
 #include <mpi.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -11,6 +12,7 @@
 #include <list>
 #include <mutex>
 #include <string_view>
+#include <utility>
 
 #include <weft/detail/message.hpp>
 #include <weft/impl/mpi/fault.hpp>
@@ -35,9 +37,22 @@ inline bool is_running() noexcept {
   return begun != 0 && ended == 0;
 }
 
+/// Messages that a solve sends to its neighbours without a round before them, at most once between
+/// two rounds.
+class NeighbourMessages {
+ public:
+  /// Posts whatever the buffers hold, unless they were posted after that many rounds already.
+  virtual void post_after(std::int64_t rounds) = 0;
+  virtual void drain() = 0;
+
+ protected:
+  ~NeighbourMessages() = default;
+};
+
 /// Every collective step begins with a round of one butterfly of messages, whether it sums or only
 /// agrees. A rank that has failed can thus answer whichever the others have reached: it sends empty
-/// messages, and by the end of that round all know.
+/// messages, and by the end of that round all know. It answers again until they have unwound as far
+/// as it has.
 class Communicator {
   struct Key {};
 
@@ -87,21 +102,40 @@ class Communicator {
 
   /// The count of rounds so far, which is the same on all ranks.
   [[nodiscard]] std::int64_t rounds() const noexcept { return rounds_; }
-  /// Whether the latest round came after that count, and ended in an error on all ranks.
-  [[nodiscard]] bool has_failed_since(std::int64_t rounds) const noexcept {
-    return has_failed_ && rounds_ > rounds;
+
+  /// Lasts for work that may make rounds of its own, and whose errors `agree` shares afterwards.
+  class Nested {
+   public:
+    explicit Nested(const Communicator& comm) : depth_(++comm.depth_) {}
+    Nested(const Nested&) = delete;
+    Nested& operator=(const Nested&) = delete;
+    ~Nested() { --depth_; }
+
+   private:
+    int& depth_;
+  };
+
+  /// From now on a round that fails also matches these, on all ranks. Returns those before.
+  NeighbourMessages* watch(NeighbourMessages* messages) const noexcept {
+    return std::exchange(watched_, messages);
   }
 
   /// Replaces each value by the join of all the ranks', or throws the error of one that has failed.
   template <class T, class Join>
   void all_reduce(T* values, std::int64_t count, const Join& join) const {
-    if (!butterfly(values, count, join, true)) share_error(nullptr);
+    if (!butterfly(values, count, join, true)) raise(share_error(nullptr).fault, nullptr);
   }
 
   /// Throws the error of the lowest rank that has one, with one type on all of them.
   void agree(const std::exception_ptr& thrown) const {
-    char nothing = 0;
-    if (!butterfly(&nothing, 1, [](char a, char /*b*/) { return a; }, !thrown)) share_error(thrown);
+    const auto keep = [](char own, char /*other*/) { return own; };
+    for (char nothing = 0;;) {
+      // The neighbours may wait for these before they come to the round.
+      if (thrown && watched_ != nullptr) watched_->post_after(rounds_);
+      if (butterfly(&nothing, 1, keep, !thrown)) return;
+      const Shared shared = share_error(thrown);
+      if (shared.depth == depth_) raise(shared.fault, thrown);
+    }
   }
 
  private:
@@ -136,7 +170,6 @@ class Communicator {
       if (guest != MPI_PROC_NULL) swap(guest, MPI_PROC_NULL);
     }
     ++rounds_;
-    has_failed_ = !is_sound;
     return is_sound;
   }
 
@@ -167,16 +200,40 @@ class Communicator {
     return bytes;
   }
 
-  [[noreturn]] void share_error(const std::exception_ptr& thrown) const {
-    int first = thrown ? rank_ : size_;
-    check(MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, own_), "MPI_Allreduce");
-    Fault fault = first == rank_ ? Fault::of(thrown) : Fault{};
-    check(MPI_Bcast(&fault, sizeof(fault), MPI_BYTE, first, own_), "MPI_Bcast");
-    if (!thrown) fault.raise(first);
+  struct Shared {
+    Fault fault;
+    int depth;  // the greatest of any rank
+  };
+
+  /// After a round that failed. An error that has been shared before counts after any new one.
+  Shared share_error(const std::exception_ptr& thrown) const {
+    if (watched_ != nullptr) {
+      watched_->post_after(rounds_ - 1);
+      watched_->drain();
+    }
+    const bool is_old = thrown && thrown == latest_error_;
+    const int turn = !thrown ? 2 * size_ : is_old ? size_ + rank_ : rank_;
+    std::array least{turn, -depth_};
+    check(MPI_Allreduce(MPI_IN_PLACE, least.data(), 2, MPI_INT, MPI_MIN, own_), "MPI_Allreduce");
+    Fault fault = least[0] == turn ? Fault::of(thrown) : Fault{};
+    fault.rank = is_old ? Fault::named : rank_;
+    check(MPI_Bcast(&fault, sizeof(fault), MPI_BYTE, least[0] % size_, own_), "MPI_Bcast");
+    return {fault, -least[1]};
+  }
+
+  /// Throws the fault, in which this rank's own exception is nested.
+  [[noreturn]] void raise(const Fault& fault, const std::exception_ptr& thrown) const {
     try {
-      std::rethrow_exception(thrown);
+      if (!thrown) fault.raise();
+      try {
+        std::rethrow_exception(thrown);
+      } catch (...) {
+        if (fault.rank == Fault::named && thrown == latest_error_) throw;
+        fault.raise();
+      }
     } catch (...) {
-      fault.raise(first);
+      latest_error_ = std::current_exception();
+      throw;
     }
   }
 
@@ -185,7 +242,9 @@ class Communicator {
   int size_ = 1;
   mutable int tag_ = 0;
   mutable std::int64_t rounds_ = 0;
-  mutable bool has_failed_ = false;
+  mutable int depth_ = 0;
+  mutable NeighbourMessages* watched_ = nullptr;
+  mutable std::exception_ptr latest_error_;
 };
 
 }  // namespace weft::detail::mpi

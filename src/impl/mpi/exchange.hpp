@@ -18,7 +18,7 @@ namespace weft::detail::mpi {
 /// An exchange is packed, posted and finished. It is posted at most once between two rounds of the
 /// communicator, so a rank that has failed knows whether its neighbours may wait for it.
 template <class T, class Space>
-class Exchange {
+class Exchange final : public NeighbourMessages {
  public:
   static constexpr const char* op = "HaloExchange";
 
@@ -71,16 +71,14 @@ class Exchange {
     return ordered;
   }
 
-  /// Posts whatever the buffers hold, unless it was posted after that many rounds already. When all
-  /// ranks have done so after an error, no message is left without its match.
-  void post_after(std::int64_t rounds) {
+  void post_after(std::int64_t rounds) override {
     if (std::exchange(posted_after_, rounds) == rounds) return;
     traffic_.post(comm(), tag_, sends_, is_staged_ ? staged_sent_.data() : sent_.data(), receives_,
                   is_staged_ ? staged_received_.data() : received_.data());
     under_way_ = true;
   }
 
-  void drain() {
+  void drain() override {
     under_way_ = false;
     traffic_.wait();
   }

@@ -31,6 +31,8 @@ struct Fault {
   Kind kind = Kind::other;
   std::int64_t number = 0;  // a line, a row or a code
   std::array<char, 1000> text{};
+  static constexpr int named = -1;  // in the text already
+  int rank = named;
 
   static Fault of(const std::exception_ptr& thrown) noexcept {
     const auto make = [](Kind of_kind, std::string_view what, std::int64_t its_number = 0) {
@@ -55,8 +57,9 @@ struct Fault {
     // clang-format on
   }
 
-  [[noreturn]] void raise(int rank) const {
-    const std::string what = message("rank ", rank, ": ", text.data());
+  [[noreturn]] void raise() const {
+    const std::string what =
+        rank == named ? text.data() : message("rank ", rank, ": ", text.data());
     switch (kind) {
       case Kind::dimension: throw DimensionError(what);
       case Kind::argument: throw ArgumentError(what);

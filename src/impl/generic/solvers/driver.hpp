@@ -43,6 +43,7 @@ Goal<R> goal_for(double norm, double tolerance, std::int64_t max_iterations) {
 template <class T, class Space>
 class Driver {
   using R = RealOf<T>;
+  using View = VectorView<T, Space>;
   using Status = SolveStatus;
   using Verdict = std::optional<Status>;
   static constexpr double eps = epsilon<R>;
@@ -175,39 +176,61 @@ class Driver {
   /// How the solve ends after a start, or nothing if it goes on.
   Verdict review(const Course& course) {
     if (plain_.r <= tolerance()) {
+      const bool was_equilibrated = is_equilibrated();
+      const double rtol_before = scaled_rtol_;
       if (hides_no_row()) {
         cause_ = nullptr;
         return Status::converged;
       }
-      if (!is_equilibrated()) {
-        equilibrate();
-        // A near miss should cost a few more iterations, and a wide one gets the full tolerance.
-        scaled_rtol_ = std::max(rtol_, slack_rtol() * (slack_rtol() / iterated_.relative()));
-        return check_limits();
+      was_equilibrated ? measure() : equilibrate();
+      if (!was_equilibrated || scaled_rtol_ != rtol_before) {
+        forget_the_past();
+        return check_limits(course);
       }
     }
     const bool has_halved = error() < least_ / 2;
     keep_if_best();
     if (const Verdict failure = find_failure(course, has_halved)) {
+      if (failure == Status::precision_limit && is_right_despite_huge_rows()) return at_rounding();
       return_to_best();
+      if (failure == Status::precision_limit && examiner_.is_at_rounding_level())
+        return diagnose(*failure);
+      if (solve_fixed_rows()) return review(Course(unknown));
       if (cause_ != nullptr) return failure;
-      if (failure == Status::precision_limit || !rescale()) return diagnose(*failure);
+      if (!rescale()) return diagnose(*failure);
     }
-    return check_limits();
+    return check_limits(course);
   }
 
-  /// The tolerance with the rows scaled alike. Its slack lets a well-scaled system pass at once.
+  /// The tolerance with the rows scaled alike. Where that changes the relative residual little, as
+  /// in a well-scaled system, the first half of the test is enough.
   [[nodiscard]] double slack_rtol() const {
-    return rtol_ * std::clamp(1 / std::sqrt(std::sqrt(rtol_)), 10.0, 100.0);
+    const double slack = std::clamp(1 / std::sqrt(std::sqrt(rtol_)), 10.0, 100.0);
+    return std::max(rtol_, slack * plain_.relative());
   }
 
-  /// The second half of the stopping test.
+  /// The rest of the stopping test. If that fails, it sets the tolerance to go on with.
   bool hides_no_row() {
     if (plain_.r <= options_.atol || slack_rtol() >= 1) return true;
-    const bool holds = is_equilibrated() ? iterated_.is_within(scaled_rtol_)
-                                         : examiner_.seems_within(slack_rtol()) ||
-                                               examiner_.scaled_residual().is_within(slack_rtol());
-    return holds || examiner_.is_at_rounding_level();
+    const double rtol = is_equilibrated() ? scaled_rtol_ : slack_rtol();
+    ResidualNorms scaled = is_equilibrated() ? iterated_ : examiner_.rough_scaled_residual();
+    if (!is_equilibrated() && !scaled.is_within(rtol)) scaled = examiner_.scaled_residual();
+    const bool is_within = scaled.is_within(rtol);
+    if (is_within && examiner_.is_within_by_rows(plain_.r, std::sqrt(rtol_))) return true;
+    if (examiner_.is_at_rounding_level()) return true;
+    if (is_within) {
+      scaled_rtol_ = scaled.relative() * std::sqrt(rtol_);
+    } else if (!is_equilibrated()) {
+      // A near miss should cost a few more iterations, and a wide one gets the full tolerance.
+      scaled_rtol_ = std::max(rtol_, rtol * (rtol / scaled.relative()));
+    }
+    return false;
+  }
+
+  /// The rounding errors of huge rows can make a right x look worse than the first guess.
+  bool is_right_despite_huge_rows() {
+    const double scaled = examiner_.scaled_residual().relative();
+    return scaled <= 1e-3 && 100 * scaled < least_;
   }
 
   void keep_if_best() {
@@ -228,7 +251,7 @@ class Driver {
   }
 
   Verdict find_failure(const Course& course, bool has_halved) {
-    if (!is_finite(error())) return Status::not_finite;
+    if (!is_finite(plain_.r) || !is_finite(iterated_.r)) return Status::not_finite;
     const bool is_final = course.stop == Status::breakdown || course.stop == Status::not_finite;
     if (has_failed(course) && (is_final || !has_halved)) return course.stop;
     if (idle_restarts_ == max_idle_restarts)
@@ -242,17 +265,36 @@ class Driver {
     return {};
   }
 
-  Verdict check_limits() {
+  Verdict check_limits(const Course& course) {
     if (!is_cut_short()) return {};
-    const bool still_converges = idle_restarts_ < 2 && plain_.r * std::sqrt(eps) < first_;
+    // CG's error falls even while its residual rises. The other methods' rise only briefly.
+    constexpr std::int64_t brief = 16;
+    const bool still_converges = idle_restarts_ < 2 && plain_.r * std::sqrt(eps) < first_ &&
+                                 (is_cg() || course.stalled() < brief);
     if (!still_converges && plain_.r > first_) return_to_best();
     return journal_.is_cancelled() ? Status::cancelled : Status::iteration_limit;
+  }
+
+  /// Rows that hold a diagonal entry alone, as Dirichlet conditions leave them, make A unsymmetric.
+  /// Once x is right in those, CG never moves them, and works on the symmetric rest.
+  bool solve_fixed_rows() {
+    if (!is_cg() || std::exchange(has_sought_fixed_rows_, true)) return false;
+    const bool has_any = examiner_.find_step_in_fixed_rows();
+    if (has_any) {
+      copy(system_.x, v_.best);
+      is_best_ = false;
+      cause_ = nullptr;
+      axpy(1, v_.r, system_.x);
+    }
+    measure();
+    return has_any;
   }
 
   /// Scales the system, if that may cure a failure.
   bool rescale() {
     if (!is_equilibrated() && examiner_.is_badly_scaled()) {
       equilibrate();
+      forget_the_past();
       return true;
     }
     if (scaled_.factor() != 1 || iterated_.r == 0) return false;
@@ -267,18 +309,19 @@ class Driver {
     const double least = 256 * least_scale<R>;
     if (!std::isnormal(static_cast<R>(gain)) || (gain > least && gain < 1 / least)) return false;
     scaled_.multiply_by(static_cast<R>(std::ldexp(1.0, -std::ilogb(gain))));
-    start_afresh();
+    bind();
+    forget_the_past();
     return true;
   }
 
   void equilibrate() {
     iterated_ = examiner_.scaled_residual();
     scaled_.equilibrate(v_.row_norms.data());
-    start_afresh();
+    bind();
   }
 
-  void start_afresh() {
-    bind();
+  /// Progress is counted from x on.
+  void forget_the_past() {
     least_ = error();
     is_best_ = true;
     idle_restarts_ = 0;
@@ -287,30 +330,40 @@ class Driver {
 
   /// A singular A sends x off along a null vector.
   void note_step_from_best() {
-    waxpby(1, system_.x, -1, v_.best, v_.p);
-    note_direction();
+    note([&](View p) { waxpby(1, system_.x, -1, v_.best, p); });
   }
 
-  void note_direction() {
-    weakest_ = std::min(weakest_, examiner_.gain_along(v_.p, is_equilibrated()));
+  template <class Write>
+  void note(const Write& direction) {
+    weakest_ = std::min(weakest_, examiner_.gain_along(direction));
+  }
+
+  [[nodiscard]] Status at_rounding() const {
+    return is_lenient_ && error() <= 1e-3 ? Status::converged : Status::precision_limit;
   }
 
   /// The true cause of a failure, with x at its best.
   Status diagnose(Status failure) {
     if (failure == Status::not_finite) return failure;
-    const bool is_rounding = failure == Status::precision_limit || examiner_.is_at_rounding_level();
-    if (is_rounding && is_lenient_ && error() <= 1e-3) return Status::converged;
-    if (is_rounding && error() <= std::sqrt(eps)) return Status::precision_limit;
+    const bool is_rounding = iterated_.r == 0 || examiner_.is_at_rounding_level();
+    if (failure == Status::precision_limit && !is_rounding) failure = Status::stagnated;
+    if (is_rounding && error() <= 1e-8) return at_rounding();
 
-    copy(system_.x, v_.p);
-    note_direction();
-    system_.M != nullptr ? (*system_.M)(v_.r, v_.p) : copy(v_.r, v_.p);
-    note_direction();
-    if (examiner_.is_residual_near_constant()) note_direction();
-    const bool is_singular = examiner_.is_null(weakest_, is_equilibrated());
-    if (is_rounding && !is_singular) return Status::precision_limit;
+    note([&](View p) { copy(system_.x, p); });
+    note([&](View p) { system_.M != nullptr ? (*system_.M)(v_.r, p) : copy(v_.r, p); });
+    if (examiner_.is_residual_near_constant()) note([](View p) { fill(p, T{1}); });
+    // CG's own sign of a null vector needs only to be confirmed.
+    const double null_gain =
+        std::sqrt(failure == Status::singular ? std::sqrt(eps) : eps * std::sqrt(eps));
+    const bool is_singular = weakest_ <= null_gain || examiner_.has_unreachable_row();
+    if (is_rounding && !is_singular) return at_rounding();
     if (is_cg()) cause_ = examiner_.probe_asymmetry();
-    return cause_ != nullptr ? Status::breakdown : is_singular ? Status::singular : failure;
+    if (cause_ != nullptr) return Status::breakdown;
+    if (!is_singular) return failure == Status::singular ? Status::breakdown : failure;
+    if (sizeof(R) == 4)
+      cause_ =
+          "A looks singular in single precision: b is inconsistent with it, or it needs double";
+    return Status::singular;
   }
 
   const AnyMethod<T, Space>& method_;
@@ -330,7 +383,8 @@ class Driver {
   ResidualNorms iterated_{};  // the same as the method sees it
   double first_ = 0;          // the norm of the first guess's
   double least_ = unknown;    // `error()` so far
-  bool is_best_ = false;      // x itself, rather than the copy
+  bool is_best_ = true;       // x itself, rather than the copy
+  bool has_sought_fixed_rows_ = false;
   int idle_restarts_ = 0;
   double weakest_ = unknown;  // the gain of A along any direction that was noted
   const char* cause_ = nullptr;

@@ -4,7 +4,6 @@
 
 #include <cmath>
 #include <cstdint>
-#include <limits>
 
 #include <weft/dense/copy.hpp>
 #include <weft/dense/elementwise.hpp>
@@ -45,9 +44,46 @@ void drop_rounding_errors(const char* op, VectorView<const T, Space> b, VectorVi
       });
 }
 
+/// Gives each row of zeros a `typical` norm, and copies b to `unreachable` in those rows alone.
 template <class T, class Space>
-void replace_zeros(const char* op, T value, VectorView<T, Space> x) {
-  assign(op, x, WEFT_LAMBDA(std::int64_t i) { return x[i] == T{} ? value : x[i]; });
+void fill_empty_rows(const char* op, T typical, VectorView<const T, Space> b,
+                     VectorView<T, Space> norms, VectorView<T, Space> unreachable) {
+  assign(op, unreachable, WEFT_LAMBDA(std::int64_t i) { return norms[i] == T{} ? b[i] : T{}; });
+  assign(op, norms, WEFT_LAMBDA(std::int64_t i) { return norms[i] == T{} ? typical : norms[i]; });
+}
+
+/// out = |u| + |v|
+template <class T, class Space>
+void add_moduli(const char* op, const T* u, const T* v, VectorView<T, Space> out) {
+  assign(op, out, WEFT_LAMBDA(std::int64_t i) { return T(add(modulus(u[i]), modulus(v[i]))); });
+}
+
+/// out = r / (terms + |b| + floor)
+template <class T, class Space>
+void divide_by_terms(const char* op, const T* r, const T* terms, VectorView<const T, Space> b,
+                     RealOf<T> floor, VectorView<T, Space> out) {
+  assign(
+      op, out, WEFT_LAMBDA(std::int64_t i) {
+        const RealOf<T> size = add(add(real_part(terms[i]), modulus(b[i])), floor);
+        return size > 0 ? div(r[i], size) : T{};
+      });
+}
+
+/// `step` comes with the ratios of a product with A to its probe. A row that has the same ratio d
+/// for a second probe holds d alone, and there it becomes b / d - x. It becomes 0 elsewhere, and
+/// where x is right already.
+template <class T, class Space>
+void step_in_fixed_rows(const char* op, const System<T, Space>& system, const T* probe,
+                        const T* product, VectorView<T, Space> step) {
+  const RealOf<T> level = 8 * epsilon<RealOf<T>>;
+  const auto b = system.b;
+  const auto x = system.x;
+  assign(
+      op, step, WEFT_LAMBDA(std::int64_t i) {
+        const T d = step[i], solution = div(b[i], d), change = sub(solution, x[i]);
+        const bool is_fixed = modulus(sub(div(product[i], probe[i]), d)) <= mul(level, modulus(d));
+        return is_fixed && modulus(change) > mul(level, modulus(solution)) ? change : T{};
+      });
 }
 
 template <class T, class Space>
@@ -72,11 +108,10 @@ class Examiner {
     return {norms.at[0], norm_b_};
   }
 
-  /// Whether r is within `rtol` with the rows scaled alike, by a rough look that costs two
-  /// products.
-  [[nodiscard]] bool seems_within(double rtol) {
+  /// The norms of r and b with the rows scaled alike, by a rough look that costs two products.
+  ResidualNorms rough_scaled_residual() {
     if (!has_row_norms()) estimate_row_norms(op_, system_, 2, v_.p, v_.spare, v_.row_norms);
-    return scale_rows().is_within(rtol);
+    return scale_rows();
   }
 
   /// The norms of r and b with the rows scaled alike. It leaves in r what x can still mend.
@@ -86,12 +121,36 @@ class Examiner {
     return scale_rows();
   }
 
-  /// Whether the backward error of x is that of rounding, whatever the scale of the rows.
+  /// Whether the rows' residuals, in the root mean square, are within `rtol` of the terms that they
+  /// are the sums of: |A| |x| + |b|, and what the weakest rows would make of x. This finds a stiff
+  /// region that only weak links hold, and that hasn't moved yet. It comes after a look at the
+  /// rows' norms, and `norm_r` is the plain one.
+  [[nodiscard]] bool is_within_by_rows(double norm_r, double rtol) {
+    fill(v_.p, T{1});
+    divide_by_row_norms(v_.p, v_.p);
+    const auto norms = norms_of(system_, v_.p, system_.x);
+    const double floor = double{norms.at[1]} / norms.at[0];
+    if (norm_r <= rtol * floor * root_of_rows()) return true;
+
+    for (const int number : {0, 1}) {
+      copy(system_.x, v_.spare);
+      fill_probe(op_, system_, number, v_.spare, v_.spare.data());
+      system_.A(v_.spare, number == 0 ? v_.p : v_.r);
+    }
+    add_moduli(op_, v_.p.data(), v_.r.data(), v_.p);
+    residual();
+    divide_by_terms<T, Space>(op_, v_.r.data(), v_.p.data(), system_.b, static_cast<R>(floor),
+                              v_.spare);
+    return root_mean_square(v_.spare) <= rtol;
+  }
+
+  /// Whether r is no more than the rounding errors of A x, whatever the scale of rows and columns.
   [[nodiscard]] bool is_at_rounding_level() {
     need_row_norms();
+    copy(system_.x, v_.p);
+    const double terms = norm_of_terms();
     divide_by_row_norms(v_.r, v_.spare);
-    const auto norms = norms_of(system_, v_.spare, system_.x);
-    return is_finite(norms.at[1]) && norms.at[0] <= 8 * eps * norms.at[1];
+    return is_finite(terms) && norms_of(system_, v_.spare).at[0] <= 12 * eps * terms;
   }
 
   [[nodiscard]] bool is_badly_scaled() {
@@ -100,21 +159,23 @@ class Examiner {
     return typical_row_ * root_mean_square(v_.spare) > 100;
   }
 
-  /// |A d| / |d|, with or without the rows scaled alike.
-  [[nodiscard]] double gain_along(View d, bool scaled) {
-    system_.A(d, v_.spare);
-    if (scaled) divide_by_row_norms(v_.spare, v_.spare);
-    const auto norms = norms_of(system_, v_.spare, d);
-    return double{norms.at[0]} / norms.at[1];
-  }
-
-  /// Whether a direction with that gain is a null vector, for all that this precision can tell.
-  [[nodiscard]] bool is_null(double gain, bool scaled) {
+  /// How much of its terms is left in A d, for the d that `write(p)` gives: near 0 for a null
+  /// vector.
+  template <class Write>
+  [[nodiscard]] double gain_along(const Write& write) {
     need_row_norms();
-    return gain <= std::sqrt(eps * std::sqrt(eps)) * (scaled ? 1 : typical_row_);
+    write(v_.p);
+    const double left = norm_of_product();
+    return left / norm_of_terms();
   }
 
-  /// Whether the constant vector, which it leaves in p, makes up much of r. That is the null vector
+  /// Whether b isn't 0 in a row of zeros.
+  [[nodiscard]] bool has_unreachable_row() {
+    need_row_norms();
+    return has_unreachable_row_;
+  }
+
+  /// Whether the constant vector makes up much of r. That is the null vector
   /// of a pure Neumann problem, and no solver can take it out of the residual.
   [[nodiscard]] bool is_residual_near_constant() {
     fill(v_.p, T{1});
@@ -122,6 +183,18 @@ class Examiner {
     if (system_.ranks != nullptr)
       system_.ranks->add(reinterpret_cast<R*>(&sum), sizeof(T) / sizeof(R));
     return modulus(sum) / static_cast<double>(system_.rows()) > 0.1 * root_mean_square(v_.r);
+  }
+
+  /// Leaves in r the change of x that solves the rows with no entry off the diagonal. False if
+  /// there is none to make.
+  [[nodiscard]] bool find_step_in_fixed_rows() {
+    for (const int number : {0, 1}) {
+      fill_probe(op_, system_, number, v_.p);
+      system_.A(v_.p, v_.spare);
+      if (number == 0) divide(v_.spare, v_.p, v_.r);
+    }
+    step_in_fixed_rows<T, Space>(op_, system_, v_.p.data(), v_.spare.data(), v_.r);
+    return norms_of(system_, v_.r).at[0] > 0;
   }
 
   /// Which of A and M is further from Hermitian than `level` on r and p, in words, or null.
@@ -151,11 +224,30 @@ class Examiner {
     estimate_row_norms(op_, system_, 16, v_.p, v_.spare, v_.row_norms);
     typical_row_ = root_mean_square(v_.row_norms);
     if (typical_row_ == 0) typical_row_ = 1;
-    replace_zeros(op_, T(static_cast<R>(typical_row_)), v_.row_norms);
+    fill_empty_rows<T, Space>(op_, T(static_cast<R>(typical_row_)), system_.b, v_.row_norms,
+                              v_.spare);
+    has_unreachable_row_ = norms_of(system_, v_.spare).at[0] > 0;
+  }
+
+  /// That of A p, with the rows scaled alike.
+  [[nodiscard]] double norm_of_product() {
+    system_.A(v_.p, v_.spare);
+    divide_by_row_norms(v_.spare, v_.spare);
+    return norms_of(system_, v_.spare).at[0];
+  }
+
+  /// The same with random signs in p, which keep the terms from cancelling.
+  [[nodiscard]] double norm_of_terms() {
+    fill_probe(op_, system_, 0, v_.p, v_.p.data());
+    return norm_of_product();
+  }
+
+  [[nodiscard]] double root_of_rows() const {
+    return std::sqrt(static_cast<double>(system_.rows()));
   }
 
   [[nodiscard]] double root_mean_square(View vector) const {
-    return norms_of(system_, vector).at[0] / std::sqrt(static_cast<double>(system_.rows()));
+    return norms_of(system_, vector).at[0] / root_of_rows();
   }
 
   void divide_by_row_norms(VectorView<const T, Space> in, View out) const {
@@ -174,6 +266,7 @@ class Examiner {
   DriverVectors<T, Space> v_;
   double norm_b_ = 0;       // until it is known
   double typical_row_ = 0;  // likewise
+  bool has_unreachable_row_ = false;
 };
 
 }  // namespace weft::detail

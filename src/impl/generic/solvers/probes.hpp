@@ -30,10 +30,11 @@ Several<RealOf<T>, sizeof...(Views)> norms_of(const System<T, Space>& system, Vi
   return norms;
 }
 
-/// A sequence of vectors whose signs and sizes, from 1/2 to 1, are a hash of the global index.
+/// A sequence of vectors whose signs and sizes, from 1/2 to 1, are a hash of the global index. With
+/// `weights`, which may be the probe, each element is multiplied by its own.
 template <class T, class Space>
 void fill_probe(const char* op, const System<T, Space>& system, int number,
-                VectorView<T, Space> probe) {
+                VectorView<T, Space> probe, const T* weights = nullptr) {
   using R = RealOf<T>;
   const std::int64_t first = system.ranks != nullptr ? system.ranks->first_row : 0;
   assign(
@@ -41,7 +42,7 @@ void fill_probe(const char* op, const System<T, Space>& system, int number,
         const std::uint64_t word =
             scramble(static_cast<std::int64_t>(scramble(first + i + 1, number) >> 1));
         const R size = mul(static_cast<R>(static_cast<int>(word >> 40) | 1 << 23), R{0x1p-24});
-        return T(word >> 63 != 0 ? size : -size);
+        return mul(word >> 63 != 0 ? size : -size, weights != nullptr ? weights[i] : T{1});
       });
 }
 

@@ -90,8 +90,9 @@ template <class Space>
 Derived<Space> mirrored(const char* op, const AnyPattern<Space>& A, bool upper) {
   using Ops = PatternOps<Space>;
   const auto triangle = [&](std::int64_t gap) {
-    return upper ? Ops::band(op, A, gap, highest<std::int64_t>).pattern
-                 : Ops::band(op, A, lowest<std::int64_t>, -gap).pattern;
+    return Ops::band(op, A, upper ? gap : lowest<std::int64_t>,
+                     upper ? highest<std::int64_t> : -gap)
+        .pattern;
   };
   const auto stored = triangle(0), image = transposed(op, triangle(1).view());
   const auto left = (upper ? image : stored).view(), right = (upper ? stored : image).view();
