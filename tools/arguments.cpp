@@ -147,14 +147,16 @@ void declare(CLI::App& app, Request& request) {
       .matrix()
       .file("--rhs", request.rhs, "The vector b (default: A times ones)")
       .file("--x0", request.x, "The first guess (default: zeros)")
-      .choice("--solver", request.solver, {"cg", "bicgstab", "gmres"},
+      .choice("--solver", request.solver, {weft::method_names.begin(), weft::method_names.end()},
               "The method (default: one that suits A)")
       .choice("--precond", request.precond,
-              {"none", "jacobi", "block-jacobi", "chebyshev", "sgs", "ilu0", "ic0"},
+              {weft::preconditioner_names.begin(), weft::preconditioner_names.end()},
               "The preconditioner (default: one that suits A)")
       .number("--restart", request.solve.restart, "The iterations in a cycle of gmres")
-      .number("--block-size", request.block_size, "The rows in a block of block-jacobi")
-      .number("--shift", request.shift, "The share by which ilu0 and ic0 enlarge the diagonal")
+      .number("--block-size", request.preconditioning.block_size,
+              "The rows in a block of block-jacobi")
+      .number("--shift", request.preconditioning.shift,
+              "The share by which ilu0 and ic0 enlarge the diagonal")
       .file("--history", request.history, "Write the residuals here, as .csv or as an .svg plot")
       .number("--rtol", request.solve.rtol, "The residual to reach, relative to b")
       .number("--max-iters", request.solve.max_iterations, "The most iterations")

@@ -6,6 +6,7 @@
 #include <string>
 
 #include <weft/io/limits.hpp>
+#include <weft/solvers/names.hpp>
 #include <weft/solvers/solve.hpp>
 
 #include "report.hpp"
@@ -30,8 +31,7 @@ struct Request {
   std::string rhs;
   std::string solver;
   std::string precond;
-  std::int64_t block_size = 4;
-  double shift = 0;
+  weft::PreconditionerOptions preconditioning;
   std::string history;
   weft::SolveOptions solve;
 };

@@ -67,9 +67,11 @@ void refuse_idle_options(const Request& request, const Plan& plan) {
   if (request.solve.restart != usual.solve.restart &&
       std::ranges::count(plan.choices, "gmres", &Choice::solver) == 0)
     refuse("--restart", "--solver gmres");
-  if (request.block_size != usual.block_size && precond != "block-jacobi")
+  if (request.preconditioning.block_size != usual.preconditioning.block_size &&
+      precond != "block-jacobi")
     refuse("--block-size", "--precond block-jacobi");
-  if (request.shift != usual.shift && precond != "ilu0" && precond != "ic0")
+  if (request.preconditioning.shift != usual.preconditioning.shift && precond != "ilu0" &&
+      precond != "ic0")
     refuse("--shift", "--precond ilu0 or ic0");
 }
 

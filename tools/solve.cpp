@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cstdint>
-#include <functional>
 #include <limits>
 #include <optional>
 #include <string>
@@ -18,24 +17,6 @@
 
 namespace command {
 namespace {
-
-template <class T, class Space>
-using AnyPreconditioner =
-    std::variant<std::monostate, weft::Jacobi<T, Space>, weft::BlockJacobi<T, Space>,
-                 weft::Chebyshev<T, Space>, weft::SymmetricGaussSeidel<T, Space>,
-                 weft::Ilu0<T, Space>, weft::Ic0<T, Space>>;
-
-template <class Matrix>
-AnyPreconditioner<typename Matrix::value_type, typename Matrix::space_type> make_preconditioner(
-    const std::string& name, const Matrix& A, const Request& request) {
-  if (name == "jacobi") return weft::Jacobi(A);
-  if (name == "block-jacobi") return weft::BlockJacobi(A, request.block_size);
-  if (name == "chebyshev") return weft::Chebyshev(A);
-  if (name == "sgs") return weft::SymmetricGaussSeidel(A);
-  if (name == "ilu0") return weft::Ilu0(A, {.shift = request.shift});
-  if (name == "ic0") return weft::Ic0(A, {.shift = request.shift});
-  return {};
-}
 
 /// The vectors that a solver holds, with b, x and a preconditioner's.
 std::int64_t vectors_for(const Choice& choice, std::int64_t rows) {
@@ -81,7 +62,7 @@ class Solving {
                  const weft::Vector<T, Space>& b, weft::Vector<T, Space>& x) {
     std::optional<Attempt> last;
     bool has_fallen_back = false;
-    AnyPreconditioner<T, Space> M;
+    weft::LinearOperator<T, Space> M;
     std::string made = "none";
     auto best = weft::copy_to(weft::Serial{}, x);
     double least = std::numeric_limits<double>::infinity();
@@ -129,9 +110,9 @@ class Solving {
   bool remake(Any& M, const std::string& name, const Matrix& A, bool has_result) {
     if (std::ranges::count(refused_, name) > 0) return false;
     try {
-      M = make_preconditioner(name, A, request_);
+      M = weft::make_preconditioner(name, A, request_.preconditioning);
       using Ic0 = weft::Ic0<typename Matrix::value_type, typename Matrix::space_type>;
-      if (const auto* factors = std::get_if<Ic0>(&M)) shift_ = factors->shift();
+      if (const auto* factors = M.template target<Ic0>()) shift_ = factors->shift();
       return true;
     } catch (const weft::PivotError& error) {
       if (!has_result && !request_.precond.empty()) {
@@ -151,7 +132,7 @@ class Solving {
   template <class T, class Space>
   weft::SolveResult iterate(const Choice& choice, const weft::DynamicMatrix<T, Space>& A,
                             const weft::Vector<T, Space>& b, weft::Vector<T, Space>& x,
-                            AnyPreconditioner<T, Space>& M, std::int64_t entries) const {
+                            const weft::LinearOperator<T, Space>& M, std::int64_t entries) const {
     StatusLine line;
     weft::SolveOptions options = request_.solve;
     options.restart = choice.restart;
@@ -164,20 +145,7 @@ class Solving {
         return true;
       };
     }
-    const auto solve_with = [&](auto&... precond) {
-      if (choice.solver == "cg") return weft::cg(A, b, x, precond..., options);
-      if (choice.solver == "gmres") return weft::gmres(A, b, x, precond..., options);
-      return weft::bicgstab(A, b, x, precond..., options);
-    };
-    return std::visit(
-        [&]<class Precond>(Precond& precond) {
-          if constexpr (std::is_same_v<Precond, std::monostate>) {
-            return solve_with();
-          } else {
-            return solve_with(precond);
-          }
-        },
-        M);
+    return weft::AnySolver<T, Space>(choice.solver).solve(A, b, x, M, options);
   }
 
   const Request& request_;

@@ -36,6 +36,9 @@
 #include <weft/solvers/factors.hpp>
 #include <weft/solvers/jacobi.hpp>
 #include <weft/solvers/krylov.hpp>
+#include <weft/solvers/linear_operator.hpp>
+#include <weft/solvers/names.hpp>
+#include <weft/solvers/registry.hpp>
 #include <weft/solvers/solve.hpp>
 #include <weft/space/atomics.hpp>
 #include <weft/space/check.hpp>

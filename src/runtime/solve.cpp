@@ -1,6 +1,9 @@
 #include <weft/solvers/solve.hpp>
 
+#include <string>
+
 #include <weft/detail/system.hpp>
+#include <weft/solvers/names.hpp>
 
 namespace weft {
 
@@ -38,6 +41,16 @@ const char* detail::explain(SolveStatus status, Method method) noexcept {
     case SolveStatus::precision_limit: return "rounding allows no more progress";
   }
   return "unknown";
+}
+
+std::size_t detail::place_of_name(const char* op, std::span<const std::string_view> names,
+                                  std::string_view name) {
+  std::string list;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (names[i] == name) return i;
+    list += message(i > 0 ? ", " : "", names[i]);
+  }
+  fail<ArgumentError>(op, ": '", name, "' is none of ", list);
 }
 
 void detail::check_options(const char* op, const SolveOptions& options) {

@@ -86,6 +86,17 @@ TEST_F(DistributedGrid, TakesACallableAndASolverObject) {
   EXPECT_LT(weft::norm2(b), 1e-4);
 }
 
+TEST_F(DistributedGrid, TakesAMethodAndAPreconditionerByName) {
+  const auto typed = weft::gmres(A, b, x, weft::local_preconditioner<weft::Ilu0>(A));
+  const auto expected = to_host(x.local());
+  weft::set_zero(x);
+  weft::AnySolver<double, Space> solver("gmres");
+  EXPECT_EQ(solver.solve(A, b, x, weft::local_preconditioner("ilu0", A)).iterations,
+            typed.iterations);
+  EXPECT_TRUE(same_bits(to_host(x.local()), expected));
+  EXPECT_ERROR(weft::local_preconditioner(last ? "ilu" : "ilu0", A), ArgumentError, "is none of");
+}
+
 TEST_F(DistributedGrid, TakesAsFewAllReducesAsTheMethodAllows) {
   if (range.ranks() != 2) return;  // where an all-reduce is one swap
   for (const auto& [method, expected] :

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <concepts>
+#include <string_view>
 
 #include <weft/mpi/matrix.hpp>
 #include <weft/solvers/chebyshev.hpp>
 #include <weft/solvers/factors.hpp>
 #include <weft/solvers/jacobi.hpp>
+#include <weft/solvers/registry.hpp>
 
 namespace weft {
 
@@ -44,6 +46,15 @@ template <template <class, class> class P, class T, class Space>
     const std::conditional_t<std::same_as<P<T, Space>, Chebyshev<T, Space>>, ChebyshevOptions,
                              FactorOptions>& options) {
   return LocalPreconditioner<P<T, Space>>(A, options);
+}
+
+/// Collective. The same by one of `preconditioner_names`.
+template <class T, class Space>
+[[nodiscard]] LinearOperator<T, Space> local_preconditioner(
+    std::string_view name, const DistributedMatrix<T, Space>& A,
+    const PreconditionerOptions& options = {}) {
+  return collectively(A.partition(),
+                      [&] { return make_preconditioner(name, A.local_block(), options); });
 }
 
 namespace detail {

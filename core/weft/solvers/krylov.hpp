@@ -14,6 +14,7 @@
 
 #include <weft/detail/operands.hpp>
 #include <weft/detail/system.hpp>
+#include <weft/solvers/linear_operator.hpp>
 #include <weft/solvers/solve.hpp>
 
 namespace weft {
@@ -25,6 +26,11 @@ concept NotOptions = !std::same_as<std::remove_cvref_t<M>, SolveOptions>;
 
 template <class X>
 concept SolverVector = VectorLike<X> || Distributed<X>;
+
+template <class F>
+inline constexpr bool is_linear_operator = false;
+template <class T, class Space>
+inline constexpr bool is_linear_operator<LinearOperator<T, Space>> = true;
 
 /// Holds a solver object for one solve, which would spoil the work space of any other.
 class ExclusiveUse {
@@ -83,7 +89,7 @@ class Solver {
   SolveResult run(Matrix& A, B b, VectorView<T, Space> x, [[maybe_unused]] Precond M,
                   const SolveOptions& options, const Ranks<RealOf<T>>* ranks) {
     const ExclusiveUse use(op, in_use_);
-    return with_operator(op, "A", A, x, options, [&](const Any& any_A) {
+    return lend("A", A, x, options, [&](const Any& any_A) {
       check_conform(op, "b", b, "x", x);
       check_disjoint(op, "b", footprint(b), "x", footprint(x));
       check_options(op, options);
@@ -97,10 +103,24 @@ class Solver {
       if constexpr (std::is_null_pointer_v<Precond>) {
         return solve_with(nullptr);
       } else {
-        return with_operator(op, "M", *M, x, options,
-                             [&](const Any& any) { return solve_with(&any); });
+        if constexpr (is_linear_operator<std::remove_cvref_t<decltype(*M)>>) {
+          if (M->is_identity()) return solve_with(nullptr);
+        }
+        return lend("M", *M, x, options, [&](const Any& any) { return solve_with(&any); });
       }
     });
+  }
+
+  template <class F>
+  static SolveResult lend(const char* name, F& f, VectorView<T, Space> x,
+                          const SolveOptions& options, FunctionRef<SolveResult(const Any&)> use) {
+    if constexpr (is_linear_operator<std::remove_const_t<F>>) {
+      static_assert(std::same_as<std::remove_const_t<F>, LinearOperator<T, Space>>,
+                    "weft: a LinearOperator must have x's type and space");
+      return f.lend(Unchecked{}, op, name, x, options, use);
+    } else {
+      return with_operator(op, name, f, x, options, use);
+    }
   }
 
   std::optional<Workspace<Space>> workspace_;
