@@ -70,14 +70,14 @@ TEST_P(Solver, ASystemWithNoSolutionLeavesXFinite) {
 }
 
 TEST_P(Solver, ReportsWhatIsNotFinite) {
-  const auto identity = csr_from_dense({{1, 0}, {0, 1}});
+  const auto A = csr_from_dense({{2, -1}, {-1, 2}});
   const auto ones = vector_of({1, 1});
   const auto poison = [](auto /*r*/, auto z) { weft::fill(z, nan); };
   auto x = vector_of({2, 2});
-  EXPECT_EQ(solve(GetParam(), identity, vector_of({nan, 1}), x).status, SolveStatus::not_finite);
+  EXPECT_EQ(solve(GetParam(), A, vector_of({nan, 1}), x).status, SolveStatus::not_finite);
   EXPECT_EQ(solve(GetParam(), csr_from_dense({{inf, 0}, {0, 1}}), ones, x).status,
             SolveStatus::not_finite);
-  EXPECT_EQ(solve(GetParam(), identity, ones, x, poison, {}).status, SolveStatus::not_finite);
+  EXPECT_EQ(solve(GetParam(), A, ones, x, poison, {}).status, SolveStatus::not_finite);
   EXPECT_THAT(to_host(x), ElementsAre(2, 2));
 }
 
@@ -203,7 +203,7 @@ TEST_P(Solver, TakesASingleMatrixAndItsJacobiWithDoubleVectors) {
 
 TEST(Cg, AnIndefiniteMatrixIsABreakdown) {
   Vector<> x(space(), 2);
-  EXPECT_EQ(weft::cg(csr_from_dense({{2, 0}, {0, -1}}), vector_of({1, 1}), x).status,
+  EXPECT_EQ(weft::cg(csr_from_dense({{2, 1}, {1, -1}}), vector_of({1, 1}), x).status,
             SolveStatus::breakdown);
 }
 
