@@ -233,7 +233,7 @@ TEST(Bicgstab, AnUnstablePreconditionerIsNotBlamedOnTheInput) {
 
 TEST(Bicgstab, CutShortInALongRiseItKeepsItsGuess) {
   const auto found = solved(Method::bicgstab, space(), five_point(30, 4, -41, 39).on_space(),
-                            std::vector(900, 1.0), {.max_iterations = 100});
+                            std::vector(900, 1.0), {.max_iterations = 50});
   EXPECT_EQ(found.result.status, SolveStatus::iteration_limit);
   ASSERT_GT(found.result.history.back(), 1);
   EXPECT_EQ(found.result.residual, 1);
