@@ -9,7 +9,7 @@
 
 #include <weft/config.hpp>
 #include <weft/error.hpp>
-#include <weft/sparse/format.hpp>
+#include <weft/formats/options.hpp>
 
 #include "command.hpp"
 #include "problems.hpp"

@@ -7,7 +7,7 @@
 
 #include <weft/io/limits.hpp>
 #include <weft/solvers/names.hpp>
-#include <weft/solvers/solve.hpp>
+#include <weft/krylov/options.hpp>
 
 #include "report.hpp"
 

@@ -10,7 +10,7 @@
 
 #include <weft/error.hpp>
 
-#include "../src/io/output_file.hpp"
+#include <weft/io/detail/output_file.hpp>
 #include "problems.hpp"
 
 namespace command {

@@ -2,7 +2,7 @@
 
 // The one header that the command takes from inside the library, so that no file of its own is less
 // safe than a matrix.
-#include "../src/io/output_file.hpp"
+#include <weft/io/detail/output_file.hpp>
 
 namespace command {
 

@@ -2,8 +2,8 @@
 // Link the target `weft::kokkos`.
 #pragma once
 
-#include <weft/impl/kokkos/backend.hpp>
+#include <weft/impl/kokkos/primitives/backend.hpp>
 #include <weft/impl/portable/operations.hpp>
-#include <weft/kokkos/space.hpp>
-#include <weft/kokkos/views.hpp>
+#include <weft/space/kokkos.hpp>
+#include <weft/kokkos_views.hpp>
 #include <weft/weft.hpp>

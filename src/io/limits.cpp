@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <limits>
 
-#include <weft/detail/control_group.hpp>
+#include <weft/space/detail/control_group.hpp>
 
 namespace weft {
 namespace {

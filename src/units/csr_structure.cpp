@@ -1,5 +1,5 @@
-#include <weft/impl/generic/csr_checks.hpp>
-#include <weft/impl/generic/transpose.hpp>
+#include <weft/impl/generic/sparse/csr_checks.hpp>
+#include <weft/impl/generic/sparse/transpose.hpp>
 #include <weft/impl/generic/units.hpp>
 
 WEFT_UNIT_CSR_STRUCTURE(template, WEFT_UNIT_SPACE)

@@ -8,7 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
-#include "host/matrix_market_support.hpp"
+#include "support/files.hpp"
 
 namespace test {
 

@@ -8,7 +8,7 @@
 #include <initializer_list>
 #include <string>
 
-#include "host/matrix_market_support.hpp"
+#include "support/files.hpp"
 
 namespace test {
 

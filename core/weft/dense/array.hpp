@@ -7,8 +7,8 @@
 
 #include <weft/dense/array_view.hpp>
 #include <weft/dense/vector.hpp>
-#include <weft/detail/buffer.hpp>
-#include <weft/detail/region.hpp>
+#include <weft/space/detail/buffer.hpp>
+#include <weft/dense/detail/copy_region.hpp>
 #include <weft/space/indices.hpp>
 
 namespace weft {

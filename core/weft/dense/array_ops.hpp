@@ -4,9 +4,9 @@
 
 #include <weft/dense/array.hpp>
 #include <weft/dense/array_view.hpp>
-#include <weft/detail/coefficient.hpp>
-#include <weft/detail/operands.hpp>
-#include <weft/detail/region.hpp>
+#include <weft/dense/detail/coefficient.hpp>
+#include <weft/dense/detail/operands.hpp>
+#include <weft/dense/detail/copy_region.hpp>
 
 namespace weft {
 

@@ -7,7 +7,7 @@
 
 #include <weft/dense/vector_view.hpp>
 #include <weft/detail/checks.hpp>
-#include <weft/detail/region.hpp>
+#include <weft/dense/detail/copy_region.hpp>
 #include <weft/macros.hpp>
 #include <weft/space/indices.hpp>
 #include <weft/space/space.hpp>

@@ -9,8 +9,8 @@
 
 #include <weft/dense/scalar.hpp>
 #include <weft/dense/vector.hpp>
-#include <weft/detail/operands.hpp>
-#include <weft/detail/region.hpp>
+#include <weft/dense/detail/operands.hpp>
+#include <weft/dense/detail/copy_region.hpp>
 
 namespace weft {
 

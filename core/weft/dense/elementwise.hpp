@@ -7,9 +7,9 @@
 #include <type_traits>
 
 #include <weft/dense/vector_view.hpp>
-#include <weft/detail/coefficient.hpp>
-#include <weft/detail/operands.hpp>
-#include <weft/detail/region.hpp>
+#include <weft/dense/detail/coefficient.hpp>
+#include <weft/dense/detail/operands.hpp>
+#include <weft/dense/detail/copy_region.hpp>
 
 namespace weft {
 

@@ -5,7 +5,7 @@
 #include <type_traits>
 
 #include <weft/dense/array_view.hpp>
-#include <weft/detail/operands.hpp>
+#include <weft/dense/detail/operands.hpp>
 #include <weft/detail/rounded.hpp>
 
 namespace weft {

@@ -7,9 +7,9 @@
 #include <cstdint>
 
 #include <weft/dense/vector_view.hpp>
-#include <weft/detail/any_indices.hpp>
-#include <weft/detail/deferred_error.hpp>
-#include <weft/detail/operands.hpp>
+#include <weft/primitives/any_indices.hpp>
+#include <weft/space/detail/deferred_error.hpp>
+#include <weft/dense/detail/operands.hpp>
 
 namespace weft {
 

@@ -10,7 +10,7 @@
 #include <weft/dense/array_view.hpp>
 #include <weft/dense/vector_view.hpp>
 #include <weft/detail/function_ref.hpp>
-#include <weft/detail/operands.hpp>
+#include <weft/dense/detail/operands.hpp>
 
 namespace weft {
 

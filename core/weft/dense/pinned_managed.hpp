@@ -12,10 +12,10 @@
 
 #include <weft/dense/vector.hpp>
 #include <weft/dense/vector_view.hpp>
-#include <weft/detail/buffer.hpp>
+#include <weft/space/detail/buffer.hpp>
 #include <weft/detail/checks.hpp>
-#include <weft/detail/operands.hpp>
-#include <weft/detail/region.hpp>
+#include <weft/dense/detail/operands.hpp>
+#include <weft/dense/detail/copy_region.hpp>
 #include <weft/space/cuda.hpp>
 
 namespace weft {

@@ -9,9 +9,9 @@
 
 #include <weft/dense/array_view.hpp>
 #include <weft/dense/vector_view.hpp>
-#include <weft/detail/coefficient.hpp>
-#include <weft/detail/dense_product.hpp>
-#include <weft/detail/operands.hpp>
+#include <weft/dense/detail/coefficient.hpp>
+#include <weft/dense/detail/product.hpp>
+#include <weft/dense/detail/operands.hpp>
 
 namespace weft {
 

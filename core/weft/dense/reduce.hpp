@@ -7,13 +7,13 @@
 #include <cstdint>
 
 #include <weft/dense/reducer_adaptors.hpp>
-#include <weft/dense/reducers.hpp>
+#include <weft/primitives/reducers.hpp>
 #include <weft/dense/scalar.hpp>
 #include <weft/dense/sequence.hpp>
-#include <weft/detail/apply.hpp>
-#include <weft/detail/await.hpp>
-#include <weft/detail/coefficient.hpp>
-#include <weft/detail/folds.hpp>
+#include <weft/dense/detail/apply.hpp>
+#include <weft/space/detail/await.hpp>
+#include <weft/dense/detail/coefficient.hpp>
+#include <weft/dense/detail/folds.hpp>
 
 namespace weft {
 inline namespace WEFT_DETAIL_COMPILER {

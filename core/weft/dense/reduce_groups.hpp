@@ -10,9 +10,9 @@
 #include <weft/dense/sequence.hpp>
 #include <weft/dense/sort.hpp>
 #include <weft/dense/vector.hpp>
-#include <weft/detail/any_indices.hpp>
-#include <weft/detail/deferred_error.hpp>
-#include <weft/detail/folds.hpp>
+#include <weft/primitives/any_indices.hpp>
+#include <weft/space/detail/deferred_error.hpp>
+#include <weft/dense/detail/folds.hpp>
 
 namespace weft {
 
@@ -74,7 +74,7 @@ void reduce_blocks(const X& x, std::int64_t length, const R& reducer, Out&& out)
                                  length, ", but the output has ", out.size(), " elements");
   }
   detail::check_fold<R>(op, detail::input(x), out.view());
-  detail::fold_segments(op, {blocks, x.size(), detail::lesser(length, x.size())}, detail::input(x),
+  detail::fold_segments(op, {blocks, x.size(), detail::min(length, x.size())}, detail::input(x),
                         reducer, detail::output(out));
 }
 

@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <utility>
 
-#include <weft/dense/reducers.hpp>
+#include <weft/primitives/reducers.hpp>
 #include <weft/dense/tuple.hpp>
-#include <weft/impl/generic/order.hpp>
+#include <weft/primitives/order.hpp>
 #include <weft/macros.hpp>
 
 namespace weft {

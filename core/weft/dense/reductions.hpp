@@ -4,11 +4,11 @@
 // and 64-bit integers, whose sums and products wrap.
 #pragma once
 
-#include <weft/dense/reducers.hpp>
+#include <weft/primitives/reducers.hpp>
 #include <weft/dense/scalar.hpp>
 #include <weft/dense/vector_view.hpp>
-#include <weft/detail/operands.hpp>
-#include <weft/detail/reduction_forms.hpp>
+#include <weft/dense/detail/operands.hpp>
+#include <weft/dense/detail/reduction_forms.hpp>
 
 namespace weft {
 

@@ -7,8 +7,8 @@
 
 #include <weft/dense/vector.hpp>
 #include <weft/dense/vector_view.hpp>
-#include <weft/detail/await.hpp>
-#include <weft/detail/region.hpp>
+#include <weft/space/detail/await.hpp>
+#include <weft/dense/detail/copy_region.hpp>
 #include <weft/space/serial.hpp>
 
 namespace weft {

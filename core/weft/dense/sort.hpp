@@ -7,7 +7,7 @@
 
 #include <weft/dense/vector.hpp>
 #include <weft/dense/vector_view.hpp>
-#include <weft/detail/operands.hpp>
+#include <weft/dense/detail/operands.hpp>
 
 namespace weft {
 

@@ -8,8 +8,8 @@
 
 #include <weft/dense/scalar.hpp>
 #include <weft/dense/vector_view.hpp>
-#include <weft/detail/any_indices.hpp>
-#include <weft/detail/reduction_forms.hpp>
+#include <weft/primitives/any_indices.hpp>
+#include <weft/dense/detail/reduction_forms.hpp>
 
 namespace weft {
 

@@ -5,9 +5,9 @@
 #include <utility>
 
 #include <weft/dense/vector_view.hpp>
-#include <weft/detail/apply.hpp>
-#include <weft/detail/backends.hpp>
-#include <weft/detail/operands.hpp>
+#include <weft/dense/detail/apply.hpp>
+#include <weft/primitives/backends.hpp>
+#include <weft/dense/detail/operands.hpp>
 
 namespace weft {
 inline namespace WEFT_DETAIL_COMPILER {

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include <weft/dense/vector_view.hpp>
-#include <weft/detail/buffer.hpp>
-#include <weft/detail/region.hpp>
+#include <weft/space/detail/buffer.hpp>
+#include <weft/dense/detail/copy_region.hpp>
 #include <weft/space/space.hpp>
 #include <weft/value.hpp>
 

@@ -9,8 +9,8 @@
 
 #include <weft/dense/copy.hpp>
 #include <weft/dense/vector.hpp>
-#include <weft/detail/any_csr.hpp>
-#include <weft/detail/operands.hpp>
+#include <weft/sparse/detail/any_csr.hpp>
+#include <weft/dense/detail/operands.hpp>
 #include <weft/io/limits.hpp>
 #include <weft/io/path.hpp>
 #include <weft/space/serial.hpp>

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include <weft/dense/copy.hpp>
-#include <weft/impl/mpi/exchange.hpp>
-#include <weft/impl/mpi/routes.hpp>
+#include <weft/mpi/detail/exchange.hpp>
+#include <weft/mpi/detail/routes.hpp>
 #include <weft/mpi/partition.hpp>
 #include <weft/mpi/vector.hpp>
 

@@ -7,12 +7,12 @@
 #include <optional>
 #include <utility>
 
-#include <weft/impl/mpi/local_rows.hpp>
+#include <weft/mpi/detail/local_rows.hpp>
 #include <weft/mpi/halo.hpp>
 #include <weft/mpi/partition.hpp>
 #include <weft/mpi/vector.hpp>
 #include <weft/sparse/spmv.hpp>
-#include <weft/sparse/tuning.hpp>
+#include <weft/tuned/tuning.hpp>
 
 namespace weft {
 

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include <weft/detail/checks.hpp>
-#include <weft/impl/mpi/agree.hpp>
-#include <weft/impl/mpi/communicator.hpp>
+#include <weft/mpi/detail/agree.hpp>
+#include <weft/mpi/detail/communicator.hpp>
 
 namespace weft {
 

@@ -4,10 +4,10 @@
 #include <string_view>
 
 #include <weft/mpi/matrix.hpp>
-#include <weft/solvers/chebyshev.hpp>
-#include <weft/solvers/factors.hpp>
-#include <weft/solvers/jacobi.hpp>
-#include <weft/solvers/registry.hpp>
+#include <weft/precond/chebyshev.hpp>
+#include <weft/precond/factors.hpp>
+#include <weft/precond/jacobi.hpp>
+#include <weft/precond/registry.hpp>
 
 namespace weft {
 

@@ -11,7 +11,7 @@
 
 #include <weft/mpi/matrix.hpp>
 #include <weft/mpi/vector.hpp>
-#include <weft/solvers/krylov.hpp>
+#include <weft/krylov/detail/solver.hpp>
 
 namespace weft {
 

@@ -8,7 +8,7 @@
 #include <weft/dense/elementwise.hpp>
 #include <weft/dense/reductions.hpp>
 #include <weft/dense/vector.hpp>
-#include <weft/detail/system.hpp>
+#include <weft/krylov/detail/system.hpp>
 #include <weft/mpi/partition.hpp>
 
 namespace weft {

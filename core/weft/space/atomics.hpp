@@ -9,7 +9,7 @@
 #include <cstring>
 #include <type_traits>
 
-#include <weft/dense/reducers.hpp>
+#include <weft/primitives/reducers.hpp>
 #include <weft/detail/rounded.hpp>
 #include <weft/macros.hpp>
 #include <weft/value.hpp>

@@ -6,9 +6,9 @@
 // never on timing. Sums are never fused with the caller's products, and a NaN wins a min or a max.
 #pragma once
 
-#include <weft/dense/reducers.hpp>
-#include <weft/impl/cuda/join.cuh>
-#include <weft/impl/cuda/launch.cuh>
+#include <weft/primitives/reducers.hpp>
+#include <weft/impl/cuda/primitives/join.cuh>
+#include <weft/impl/cuda/runtime/launch.cuh>
 #include <weft/space/grid_stride.cuh>
 #include <weft/space/launch_size.hpp>
 
@@ -22,7 +22,7 @@ inline constexpr int max_block_threads = 1024;
 template <Reducer R>
 __device__ typename R::value_type join_warp(const typename R::value_type& value, const R& reducer) {
   const int before = rank_in_block() / gpu::warp_size * gpu::warp_size;
-  return gpu::join_lanes(value, lesser(threads_in_block() - before, gpu::warp_size), reducer);
+  return gpu::join_lanes(value, min(threads_in_block() - before, gpu::warp_size), reducer);
 }
 
 }  // namespace detail
@@ -52,7 +52,7 @@ template <Reducer R>
   __syncthreads();
   if (rank < warp_size) {
     const int warps = div_up(detail::threads_in_block(), warp_size);
-    value = detail::gpu::join_lanes(parts[detail::lesser(rank, warps - 1)].get(), warps, reducer);
+    value = detail::gpu::join_lanes(parts[detail::min(rank, warps - 1)].get(), warps, reducer);
     if (rank == 0) total = Packed::of(value);
   }
   __syncthreads();

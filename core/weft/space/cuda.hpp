@@ -81,14 +81,14 @@ struct Memory<Cuda> {
   }
 
   /// Host memory that a kernel can write to, which saves the copy of a reduction's result.
-  class Mailbox {
+  class PinnedResult {
    public:
     static constexpr std::size_t bytes = 4096;
 
-    explicit Mailbox(Cuda space);
-    Mailbox(const Mailbox&) = delete;
-    Mailbox& operator=(const Mailbox&) = delete;
-    ~Mailbox();
+    explicit PinnedResult(Cuda space);
+    PinnedResult(const PinnedResult&) = delete;
+    PinnedResult& operator=(const PinnedResult&) = delete;
+    ~PinnedResult();
 
     [[nodiscard]] void* data() const noexcept { return data_; }
     /// Waits for `space`, and reads what its work wrote.

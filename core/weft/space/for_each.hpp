@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <utility>
 
-#include <weft/detail/backends.hpp>
+#include <weft/primitives/backends.hpp>
 #include <weft/detail/message.hpp>
 #include <weft/error.hpp>
-#include <weft/impl/generic/box.hpp>
+#include <weft/primitives/box.hpp>
 #include <weft/macros.hpp>
 #include <weft/space/indices.hpp>
 #include <weft/space/space.hpp>

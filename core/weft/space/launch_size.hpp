@@ -27,11 +27,11 @@ inline constexpr std::int64_t max_grid_blocks = std::numeric_limits<std::int32_t
 
 // std::min and std::max can't be called on a device without a flag that users would have to pass.
 template <class T>
-WEFT_HOST_DEVICE constexpr T lesser(T a, std::type_identity_t<T> b) {
+WEFT_HOST_DEVICE constexpr T min(T a, std::type_identity_t<T> b) {
   return b < a ? b : a;
 }
 template <class T>
-WEFT_HOST_DEVICE constexpr T greater(T a, std::type_identity_t<T> b) {
+WEFT_HOST_DEVICE constexpr T max(T a, std::type_identity_t<T> b) {
   return a < b ? b : a;
 }
 
@@ -58,10 +58,10 @@ constexpr void getNumBlocksAndThreads(std::int64_t n, std::int64_t max_blocks, i
   }
   const std::int64_t pairs = div_up(n, 2);
   const std::int64_t width =
-      detail::lesser(detail::ceil_power_of_two(detail::lesser(pairs, max_threads)), max_threads);
-  const std::int64_t limit = detail::lesser(max_blocks, detail::max_grid_blocks);
+      detail::min(detail::ceil_power_of_two(detail::min(pairs, max_threads)), max_threads);
+  const std::int64_t limit = detail::min(max_blocks, detail::max_grid_blocks);
   threads = static_cast<Threads>(n == 0 ? 0 : width);
-  blocks = static_cast<Blocks>(detail::lesser(div_up(pairs, width), limit));
+  blocks = static_cast<Blocks>(detail::min(div_up(pairs, width), limit));
 }
 
 }  // namespace weft

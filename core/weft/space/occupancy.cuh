@@ -4,7 +4,7 @@
 
 #include <cstddef>
 
-#include <weft/impl/cuda/occupancy.hpp>
+#include <weft/impl/cuda/runtime/occupancy.hpp>
 #include <weft/space/cuda.hpp>
 #include <weft/space/launch_size.hpp>
 

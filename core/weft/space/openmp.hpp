@@ -1,7 +1,7 @@
 #pragma once
 
 #include <weft/config.hpp>
-#include <weft/detail/host_memory.hpp>
+#include <weft/space/detail/host_memory.hpp>
 #include <weft/space/space.hpp>
 
 namespace weft {

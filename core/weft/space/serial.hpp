@@ -1,6 +1,6 @@
 #pragma once
 
-#include <weft/detail/host_memory.hpp>
+#include <weft/space/detail/host_memory.hpp>
 #include <weft/space/space.hpp>
 
 namespace weft {

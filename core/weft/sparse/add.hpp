@@ -3,7 +3,7 @@
 #include <utility>
 
 #include <weft/dense/elementwise.hpp>
-#include <weft/detail/patterns.hpp>
+#include <weft/sparse/detail/patterns.hpp>
 #include <weft/sparse/spmv.hpp>
 
 namespace weft {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include <weft/detail/patterns.hpp>
+#include <weft/sparse/detail/patterns.hpp>
 #include <weft/sparse/csr_matrix.hpp>
 #include <weft/sparse/triplets.hpp>
 

@@ -9,7 +9,7 @@
 #include <memory>
 #include <type_traits>
 
-#include <weft/detail/any_csr.hpp>
+#include <weft/sparse/detail/any_csr.hpp>
 #include <weft/space/cuda.hpp>
 #include <weft/sparse/csr_view.hpp>
 #include <weft/sparse/spmv.hpp>

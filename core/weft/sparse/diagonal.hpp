@@ -5,7 +5,7 @@
 #include <utility>
 
 #include <weft/dense/elementwise.hpp>
-#include <weft/detail/owned_csr.hpp>
+#include <weft/sparse/detail/owned_csr.hpp>
 #include <weft/sparse/spmv.hpp>
 
 namespace weft {
@@ -41,7 +41,7 @@ void diagonal(const Matrix& A, D&& d) {
   const char* op = "diagonal";
   const auto out = detail::output(d);
   detail::assert_same_type<detail::ValueOf<D>, detail::ValueOf<Matrix>>();
-  detail::check_fits(op, A, detail::lesser(A.rows(), A.cols()), "d", out);
+  detail::check_fits(op, A, detail::min(A.rows(), A.cols()), "d", out);
   if constexpr (CsrLike<const Matrix>) detail::check_outside(op, A, "d", detail::region_of(out));
   detail::with_csr_on(out.space(), A, [&](auto csr) {
     detail::DiagonalOps<detail::ValueOf<D>, detail::SpaceOf<D>>::get(op, csr, out);
@@ -51,7 +51,7 @@ void diagonal(const Matrix& A, D&& d) {
 /// The same as a new vector.
 template <MatrixLike Matrix>
 [[nodiscard]] Vector<detail::ValueOf<Matrix>, detail::SpaceOf<Matrix>> diagonal(const Matrix& A) {
-  decltype(weft::diagonal(A)) d(A.space(), detail::lesser(A.rows(), A.cols()), uninitialized);
+  decltype(weft::diagonal(A)) d(A.space(), detail::min(A.rows(), A.cols()), uninitialized);
   weft::diagonal(A, d);
   return d;
 }
@@ -61,7 +61,7 @@ template <MatrixLike Matrix>
 template <VectorLike D, CsrLike Matrix>
 void set_diagonal(const D& d, Matrix&& A) {
   const char* op = "set_diagonal";
-  const auto ops = detail::diagonal_ops(op, d.view(), detail::lesser(A.rows(), A.cols()), A.view());
+  const auto ops = detail::diagonal_ops(op, d.view(), detail::min(A.rows(), A.cols()), A.view());
   detail::validate_if_view(A);
   ops.set(op, d.view(), detail::output(A));
 }

@@ -9,8 +9,8 @@
 
 #include <cstdint>
 
-#include <weft/detail/any_csr.hpp>
-#include <weft/detail/owned_csr.hpp>
+#include <weft/sparse/detail/any_csr.hpp>
+#include <weft/sparse/detail/owned_csr.hpp>
 #include <weft/sparse/diagonal.hpp>
 #include <weft/sparse/spmv.hpp>
 

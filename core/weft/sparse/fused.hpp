@@ -6,8 +6,8 @@
 
 #include <weft/dense/reductions.hpp>
 #include <weft/dense/scalar.hpp>
-#include <weft/detail/await.hpp>
-#include <weft/detail/products.hpp>
+#include <weft/space/detail/await.hpp>
+#include <weft/sparse/detail/products.hpp>
 #include <weft/sparse/spmv.hpp>
 
 namespace weft {

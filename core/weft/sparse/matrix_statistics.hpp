@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include <weft/detail/patterns.hpp>
+#include <weft/sparse/detail/patterns.hpp>
 #include <weft/sparse/spmv.hpp>
 
 namespace weft {

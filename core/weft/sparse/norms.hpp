@@ -5,7 +5,7 @@
 #include <weft/dense/elementwise.hpp>
 #include <weft/dense/reduce_groups.hpp>
 #include <weft/dense/reductions.hpp>
-#include <weft/detail/patterns.hpp>
+#include <weft/sparse/detail/patterns.hpp>
 #include <weft/sparse/diagonal.hpp>
 #include <weft/sparse/spmv.hpp>
 

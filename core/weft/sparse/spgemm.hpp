@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <weft/detail/function_ref.hpp>
-#include <weft/detail/patterns.hpp>
+#include <weft/sparse/detail/patterns.hpp>
 #include <weft/sparse/spmv.hpp>
 
 namespace weft {

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include <weft/dense/array_view.hpp>
-#include <weft/detail/products.hpp>
+#include <weft/sparse/detail/products.hpp>
 #include <weft/sparse/spmv.hpp>
 
 namespace weft {

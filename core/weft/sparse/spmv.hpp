@@ -4,9 +4,9 @@
 #include <cstdint>
 
 #include <weft/dense/vector_view.hpp>
-#include <weft/detail/coefficient.hpp>
-#include <weft/detail/operands.hpp>
-#include <weft/detail/products.hpp>
+#include <weft/dense/detail/coefficient.hpp>
+#include <weft/dense/detail/operands.hpp>
+#include <weft/sparse/detail/products.hpp>
 #include <weft/sparse/csr_view.hpp>
 
 namespace weft {

@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include <weft/dense/array_view.hpp>
-#include <weft/detail/patterns.hpp>
+#include <weft/sparse/detail/patterns.hpp>
 #include <weft/sparse/spmv.hpp>
 
 namespace weft {

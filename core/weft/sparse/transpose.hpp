@@ -5,8 +5,8 @@
 #include <functional>
 #include <type_traits>
 
-#include <weft/detail/any_csr.hpp>
-#include <weft/detail/patterns.hpp>
+#include <weft/sparse/detail/any_csr.hpp>
+#include <weft/sparse/detail/patterns.hpp>
 #include <weft/sparse/csr_matrix.hpp>
 #include <weft/sparse/fused.hpp>
 #include <weft/sparse/spmm.hpp>

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include <weft/dense/vector_view.hpp>
-#include <weft/detail/operands.hpp>
-#include <weft/detail/patterns.hpp>
+#include <weft/dense/detail/operands.hpp>
+#include <weft/sparse/detail/patterns.hpp>
 #include <weft/sparse/csr_matrix.hpp>
 
 namespace weft {

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include <weft/detail/backends.hpp>
+#include <weft/primitives/backends.hpp>
 #include <weft/impl/generic/type_lists.hpp>
 #include <weft/space/cuda.hpp>
 #include <weft/value.hpp>

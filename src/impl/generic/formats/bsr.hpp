@@ -10,7 +10,7 @@
 #include <utility>
 
 #include <weft/impl/generic/formats/common.hpp>
-#include <weft/sparse/formats/bsr.hpp>
+#include <weft/formats/bsr.hpp>
 #include <weft/sparse/spmv.hpp>
 
 namespace weft::detail::formats {
@@ -29,7 +29,7 @@ WEFT_HOST_DEVICE void each_entry(const Bsr& A, std::int64_t row, const Use& use)
   const std::int64_t block_row = row / A.size;
   for (std::int64_t block = A.offsets[block_row]; block < A.offsets[block_row + 1]; ++block) {
     const std::int64_t first = A.columns[block] * A.size;
-    for (std::int64_t j = 0; j < lesser(A.size, A.cols - first); ++j)
+    for (std::int64_t j = 0; j < min(A.size, A.cols - first); ++j)
       use(first + j, slot_in(A, block, row - block_row * A.size, j));
   }
 }
@@ -67,7 +67,7 @@ struct MultiplyBlockRow {
         for (int r = 0; r < Size; ++r) totals[r] = add(totals[r], sums[c][r]);
       }
     }
-    for (int r = 0; r < lesser<std::int64_t>(Size, A.rows - i * Size); ++r)
+    for (int r = 0; r < min<std::int64_t>(Size, A.rows - i * Size); ++r)
       store(i * Size + r, totals[r]);
   }
 };
@@ -130,7 +130,7 @@ void write_blocks(const char* op, const AnyPattern<Space>& A, const std::int64_t
   assign(
       op, writable(A.space, pattern.offsets, pattern.block_rows() + 1),
       WEFT_LAMBDA(std::int64_t i) {
-        return static_cast<Index>(rank[A.offsets[lesser(i * size, A.rows)]]);
+        return static_cast<Index>(rank[A.offsets[min(i * size, A.rows)]]);
       });
   Index* columns = writable(pattern.columns);
   for_each_entry(
@@ -138,7 +138,7 @@ void write_blocks(const char* op, const AnyPattern<Space>& A, const std::int64_t
         // A block comes after those that any row of its own begins further left.
         const std::int64_t top = row - row % size, column = A.columns[k] / size;
         std::int64_t block = rank[A.offsets[top]];
-        for (std::int64_t r = top; r < lesser(top + size, A.rows); ++r) {
+        for (std::int64_t r = top; r < min(top + size, A.rows); ++r) {
           block += rank[lower_bound(A.columns, A.offsets[r], A.offsets[r + 1], column * size)] -
                    rank[A.offsets[r]];
         }

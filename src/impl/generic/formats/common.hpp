@@ -12,11 +12,11 @@
 #include <optional>
 #include <string>
 
-#include <weft/detail/format_owner.hpp>
-#include <weft/impl/generic/arithmetic.hpp>
-#include <weft/impl/generic/entries.hpp>
-#include <weft/impl/generic/find.hpp>
-#include <weft/impl/generic/row_updates.hpp>
+#include <weft/formats/detail/owner.hpp>
+#include <weft/detail/arithmetic.hpp>
+#include <weft/impl/generic/sparse/entries.hpp>
+#include <weft/impl/generic/dense/find.hpp>
+#include <weft/impl/generic/sparse/row_updates.hpp>
 
 namespace weft::detail::formats {
 
@@ -58,7 +58,7 @@ VectorView<Index, Space> writable(Space space, const Index* data, std::int64_t s
 /// don't all fall into one set of a cache.
 inline std::int64_t pitch_for(std::int64_t rows) {
   return rows <= lanes ? rows
-                       : lesser<std::int64_t>((div_up(rows, lanes) | 1) * lanes, highest<Index>);
+                       : min<std::int64_t>((div_up(rows, lanes) | 1) * lanes, highest<Index>);
 }
 
 inline std::string padded_rows(std::int64_t rows, std::int64_t pitch) {
@@ -130,7 +130,7 @@ Derived<Space> entries_of(const char* op, Space space, const P& A) {
 inline void check_slots(const char* op, Wording wording, std::int64_t slots, std::int64_t entries,
                         const ConvertOptions& options, const std::string& source,
                         std::int64_t least = 1 << 22) {
-  const std::int64_t most = options.max_slots.value_or(greater(10 * entries, least));
+  const std::int64_t most = options.max_slots.value_or(max(10 * entries, least));
   if (slots <= most) return;
   fail<LimitError>(op, " to ", wording.format, ": ", source, " is ", slots, " slots for ", entries,
                    " entries, past the limit of ", most, "; ", wording.advice,

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include <weft/impl/generic/formats/common.hpp>
-#include <weft/sparse/formats/coo.hpp>
+#include <weft/formats/coo.hpp>
 #include <weft/sparse/spmv.hpp>
 
 namespace weft::detail::formats {

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include <weft/impl/generic/formats/common.hpp>
-#include <weft/sparse/convert.hpp>
+#include <weft/formats/convert.hpp>
 
 namespace weft::detail {
 

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <string>
 
-#include <weft/impl/generic/formats/lanes.hpp>
-#include <weft/sparse/formats/dia.hpp>
+#include <weft/impl/generic/formats/ell_product.hpp>
+#include <weft/formats/dia.hpp>
 #include <weft/sparse/matrix_statistics.hpp>
 
 namespace weft::detail::formats {

@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <variant>
 
-#include <weft/sparse/dynamic_matrix.hpp>
+#include <weft/formats/dynamic_matrix.hpp>
 
 namespace weft::detail {
 

@@ -5,9 +5,9 @@
 #include <string>
 
 #include <weft/dense/reductions.hpp>
-#include <weft/impl/generic/formats/lanes.hpp>
-#include <weft/sparse/formats/ell.hpp>
-#include <weft/sparse/formats/sell.hpp>
+#include <weft/impl/generic/formats/ell_product.hpp>
+#include <weft/formats/ell.hpp>
+#include <weft/formats/sell.hpp>
 
 namespace weft::detail::formats {
 
@@ -63,8 +63,8 @@ Offsets<Space> slice_offsets(const char* op, const AnyPattern<Space>& A, std::in
   return offsets_from(
       op, A.space, div_up(A.rows, height), WEFT_LAMBDA(std::int64_t slice) {
         std::int64_t width = 0;
-        for (std::int64_t row = slice * height; row < lesser(A.rows, (slice + 1) * height); ++row)
-          width = greater(width, A.length(row));
+        for (std::int64_t row = slice * height; row < min(A.rows, (slice + 1) * height); ++row)
+          width = max(width, A.length(row));
         return width * height;
       });
 }
@@ -76,7 +76,7 @@ struct Builder<Ell, Space> : Request<Space> {
 
   explicit Builder(const Request<Space>& request) : Request<Space>(request) {
     const std::int64_t width =
-        greater(weft::max(PatternOps<Space>::row_lengths(request.op, request.A)), 0);
+        max(weft::max(PatternOps<Space>::row_lengths(request.op, request.A)), 0);
     check_count(request.op, "entries in a row", width);
     pattern =
         Ell::checked(request.A.rows, request.A.cols, width, pitch_for(request.A.rows), nullptr);

@@ -10,9 +10,9 @@
 #include <weft/impl/generic/formats/coo.hpp>
 #include <weft/impl/generic/formats/dia.hpp>
 #include <weft/impl/generic/formats/ell.hpp>
-#include <weft/impl/generic/formats/ranges.hpp>
-#include <weft/sparse/formats/hdc.hpp>
-#include <weft/sparse/formats/hyb.hpp>
+#include <weft/impl/generic/formats/gapped_csr.hpp>
+#include <weft/formats/hdc.hpp>
+#include <weft/formats/hyb.hpp>
 
 namespace weft::detail::formats {
 
@@ -42,7 +42,7 @@ std::array<Derived<Space>, 2> split(const Ell& /*first*/, const Request<Space>& 
     auto lengths = PatternOps<Space>::row_lengths(request.op, A);
     weft::sort(lengths);
     // A longer row is too much for one thread.
-    width = lesser<std::int64_t>(fetch(lengths.view(), A.rows - div_up(A.rows, 3)), short_length);
+    width = min<std::int64_t>(fetch(lengths.view(), A.rows - div_up(A.rows, 3)), short_length);
   }
   return divide(
       request.op, A,

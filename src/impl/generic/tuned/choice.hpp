@@ -8,8 +8,8 @@
 #include <vector>
 
 #include <weft/dense/reductions.hpp>
-#include <weft/detail/patterns.hpp>
-#include <weft/impl/generic/backend.hpp>
+#include <weft/sparse/detail/patterns.hpp>
+#include <weft/primitives/backend.hpp>
 #include <weft/impl/generic/tuned/state.hpp>
 
 namespace weft::detail {

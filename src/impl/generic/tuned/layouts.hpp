@@ -8,11 +8,11 @@
 #include <utility>
 
 #include <weft/dense/copy.hpp>
-#include <weft/impl/generic/folds.hpp>
-#include <weft/impl/generic/sliced/build_pattern.hpp>
-#include <weft/impl/generic/sliced/build_values.hpp>
+#include <weft/dense/detail/fold_templates.hpp>
+#include <weft/impl/generic/tuned/sliced/build_pattern.hpp>
+#include <weft/impl/generic/tuned/sliced/build_values.hpp>
 #include <weft/impl/generic/tuned/state.hpp>
-#include <weft/impl/serial/slice_shares.hpp>
+#include <weft/impl/serial/tuned/slice_shares.hpp>
 
 namespace weft::detail {
 

@@ -2,10 +2,10 @@
 
 #include <cstdint>
 
-#include <weft/detail/sliced_kernels.hpp>
-#include <weft/impl/generic/norm.hpp>
-#include <weft/impl/generic/row_updates.hpp>
-#include <weft/impl/generic/several.hpp>
+#include <weft/tuned/detail/sliced_kernels.hpp>
+#include <weft/impl/generic/dense/norm.hpp>
+#include <weft/impl/generic/sparse/row_updates.hpp>
+#include <weft/detail/small_array.hpp>
 #include <weft/impl/generic/tuned/state.hpp>
 #include <weft/sparse/fused.hpp>
 
@@ -16,7 +16,7 @@ namespace weft::detail {
 template <class T, class Space>
 struct FinishRows {
   using R = RealOf<T>;
-  using Sums = Several<R, HostSpace<Space> ? 2 : 3>;
+  using Sums = SmallArray<R, HostSpace<Space> ? 2 : 3>;
   using Kind = typename Fusion<T, Space>::Kind;
 
   UpdateRow<T, Space> store;

@@ -7,10 +7,10 @@
 #include <mutex>
 #include <optional>
 
-#include <weft/detail/any_csr.hpp>
-#include <weft/detail/buffer.hpp>
-#include <weft/impl/generic/sliced/storage.hpp>
-#include <weft/sparse/tuned_matrix.hpp>
+#include <weft/sparse/detail/any_csr.hpp>
+#include <weft/space/detail/buffer.hpp>
+#include <weft/impl/generic/tuned/sliced/storage.hpp>
+#include <weft/tuned/tuned_matrix.hpp>
 
 namespace weft::detail {
 

@@ -11,8 +11,8 @@
 
 #include <weft/dense/elementwise.hpp>
 #include <weft/dense/gather.hpp>
-#include <weft/impl/generic/sliced/decode.hpp>
-#include <weft/impl/generic/sliced/summary.hpp>
+#include <weft/impl/generic/tuned/sliced/decode.hpp>
+#include <weft/impl/generic/tuned/sliced/summary.hpp>
 #include <weft/impl/generic/tuned/choice.hpp>
 #include <weft/impl/generic/tuned/layouts.hpp>
 
@@ -153,7 +153,7 @@ TunedDescription TunedOps<T, Space>::describe(const Tuned<T, Space>& tuned) {
   }
   description.bytes = state.bytes();
   description.bytes_per_entry = static_cast<double>(state.bytes()) /
-                                static_cast<double>(greater<std::int64_t>(state.entries, 1));
+                                static_cast<double>(max<std::int64_t>(state.entries, 1));
   const std::lock_guard lock(state.transposes_mutex);
   for (const auto& stored : state.transposes) {
     if (stored) description.transpose_bytes += state_of(*stored->state_).bytes();

@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <weft/impl/generic/order.hpp>
+#include <weft/primitives/order.hpp>
 
 namespace weft::detail::simd {
 

@@ -1,0 +1,111 @@
+// Copies and fills with the element type erased, so that one compiled kernel serves every type,
+// rank and stride, from any compiler.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include <weft/space/detail/buffer.hpp>
+#include <weft/space/serial.hpp>
+#include <weft/space/space.hpp>
+
+namespace weft::detail {
+
+inline constexpr int max_rank = 6;
+
+/// A strided box of elements.
+struct Region {
+  struct Axis {
+    std::int64_t extent;
+    std::int64_t stride_bytes;
+  };
+
+  std::byte* data;
+  std::int64_t element_bytes;
+  int rank;
+  std::array<Axis, max_rank> axes;
+
+  [[nodiscard]] std::int64_t bytes() const;
+  /// The same shape at `storage` with no gaps, its axes nested as they are here.
+  [[nodiscard]] Region packed_at(std::byte* storage) const;
+  /// Whether both lay their elements out alike.
+  [[nodiscard]] bool has_strides_of(const Region& other) const;
+};
+
+inline Region region(const Footprint& run) {
+  return {static_cast<std::byte*>(const_cast<void*>(run.data)),
+          run.element_bytes,
+          1,
+          {{{run.size, run.stride_bytes}}}};
+}
+
+template <class T>
+Region region(const T* data, std::int64_t size, std::int64_t stride = 1) {
+  return region(footprint(data, size, stride));
+}
+
+/// Whether the two share a byte.
+[[nodiscard]] bool overlap(const Region& a, const Region& b);
+
+/// The bytes from each element to the next in memory. Throws ArgumentError if they vary.
+[[nodiscard]] std::int64_t even_spacing(const Region& region);
+
+template <class Space>
+struct RegionOps {
+  /// Both are in the space's memory, and have one shape.
+  static void copy(Space space, const Region& from, const Region& to);
+  /// `value` is on the host, and has been read when this returns.
+  static void fill(Space space, const Region& to, const void* value);
+  static void zero(Space space, const Region& to);
+};
+
+/// Copies between memories that no kernel can reach at once. Only bytes without gaps can cross, so
+/// either side may be packed first.
+template <class Carrier, class From, class To>
+void transfer(Carrier carrier, From from_space, const Region& from, To to_space, const Region& to) {
+  const std::int64_t bytes = to.bytes();
+  const Region packed = to.packed_at(nullptr);
+  const bool pack = !from.has_strides_of(packed);
+  const bool unpack = !to.has_strides_of(packed);
+  const Buffer<std::byte, From> sent("copy", from_space, pack ? bytes : 0);
+  const Buffer<std::byte, To> received("copy", to_space, unpack ? bytes : 0);
+
+  if (pack) RegionOps<From>::copy(from_space, from, to.packed_at(sent.data()));
+  constexpr bool between_devices = !HostSpace<From> && !HostSpace<To>;
+  if constexpr (between_devices) to_space.order_after(from_space);
+  Memory<Carrier>::template copy<From, To>(carrier, pack ? sent.data() : from.data,
+                                           unpack ? received.data() : to.data,
+                                           static_cast<std::size_t>(bytes));
+  if constexpr (between_devices) {
+    from_space.order_after(to_space);
+  } else {
+    carrier.fence();
+  }
+  if (unpack) RegionOps<To>::copy(to_space, to.packed_at(received.data()), to);
+}
+
+/// Copies between any two spaces.
+template <ExecutionSpace From, ExecutionSpace To>
+void copy_region(From from_space, const Region& from, To to_space, const Region& to) {
+  if (to.bytes() == 0) return;
+  if constexpr (HostSpace<From> && HostSpace<To>) {
+    RegionOps<To>::copy(to_space, from, to);
+  } else if constexpr (HostSpace<To>) {
+    transfer(from_space, from_space, from, to_space, to);
+  } else if constexpr (HostSpace<From>) {  // NOLINT(bugprone-branch-clone)
+    transfer(to_space, from_space, from, to_space, to);
+  } else if constexpr (!std::is_same_v<From, To>) {
+    // Back ends that don't know each other meet on the host.
+    const Buffer<std::byte, Serial> between("copy", {}, to.bytes());
+    copy_region(from_space, from, Serial{}, to.packed_at(between.data()));
+    copy_region(Serial{}, to.packed_at(between.data()), to_space, to);
+  } else if (on_one_device(from_space, to_space)) {
+    RegionOps<To>::copy(to_space, from, to);
+  } else {
+    transfer(to_space, from_space, from, to_space, to);
+  }
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,26 @@
+// The two forms of a compiled reduction of one vector.
+#pragma once
+
+#include <weft/dense/vector_view.hpp>
+#include <weft/space/detail/await.hpp>
+#include <weft/dense/detail/coefficient.hpp>
+#include <weft/dense/detail/operands.hpp>
+
+namespace weft::detail {
+
+template <class R, class T, class Space>
+struct ReduceOps {
+  static void reduce(const char* op, VectorView<const T, Space> x, typename R::value_type* result);
+};
+
+template <class X, class In, class Result>
+Result reduce_to_host(const char* op, void (*queue)(const char*, In, Result*), const X& x) {
+  return await<Result>(x.space(), [&](Result* result) { queue(op, input(x), result); });
+}
+
+template <class X, class In, class Result, class S>
+void reduce_into(const char* op, void (*queue)(const char*, In, Result*), const X& x, S& result) {
+  queue(op, input(x), result_pointer<Result>(op, result, x.space()));
+}
+
+}  // namespace weft::detail

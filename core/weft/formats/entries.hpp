@@ -1,0 +1,60 @@
+// Single entries in a view of CSR or of its variants, for the body of a `for_each` and for your own
+// kernels. Rows and columns count from 0, and there is no entry outside the matrix.
+#pragma once
+
+#include <cstdint>
+
+#include <weft/detail/search.hpp>
+#include <weft/macros.hpp>
+#include <weft/space/atomics.hpp>
+#include <weft/formats/csr_variants.hpp>
+
+namespace weft {
+
+namespace detail {
+
+template <bool Sorted, class View>
+WEFT_HOST_DEVICE typename View::element_type* find_entry(const View& view, std::int64_t row,
+                                                         std::int64_t column) {
+  if (row < 0 || row >= view.rows()) return nullptr;
+  const auto A = formats::ranges_of(view);
+  auto [k, end] = range_of(A, row);
+  if constexpr (Sorted) {
+    k = lower_bound(A.columns, k, end, column + A.base);
+    end = min(end, k + 1);
+  }
+  for (; k < end; ++k) {
+    if (A.columns[k] == column + A.base) return &view.values()[k];
+  }
+  return nullptr;
+}
+
+}  // namespace detail
+
+/// The first stored value at (`row`, `column`), or null. The row may be in any order.
+template <detail::formats::RowWise View>
+[[nodiscard]] WEFT_HOST_DEVICE typename View::element_type* find_entry(const View& A,
+                                                                       std::int64_t row,
+                                                                       std::int64_t column) {
+  return detail::find_entry<false>(A, row, column);
+}
+
+/// The same by bisection, for a row that is sorted.
+template <detail::formats::RowWise View>
+[[nodiscard]] WEFT_HOST_DEVICE typename View::element_type* find_sorted_entry(const View& A,
+                                                                              std::int64_t row,
+                                                                              std::int64_t column) {
+  return detail::find_entry<true>(A, row, column);
+}
+
+/// Adds `value` to the entry that `find_entry` finds, and returns whether there was one. It adds
+/// atomically, and so in no fixed order: an `Assembler` repeats its bits.
+template <detail::formats::RowWise View>
+WEFT_HOST_DEVICE bool add_to_entry(const View& A, std::int64_t row, std::int64_t column,
+                                   typename View::element_type value) {
+  auto* const entry = weft::find_entry(A, row, column);
+  if (entry != nullptr) weft::atomic_add(entry, value);
+  return entry != nullptr;
+}
+
+}  // namespace weft

@@ -1,0 +1,70 @@
+// Makes one rank's error that of all, so that none is left waiting for it.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <exception>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+#include <weft/primitives/reducers.hpp>
+#include <weft/error.hpp>
+#include <weft/mpi/detail/communicator.hpp>
+
+namespace weft::detail::mpi {
+
+/// Collective. Returns `work()`, unless it threw on any rank. It may make weft's collective calls.
+template <class Work>
+auto together(const Communicator& comm, Work&& work) {
+  if constexpr (std::is_void_v<decltype(work())>) {
+    std::exception_ptr thrown;
+    try {
+      const Communicator::Nested nested(comm);
+      work();
+    } catch (...) {
+      thrown = std::current_exception();
+    }
+    comm.agree(thrown);
+  } else {
+    std::optional<decltype(work())> result;
+    together(comm, [&] { result.emplace(work()); });
+    return std::move(*result);  // NOLINT(bugprone-unchecked-optional-access): or that threw
+  }
+}
+
+/// Collective. Joins the ranks' `own()`, unless that threw on any, in one all-reduce.
+template <class Own, class Join>
+auto join_over_ranks(const Communicator& comm, const Own& own, const Join& join) {
+  decltype(own()) value{};
+  try {
+    value = own();
+  } catch (...) {
+    comm.agree(std::current_exception());
+  }
+  comm.all_reduce(&value, 1, join);
+  return value;
+}
+
+struct Setting {
+  const char* name;
+  double value;
+};
+
+/// Collective. Throws ArgumentError unless the ranks have the same values.
+template <std::size_t Count>
+void require_same(const Communicator& comm, const char* op, const Setting (&settings)[Count]) {
+  std::array<double, 2 * Count> most{};
+  for (std::size_t i = 0; i < Count; ++i) {
+    most[2 * i] = settings[i].value;
+    most[2 * i + 1] = -settings[i].value;
+  }
+  comm.all_reduce(most.data(), std::ssize(most), Max<double>{});
+  for (std::size_t i = 0; i < Count; ++i) {
+    if (most[2 * i] == -most[2 * i + 1]) continue;
+    fail<ArgumentError>(op, ": ", settings[i].name, " is ", -most[2 * i + 1], " on one rank and ",
+                        most[2 * i], " on another, but must be the same on all");
+  }
+}
+
+}  // namespace weft::detail::mpi

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+
+#include <weft/dense/vector_view.hpp>
+#include <weft/detail/checks.hpp>
+#include <weft/dense/detail/operands.hpp>
+#include <weft/macros.hpp>
+
+namespace weft::detail {
+
+/// 32-bit or 64-bit indices, told apart at run time so that one kernel serves both.
+struct AnyIndices : Footprint {
+  AnyIndices(const Footprint& indices = {}) : Footprint(indices) {}
+  WEFT_HOST_DEVICE std::int64_t operator[](std::int64_t i) const {
+    const void* at = static_cast<const char*>(data) + i * stride_bytes;
+    return element_bytes == 4 ? *static_cast<const std::int32_t*>(at)
+                              : *static_cast<const std::int64_t*>(at);
+  }
+};
+
+/// Contiguous ones that can be written.
+struct WritableIndices : AnyIndices {
+  WEFT_HOST_DEVICE void set(std::int64_t i, std::int64_t index) const {
+    void* first = const_cast<void*>(data);
+    if (element_bytes == 4) {
+      static_cast<std::int32_t*>(first)[i] = static_cast<std::int32_t>(index);
+    } else {
+      static_cast<std::int64_t*>(first)[i] = index;
+    }
+  }
+};
+
+/// Whether `offsets[i]` shows that they don't rise from `first` to `last`.
+WEFT_HOST_DEVICE inline bool breaks_rise(const AnyIndices& offsets, std::int64_t i,
+                                         std::int64_t first, std::int64_t last) {
+  return (i == 0 ? offsets[i] != first : offsets[i] < offsets[i - 1]) ||
+         (i + 1 == offsets.size && offsets[i] != last);
+}
+
+/// `indices` as an operand of work on `space`.
+template <VectorLike X, class Space>
+AnyIndices any_indices(const char* op, const char* name, const X& indices, Space space) {
+  static_assert(IndexType<ValueOf<X>>, "weft: indices and offsets are int32_t or int64_t");
+  check_same_device(op, name, indices.space(), "the output", space);
+  return footprint(indices.view());
+}
+
+/// Both wait, and throw ArgumentError for the first fault.
+template <class Space>
+struct IndexChecks {
+  static void below(const char* op, Space space, AnyIndices indices, std::int64_t bound);
+  static void rising(const char* op, Space space, AnyIndices offsets, std::int64_t bound);
+};
+
+}  // namespace weft::detail

@@ -1,0 +1,73 @@
+// Visits every index of a box, the last axis fastest.
+#pragma once
+
+#include <cstdint>
+
+#include <weft/primitives/backend.hpp>
+#include <weft/space/indices.hpp>
+#include <weft/space/launch_size.hpp>
+
+namespace weft::detail {
+
+// The grain for a body that only moves or scales an element.
+inline constexpr std::int64_t light_box_grain = 8192;
+
+template <int Rank>
+WEFT_HOST_DEVICE std::int64_t offset_of(const Indices<Rank>& index, const Indices<Rank>& strides) {
+  std::int64_t offset = 0;
+  WEFT_DETAIL_UNROLL
+  for (int axis = 0; axis < Rank; ++axis) offset += index[axis] * strides[axis];
+  return offset;
+}
+
+/// The index of the box `extents` that comes `position`th, worked out in `Unsigned` arithmetic.
+template <class Unsigned, int Rank>
+WEFT_HOST_DEVICE Indices<Rank> unflatten(std::int64_t position, const Indices<Rank>& extents) {
+  Indices<Rank> index{};
+  auto rest = static_cast<Unsigned>(position);
+  WEFT_DETAIL_UNROLL
+  for (int axis = Rank - 1; axis > 0; --axis) {
+    const auto extent = static_cast<Unsigned>(extents[axis]);
+    index[axis] = static_cast<std::int64_t>(rest % extent);
+    rest /= extent;
+  }
+  index[0] = static_cast<std::int64_t>(rest);
+  return index;
+}
+
+template <int Rank, class Body>
+struct VisitFlattened {
+  Indices<Rank> extents;
+  bool fits_32_bits;  // a GPU divides those several times faster
+  Body body;
+
+  WEFT_HOST_DEVICE void operator()(std::int64_t position) const {
+    body(fits_32_bits ? unflatten<std::uint32_t>(position, extents)
+                      : unflatten<std::uint64_t>(position, extents));
+  }
+};
+
+/// `body(index)` for each index of the box. A host thread is worth waking for `grain` of them.
+template <class Space, int Rank, class Body>
+void for_each_in_box([[maybe_unused]] const char* name, Space space, Indices<Rank> extents,
+                     [[maybe_unused]] std::int64_t grain, Body body) {
+  const std::int64_t count = volume(extents);
+  if constexpr (HostSpace<Space>) {
+    Backend<Space>::for_ranges(space, count, grain, [&](std::int64_t position, std::int64_t end) {
+      const Body own = body;
+      while (position < end) {
+        Indices<Rank> index = unflatten<std::uint64_t>(position, extents);
+        std::int64_t& last = index[Rank - 1];
+        const std::int64_t stop = min(extents[Rank - 1], last + (end - position));
+        position += stop - last;
+        for (; last < stop; ++last) own(index);
+      }
+    });
+  } else {
+    const bool fits_32_bits = count < (std::int64_t{1} << 32);
+    Backend<Space>::for_each(name, space, count,
+                             VisitFlattened<Rank, Body>{extents, fits_32_bits, body});
+  }
+}
+
+}  // namespace weft::detail

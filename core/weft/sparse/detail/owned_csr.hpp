@@ -1,0 +1,199 @@
+// What operations on matrices build. Their index types are chosen at run time, and their values are
+// mostly gathered, so that one set of kernels serves every type.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+#include <weft/dense/copy.hpp>
+#include <weft/dense/gather.hpp>
+#include <weft/primitives/reducers.hpp>
+#include <weft/dense/vector.hpp>
+#include <weft/sparse/detail/any_csr.hpp>
+#include <weft/space/launch_size.hpp>
+#include <weft/sparse/csr_matrix.hpp>
+
+namespace weft::detail {
+
+template <class Space>
+class IndexArray {
+ public:
+  explicit IndexArray(Space space) : narrow_(space), wide_(space) {}
+  /// Unwritten, and wide enough for indices up to `most`.
+  IndexArray(Space space, std::int64_t size, std::int64_t most) : IndexArray(space) {
+    is_wide_ = most > highest<std::int32_t>;
+    is_wide_ ? void(wide_ = {space, size, uninitialized})
+             : void(narrow_ = {space, size, uninitialized});
+  }
+  IndexArray(Vector<std::int32_t, Space>&& indices)
+      : narrow_(std::move(indices)), wide_(narrow_.space()) {}
+  IndexArray(Vector<std::int64_t, Space>&& indices)
+      : narrow_(indices.space()), wide_(std::move(indices)), is_wide_(true) {}
+
+  [[nodiscard]] Space space() const { return narrow_.space(); }
+  [[nodiscard]] std::int64_t size() const { return narrow_.size() + wide_.size(); }
+  [[nodiscard]] AnyIndices view() const {
+    return is_wide_ ? footprint(wide_.view()) : footprint(narrow_.view());
+  }
+  [[nodiscard]] WritableIndices out() { return {view()}; }
+
+  template <IndexType I>
+  [[nodiscard]] Vector<I, Space> copy_as() const {
+    return is_wide_ ? copy_to<I>(space(), wide_) : copy_to<I>(space(), narrow_);
+  }
+  template <IndexType I>
+  [[nodiscard]] Vector<I, Space> take_as() {
+    if (is_wide_ != (sizeof(I) == 8)) return copy_as<I>();
+    if constexpr (sizeof(I) == 8) {
+      return std::move(wide_);
+    } else {
+      return std::move(narrow_);
+    }
+  }
+
+ private:
+  Vector<std::int32_t, Space> narrow_;
+  Vector<std::int64_t, Space> wide_;
+  bool is_wide_ = false;
+};
+
+template <class Space>
+struct OwnedPattern {
+  /// Unwritten, in the narrowest pair of index types that holds it.
+  OwnedPattern(Space space, std::int64_t row_count, std::int64_t col_count, std::int64_t entries)
+      : rows(row_count),
+        cols(col_count),
+        offsets(space, rows + 1, max(max(rows, cols), entries)),
+        columns(space, entries, max(rows, cols)) {}
+
+  std::int64_t rows;
+  std::int64_t cols;
+  IndexArray<Space> offsets;
+  IndexArray<Space> columns;
+
+  [[nodiscard]] AnyPattern<Space> view() const {
+    return {offsets.space(), rows, cols, offsets.view(), columns.view()};
+  }
+};
+
+template <class T, class Space>
+struct OwnedCsr {
+  OwnedPattern<Space> pattern;
+  Vector<T, Space> values;
+
+  [[nodiscard]] AnyCsr<T, Space> view() const { return {pattern.view(), values.data()}; }
+};
+
+/// A pattern, and for each of its entries a place in some other array of values.
+template <class Space>
+struct Derived {
+  OwnedPattern<Space> pattern;
+  IndexArray<Space> origins;
+};
+
+template <class T, class Space>
+OwnedCsr<T, Space> gather_values(const char* op, Derived<Space> derived, const T* values) {
+  const Space space = derived.origins.space();
+  Vector<T, Space> gathered(space, derived.origins.size(), uninitialized);
+  GatherOps<Space>::move(op, space, Indexed::source, derived.origins.view(),
+                         footprint(values, highest<std::int64_t>), footprint(gathered.view()));
+  return {std::move(derived.pattern), std::move(gathered)};
+}
+
+/// `built` as the `CsrMatrix` that `Result` is. Throws LimitError if its indices are too narrow.
+template <class Result, class T, class Space>
+Result adopt(const char* op, OwnedCsr<T, Space> built) {
+  using Index = typename Result::index_type;
+  using Offset = typename Result::offset_type;
+  auto& pattern = built.pattern;
+  check_csr_shape(op, pattern.rows, pattern.cols, built.values.size(), sizeof(Index),
+                  sizeof(Offset));
+  return {Unchecked{}, pattern.cols, pattern.offsets.template take_as<Offset>(),
+          pattern.columns.template take_as<Index>(), std::move(built.values)};
+}
+
+/// A matrix with a copy of `pattern`, and unwritten values.
+template <class Result, class Space>
+Result matrix_on(const char* op, const OwnedPattern<Space>& pattern) {
+  using Index = typename Result::index_type;
+  using Offset = typename Result::offset_type;
+  const std::int64_t entries = pattern.columns.size();
+  check_csr_shape(op, pattern.rows, pattern.cols, entries, sizeof(Index), sizeof(Offset));
+  return {Unchecked{},
+          pattern.cols,
+          pattern.offsets.template copy_as<Offset>(),
+          pattern.columns.template copy_as<Index>(),
+          {pattern.offsets.space(), entries, uninitialized}};
+}
+
+template <class Matrix>
+struct CsrType {
+  using type = CsrMatrix<ValueOf<Matrix>, SpaceOf<Matrix>>;
+};
+template <class Matrix>
+  requires requires { typename Matrix::offset_type; }
+struct CsrType<Matrix> {
+  using type = CsrMatrix<ValueOf<Matrix>, SpaceOf<Matrix>, typename Matrix::index_type,
+                         typename Matrix::offset_type>;
+};
+/// What an operation on `Matrix` returns: it has that one's index types, or else 32-bit ones.
+template <class Matrix>
+using CsrFor = typename CsrType<Matrix>::type;
+
+/// The same for two matrices, with the wider types.
+template <class A, class B>
+using CsrForBoth =
+    CsrMatrix<ValueOf<A>, SpaceOf<A>,
+              std::common_type_t<typename CsrFor<A>::index_type, typename CsrFor<B>::index_type>,
+              std::common_type_t<typename CsrFor<A>::offset_type, typename CsrFor<B>::offset_type>>;
+
+/// `use(AnyCsr)` for a CSR form of any matrix that is valid and has its offsets. Waits.
+template <class Matrix, class Use>
+auto on_csr(const Matrix& A, const Use& use) {
+  using T = ValueOf<Matrix>;
+  using Space = SpaceOf<Matrix>;
+  std::optional<std::invoke_result_t<Use, AnyCsr<T, Space>>> result;
+  const auto take = [&](const AnyCsr<T, Space>& csr) {
+    if (csr.offsets.size > 0) {
+      result.emplace(use(csr));
+    } else {
+      csr.visit([&]<class View>(View null) {
+        result.emplace(use(CsrFor<View>(null.space(), null.rows(), null.cols())));
+      });
+    }
+    csr.space.fence();
+  };
+  validate_if_view(A);
+  if constexpr (CsrLike<const Matrix>) {
+    take(A);
+  } else {
+    lend_csr(A, CsrUser<T, Space>(take));
+  }
+  return std::move(*result);  // NOLINT(bugprone-unchecked-optional-access): a lender always calls
+}
+
+/// The same for a `use` that returns an `OwnedCsr`.
+template <class Matrix, class Use>
+CsrFor<Matrix> derive(const char* op, const Matrix& A, const Use& use) {
+  return adopt<CsrFor<Matrix>>(op, on_csr(A, use));
+}
+
+/// The same from two matrices, on the space of the first.
+template <class MatrixA, class MatrixB, class Use>
+CsrForBoth<MatrixA, MatrixB> derive_from_both(const char* op, const MatrixA& A, const MatrixB& B,
+                                              const Use& use) {
+  auto built = on_csr(A, [&](const AnyCsrOf<MatrixA>& a) {
+    return on_csr(B, [&](const AnyCsrOf<MatrixB>& b) {
+      // `b` may be a temporary on another stream.
+      b.space.fence();
+      auto result = use(a, b);
+      a.space.fence();
+      return result;
+    });
+  });
+  return adopt<CsrForBoth<MatrixA, MatrixB>>(op, std::move(built));
+}
+
+}  // namespace weft::detail

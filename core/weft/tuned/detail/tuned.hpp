@@ -1,0 +1,103 @@
+// The compiled side of `TunedMatrix`.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <memory>
+
+#include <weft/sparse/detail/any_csr.hpp>
+#include <weft/sparse/detail/products.hpp>
+#include <weft/tuned/detail/sliced.hpp>
+#include <weft/tuned/tuning.hpp>
+
+namespace weft {
+
+template <Value T, ExecutionSpace Space>
+class TunedMatrix;
+
+namespace detail {
+
+/// Tests ask for slices. The layout is still CSR where slices can't hold the matrix.
+enum class Choice : std::uint8_t { best, sliced };
+
+/// A matrix of `T` in slices, or nothing.
+template <class T>
+struct Slices {
+  sliced::Pattern pattern{};
+  const void* values = nullptr;
+  bool single = false;  // they are stored in single precision, which holds them exactly
+  sliced::Launch launch{};
+
+  /// Calls `use` with the `sliced::Matrix` that this is, if it is one.
+  template <class Use>
+  bool visit(const Use& use) const {  // NOLINT(modernize-use-nodiscard): a caller may know
+    if (values == nullptr) return false;
+    single ? use(as<Single<T>>()) : use(as<T>());
+    return true;
+  }
+
+ private:
+  template <class Stored>
+  [[nodiscard]] sliced::Matrix<Stored> as() const {
+    return {pattern, static_cast<const Stored*>(values), launch};
+  }
+};
+
+/// A matrix's arrays, for a kernel that multiplies by itself: CSR, slices, or with no entries
+/// neither.
+template <class T>
+struct Rows {
+  std::int64_t entries = 0;
+  const std::int32_t* offsets = nullptr;
+  const std::int32_t* columns = nullptr;
+  const T* values = nullptr;
+  Slices<T> slices{};
+};
+
+/// Those of any matrix, for vectors of `T`.
+template <class T, class Matrix>
+Rows<T> rows_of([[maybe_unused]] const Matrix& A) {
+  if constexpr (std::same_as<T, ValueOf<Matrix>> && requires { stored_rows(A); }) {
+    return stored_rows(A);
+  } else if constexpr (std::convertible_to<const Matrix&, CsrView<const T, SpaceOf<Matrix>>>) {
+    return {A.entries(), A.offsets().data(), A.columns().data(), A.values().data()};
+  } else {
+    return {};
+  }
+}
+
+/// The part of a tuned matrix that headers see. impl/generic/tuned/state.hpp has the rest.
+template <class T, class Space>
+struct Tuned {
+  virtual ~Tuned() = default;
+
+  std::int64_t rows = 0;
+  std::int64_t cols = 0;
+  std::int64_t entries = 0;
+  Slices<T> slices;
+};
+
+template <class T, class Space>
+struct TunedOps {
+  static std::unique_ptr<Tuned<T, Space>> tune(const AnyCsr<T, Space>& A,
+                                               const TuneOptions& options, Choice choice);
+  static bool update_values(Tuned<T, Space>& tuned, const AnyCsr<T, Space>& A);
+  /// The stored transpose, or null. `store_transpose` builds it from `A`, unless it is there.
+  static const TunedMatrix<T, Space>* transpose(const Tuned<T, Space>& tuned, bool conjugate);
+  static void store_transpose(Tuned<T, Space>& tuned, bool conjugate, const AnyCsr<T, Space>& A);
+  static Rows<T> rows(const Tuned<T, Space>& tuned);
+  static TunedDescription describe(const Tuned<T, Space>& tuned);
+  static void lend_csr(const Tuned<T, Space>& tuned, CsrUser<T, Space> use);
+};
+
+/// A matrix of `Stored` times vectors of `T`.
+template <class T, class Space, class Stored>
+struct TunedProductOps {
+  /// `A` is null for a 0 x 0 matrix.
+  static void spmv(const Tuned<Stored, Space>* A, const Spmv<T, Space>& product,
+                   const Fusion<T, Space>& fusion);
+  static void spmm(const Tuned<Stored, Space>& A, const Spmm<T, Space>& product);
+};
+
+}  // namespace detail
+}  // namespace weft

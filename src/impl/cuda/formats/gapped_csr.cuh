@@ -1,0 +1,98 @@
+// Rows that lie anywhere, in the order of order.hpp. A lane has a row. The warp reads a piece of
+// each short one into shared memory, where its lane adds it, and then joins the long ones together.
+#pragma once
+
+#include <cstdint>
+
+#include <weft/impl/cuda/primitives/join.cuh>
+#include <weft/impl/cuda/runtime/launch.cuh>
+#include <weft/impl/generic/formats/gapped_csr.hpp>
+
+namespace weft::detail::formats {
+
+inline constexpr int range_warps = 4;
+// Of a row at a time: two sectors of doubles, and as many loads in flight.
+inline constexpr int range_piece = 8;
+
+template <class T, class Term>
+__device__ T sum_short_ranges(std::int64_t begin, int length, const Term& term) {
+  using namespace gpu;
+  constexpr int abreast = lanes / range_piece;
+  __shared__ Packed<T> pieces[range_warps][lanes][range_piece + 1];
+  auto* own = pieces[warp_rank()];
+  const int place = lane_rank() % range_piece;
+  T sum{};
+  for (;; begin += range_piece, length -= range_piece) {
+    const unsigned busy = __ballot_sync(whole_warp, length > 0);
+    if (busy == 0) return sum;
+    // A lane with nothing to read takes an entry that exists, and so needs no branch.
+    const std::int64_t spare = from_lane(begin, __ffs(static_cast<int>(busy)) - 1);
+    T terms[range_piece];
+#pragma unroll
+    for (int j = 0; j < range_piece; ++j) {
+      const int owner = j * abreast + lane_rank() / range_piece;
+      const std::int64_t k = from_lane(begin, owner) + place;
+      terms[j] = term(place < from_lane(length, owner) ? k : spare);
+    }
+#pragma unroll
+    for (int j = 0; j < range_piece; ++j)
+      own[j * abreast + lane_rank() / range_piece][place] = Packed<T>::of(terms[j]);
+    __syncwarp();
+#pragma unroll
+    for (int j = 0; j < range_piece; ++j) {
+      if (j < length) sum = add(sum, own[lane_rank()][j].get());
+    }
+    __syncwarp();
+  }
+}
+
+/// In every lane. The leaves are counted in binary, and lane `l` keeps the subtree of bit `l`.
+template <class T, class Term>
+__device__ T sum_long_range(Range range, const Term& term) {
+  using namespace gpu;
+  const auto leaves = static_cast<unsigned>(div_up(range.end - range.begin, leaf_size));
+  T kept{}, sum{};
+#pragma unroll 1
+  for (unsigned leaf = 0; leaf < leaves; ++leaf) {
+    const std::int64_t first = range.begin + std::int64_t{leaf} * leaf_size;
+    sum = from_lane(join_leaf(first, leaf_length(range.end - first), Sum<T>{}, term), 0);
+    const unsigned carries = leaf + 1 == leaves ? leaf : leaf & ~(leaf + 1);
+    for (unsigned bits = carries; bits != 0; bits &= bits - 1)
+      sum = add(from_lane(kept, __ffs(static_cast<int>(bits)) - 1), sum);
+    if (lane_rank() == __popc(carries)) kept = sum;
+  }
+  return sum;
+}
+
+template <class T, class Stored, class Column, class Offset>
+__global__ void __launch_bounds__(range_warps* lanes, 6)
+    ranges_kernel(Filled<Stored, Ranges<Column, Offset>> A, AnyIndices rows, std::int64_t count,
+                  UpdateRow<T, Cuda> store, ErrorSink errors) {
+  using namespace gpu;
+  const std::int64_t i = std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  const std::int64_t row = i >= count ? -1 : rows.data != nullptr ? rows[i] : i;
+  const bool exists = row >= 0 && row < A.rows;
+  if (!exists && i < count) errors.report({BadInput::Kind::index, i, row, A.rows});
+  const Range range = exists ? range_of(A, row) : Range{};
+  const bool is_long = range.end - range.begin > short_length;
+  const RangeTerm<T, Cuda, Stored, Column, Offset> term{A, store.product.x};
+
+  T sum = sum_short_ranges<T>(range.begin, is_long ? 0 : static_cast<int>(range.end - range.begin),
+                              term);
+  for (unsigned left = __ballot_sync(whole_warp, is_long); left != 0; left &= left - 1) {
+    const int owner = __ffs(static_cast<int>(left)) - 1;
+    const T total = sum_long_range<T>(from_lane(range, owner), term);
+    if (lane_rank() == owner) sum = total;
+  }
+  if (exists) store(row, sum);
+}
+
+template <class T, class Stored, class Column, class Offset>
+void multiply_ranges(const Filled<Stored, Ranges<Column, Offset>>& A, AnyIndices rows,
+                     std::int64_t count, const Spmv<T, Cuda>& product, ErrorSink errors) {
+  constexpr int threads = range_warps * lanes;
+  gpu::launch({"spmv", product.y.space()}, ranges_kernel<T, Stored, Column, Offset>,
+              gpu::grid_for(div_up(count, threads), threads), A, rows, count, {product}, errors);
+}
+
+}  // namespace weft::detail::formats

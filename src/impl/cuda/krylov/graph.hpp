@@ -1,0 +1,17 @@
+// Records a solver's steps in a CUDA graph, which saves most of their launches' cost.
+#pragma once
+
+#include <memory>
+
+#include <weft/detail/function_ref.hpp>
+#include <weft/krylov/detail/system.hpp>
+#include <weft/space/cuda.hpp>
+
+namespace weft::detail::gpu {
+
+/// Makes `recording` the work that `queue` gives to the space that it gets, for replay on `space`.
+/// The work uses that one's scratch memory, so both return false if that has moved since.
+bool record(Cuda space, std::unique_ptr<CapturedGraph>& recording, FunctionRef<void(Cuda)> queue);
+bool replay(Cuda space, const CapturedGraph& recording);
+
+}  // namespace weft::detail::gpu

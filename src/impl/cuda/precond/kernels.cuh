@@ -1,0 +1,315 @@
+// Rows that wait for each other inside one kernel (Liu et al., 2016). Blocks take their rows in the
+// order in which they start, and a row waits only for rows before it, so none waits for ever. A
+// warp's rows are of one level.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <weft/impl/cuda/primitives/join.cuh>
+#include <weft/impl/cuda/runtime/launch.cuh>
+#include <weft/impl/cuda/runtime/scratch.hpp>
+#include <weft/impl/generic/precond/substitute.hpp>
+#include <weft/space/atomics.hpp>
+
+namespace weft::detail {
+
+namespace gpu {
+
+inline constexpr int wave_threads = 128;
+inline constexpr int wave_warps = wave_threads / warp_size;
+
+/// The blocks that fill a multiprocessor at a launch would draw consecutive tickets, as would those
+/// that replace them. A level would then run on a few multiprocessors, and a solve take half as
+/// long again. So each round of the first blocks lets the one before it go first.
+__device__ inline void stagger_first_wave() {
+  constexpr unsigned most_rounds = 16;
+  constexpr long long round_cycles = 300;  // more gains 1% with many levels, and loses 5% with few
+  unsigned multiprocessors = 0;
+  asm("mov.u32 %0, %%nsmid;" : "=r"(multiprocessors));
+  if (blockIdx.x >= most_rounds * multiprocessors) return;
+  const long long due = clock64() + blockIdx.x / multiprocessors * round_cycles;
+  while (clock64() < due) {
+  }
+}
+
+/// How many blocks of the grid started before this one: CUDA doesn't promise that it is
+/// `blockIdx.x`. The last block leaves the ticket at zero. The whole block must call.
+__device__ inline std::int64_t start_order(unsigned* ticket) {
+  __shared__ unsigned order;
+  if (thread_rank() == 0) {
+    stagger_first_wave();
+    order = atomicInc(ticket, gridDim.x - 1);
+  }
+  __syncthreads();
+  return order;
+}
+
+// Relaxed atomic accesses, for which nvcc has built-ins only from 12.8 on.
+__device__ inline void store_relaxed(unsigned* to, unsigned word) {
+  asm volatile("st.relaxed.gpu.global.u32 [%0], %1;" : : "l"(to), "r"(word));
+}
+__device__ inline void store_relaxed(unsigned long long* to, unsigned long long word) {
+  asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(to), "l"(word));
+}
+__device__ inline unsigned load_relaxed(const unsigned* from) {
+  unsigned word = 0;
+  asm volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(word) : "l"(from));
+  return word;
+}
+__device__ inline unsigned long long load_relaxed(const unsigned long long* from) {
+  unsigned long long word = 0;
+  asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(word) : "l"(from));
+  return word;
+}
+
+/// A result that is its own flag: it has all bits set until it is there. That is a NaN, or -1.
+template <class T>
+struct Awaited {
+  using Word = AtomicBits<RealOf<T>>;
+  static constexpr int size = ComplexValue<T> ? 2 : 1;
+  static constexpr Word pending = ~Word{0};
+  Word words[size];
+
+  __device__ void publish(T value) {
+    const auto own = bits_as<Awaited>(value);
+#pragma unroll
+    for (int i = 0; i < size; ++i)
+      store_relaxed(words + i, own.words[i] == pending ? pending - 1 : own.words[i]);
+  }
+  [[nodiscard]] __device__ Awaited poll() {
+    Awaited seen;
+#pragma unroll
+    for (int i = 0; i < size; ++i) seen.words[i] = load_relaxed(words + i);
+    return seen;
+  }
+  [[nodiscard]] __device__ bool is_there() const {
+    return words[0] != pending && words[size - 1] != pending;
+  }
+  [[nodiscard]] __device__ T get() const {
+    T value;
+    memcpy(static_cast<void*>(&value), words, sizeof(T));
+    return value;
+  }
+  __device__ T wait(unsigned nap_nanoseconds = 0) {
+    for (;; __nanosleep(nap_nanoseconds)) {
+      if (const Awaited seen = poll(); seen.is_there()) return seen.get();
+    }
+  }
+};
+
+template <class T>
+Awaited<T>* make_pending(const Operation& op, void* memory, std::int64_t n) {
+  op.queued(cudaMemsetAsync(memory, 0xff, static_cast<std::size_t>(n) * sizeof(T), op.stream()));
+  return static_cast<Awaited<T>*>(memory);
+}
+
+template <class Rule>
+__global__ void __launch_bounds__(wave_threads)
+    label_kernel(std::int64_t n, bool up, Rule rule, Awaited<std::int32_t>* labels,
+                 unsigned* ticket) {
+  const std::int64_t i = start_order(ticket) * wave_threads + thread_rank();
+  if (i >= n) return;
+  const std::int64_t row = up ? n - 1 - i : i;
+  labels[row].publish(rule(row, [&](std::int64_t other) { return labels[other].wait(); }));
+}
+
+struct Tasks {
+  const Task* tasks;
+  std::int64_t count;
+  const std::int32_t* order;
+  std::int64_t lead;  // of the rows that poll, over those that are done
+
+  /// Thousands of warps that polled all they need would hold up the few that are due. So until its
+  /// turn is near, a warp polls this one row, unless it is -1.
+  [[nodiscard]] __device__ std::int64_t gate_of(Task task) const {
+    return task.first >= lead ? order[task.first - lead] : -1;
+  }
+};
+inline constexpr unsigned nap = 100;  // nanoseconds between those polls
+
+inline Tasks tasks_of(const Schedule<Cuda>& schedule, std::int64_t levels_ahead) {
+  return {schedule.tasks.data(), schedule.tasks.size(), schedule.order.data(),
+          levels_ahead * div_up(schedule.order.size(), schedule.levels)};
+}
+
+/// `Substitute`. Each member of a team takes consecutive entries, and hands the rest to the next.
+template <class T>
+__global__ void __launch_bounds__(wave_threads)
+    substitute_kernel(Substitute<T, Cuda> job, Tasks plan, Awaited<T>* solved, unsigned* ticket) {
+  constexpr int items = entries_per_member;
+  const std::int64_t warp = start_order(ticket) * wave_warps + warp_rank();
+  if (warp >= plan.count) return;
+  const TriangleView<T>& A = job.A;
+  const Task task = plan.tasks[warp];
+  const int team = 1 << task.team_bits, member = lane_rank() & (team - 1);
+  const int seat = lane_rank() >> task.team_bits;
+  const std::int32_t row = plan.order[task.first + min(seat, task.count - 1)];
+  std::int64_t next = A.pattern.offsets[row] + member * items;
+  const std::int64_t end = seat < task.count ? A.pattern.offsets[row + 1] : 0;
+  const T pivot = A.diagonal != nullptr ? A.diagonal[row] : T{};
+  T rest = job.b[row];
+
+  for (std::int64_t gate = plan.gate_of(task); __any_sync(whole_warp, next < end);
+       next += std::int64_t{team} * items) {
+    const int count = static_cast<int>(min(end - next, items));
+    std::int32_t columns[items]{};
+    T terms[items]{};
+#pragma unroll
+    for (int i = 0; i < items; ++i) {
+      if (i < count) columns[i] = A.pattern.columns[next + i], terms[i] = A.values[next + i];
+    }
+    const unsigned busy = __ballot_sync(whole_warp, count > 0);
+    const int members = team == warp_size ? __popc(busy) : team;
+    if (gate >= 0) solved[gate].wait(nap);
+    gate = -1;
+
+    Awaited<T> x[items];
+#pragma unroll
+    for (int i = 0; i < items; ++i) x[i] = {{i < count ? Awaited<T>::pending : 0}};
+    for (bool ready = false; !__all_sync(whole_warp, ready);) {
+#pragma unroll
+      for (int i = 0; i < items; ++i) {
+        if (!x[i].is_there()) x[i] = solved[columns[i]].poll();
+      }
+      ready = true;
+#pragma unroll
+      for (const auto& needed : x) ready &= needed.is_there();
+    }
+    // Past the row's end a term is +0, which changes no bit of a difference.
+#pragma unroll
+    for (int i = 0; i < items; ++i) terms[i] = mul(terms[i], x[i].get());
+    for (int turn = 0; turn < members; ++turn) {
+#pragma unroll
+      for (const T& term : terms) rest = sub(rest, term);
+      if (team > 1) rest = from_lane(rest, lane_rank() - member + turn);
+    }
+  }
+  if (member > 0 || seat >= task.count) return;
+  if (A.diagonal != nullptr) rest = div(rest, pivot);
+  solved[row].publish(rest);
+  job.x[row] = rest;
+}
+
+template <class T>
+struct Team {
+  // Four updates share a trip to the L2 cache; more would cost too many registers.
+  static constexpr int batch = 4;
+  int rank;
+  int size;
+  Awaited<T>* done;
+
+  __device__ void sync() const {
+    __syncwarp((whole_warp >> (warp_size - size)) << (lane_rank() - rank));
+  }
+  __device__ void read(Update<T> (&updates)[batch]) const {
+    for (bool has_all = false; !has_all;) {
+      Awaited<T> pivots[batch]{}, entries[batch]{};
+#pragma unroll
+      for (int b = 0; b < batch; ++b) {
+        if (updates[b].target == 0) continue;
+        pivots[b] = done[updates[b].pivot_at].poll();
+        entries[b] = done[updates[b].pivot_at + updates[b].entry_at].poll();
+      }
+      has_all = true;
+#pragma unroll
+      for (int b = 0; b < batch; ++b) {
+        has_all &= pivots[b].is_there() && entries[b].is_there();
+        updates[b].pivot = pivots[b].get();
+        updates[b].entry = entries[b].get();
+      }
+    }
+  }
+};
+
+/// Brings both ends of a row into the L1 cache.
+__device__ inline void prefetch_row(const std::int32_t* columns, std::int64_t begin,
+                                    std::int64_t end) {
+  for (const std::int64_t k : {begin, (begin + end) / 2, end - 1})
+    asm volatile("prefetch.global.L1 [%0];" : : "l"(columns + k));
+}
+
+inline constexpr int eliminate_threads = entries_per_member * warp_size;
+
+/// A block takes a task, and so a row gets a thread for each row that it needs, up to a warp. The
+/// row is kept in shared memory if it fits.
+template <class T>
+__global__ void __launch_bounds__(eliminate_threads)
+    eliminate_kernel(Eliminate job, Tasks plan, T* source, Awaited<T>* done, unsigned* ticket) {
+  constexpr int room = 6;  // entries to a thread
+  __shared__ std::int32_t kept_columns[eliminate_threads * room];
+  __shared__ Packed<T> kept_values[eliminate_threads * room];
+  const Dependencies& A = job.A;
+  const Task task = plan.tasks[start_order(ticket)];
+  const int size = min(entries_per_member << task.team_bits, warp_size);
+  const Team<T> team{thread_rank() % size, size, done};
+  const int seat = thread_rank() / size;
+  if (seat >= task.count) return;
+  const std::int32_t row = plan.order[task.first + seat];
+  const std::int64_t begin = A.offsets[row];
+  const auto length = static_cast<int>(A.offsets[row + 1] - begin);
+
+  const std::int32_t* columns = A.columns + begin;
+  T* values = source + begin;
+  if (length <= size * room) {
+    auto* own = reinterpret_cast<T*>(kept_values) + seat * size * room;
+    for (int k = team.rank; k < length; k += size) {
+      const std::int32_t column = kept_columns[seat * size * room + k] = columns[k];
+      own[k] = values[k];
+      if (column < row) prefetch_row(A.columns, job.diagonal[column], A.offsets[column + 1]);
+    }
+    columns = kept_columns + std::ptrdiff_t{seat} * size * room;
+    values = own;
+  }
+  if (const std::int64_t gate = plan.gate_of(task); gate >= 0) done[job.diagonal[gate]].wait(nap);
+  team.sync();
+  job(row, columns, values, team);
+  for (int k = team.rank; k < length; k += size) done[begin + k].publish(values[k]);
+}
+
+}  // namespace gpu
+
+template <>
+struct Wavefront<Cuda> {
+  static constexpr bool has_teams = true;
+  static bool may_use_levels(Cuda /*space*/) { return true; }
+  static bool uses_levels(std::int64_t /*rows*/, std::int64_t /*levels*/) { return true; }
+
+  template <class Rule>
+  static void label(const char* name, VectorView<std::int32_t, Cuda> labels, Direction direction,
+                    const Rule& rule) {
+    using namespace gpu;
+    const Operation op(name, labels.space());
+    const Scratch scratch(op, 0, 1);
+    launch(op, label_kernel<Rule>, grid_for(div_up(labels.size(), wave_threads), wave_threads),
+           labels.size(), direction == Direction::up, rule,
+           make_pending<std::int32_t>(op, labels.data(), labels.size()), scratch.tickets());
+  }
+
+  template <class T>
+  static Vector<T, Cuda> eliminate(const char* name, const Eliminate& job,
+                                   const Schedule<Cuda>& schedule, Vector<T, Cuda> values) {
+    using namespace gpu;
+    Vector<T, Cuda> done(values.space(), values.size(), uninitialized);
+    const Operation op(name, values.space());
+    // The longer the rows, the earlier they must start on those that are long done.
+    const Tasks plan = tasks_of(schedule, 2 + values.size() / job.A.rows / 2);
+    const Scratch scratch(op, 0, 1);
+    launch(op, eliminate_kernel<T>, grid_for(plan.count, eliminate_threads), job, plan,
+           values.data(), make_pending<T>(op, done.data(), done.size()), scratch.tickets());
+    return done;
+  }
+
+  template <class T>
+  static void substitute(const char* name, const TriangleView<T>& A, const Schedule<Cuda>& schedule,
+                         VectorView<const T, Cuda> b, VectorView<T, Cuda> x) {
+    using namespace gpu;
+    const Operation op(name, x.space());
+    const Scratch scratch(op, static_cast<std::size_t>(x.size()) * sizeof(T), 1);
+    launch(op, substitute_kernel<T>,
+           grid_for(div_up(schedule.tasks.size(), wave_warps), wave_threads), {A, b, x},
+           tasks_of(schedule, 2), make_pending<T>(op, scratch.data(), x.size()), scratch.tickets());
+  }
+};
+
+}  // namespace weft::detail

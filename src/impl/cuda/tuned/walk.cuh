@@ -1,0 +1,135 @@
+// A warp's walk along a slice. The whole warp must call.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include <weft/impl/cuda/runtime/launch.cuh>
+#include <weft/detail/arithmetic.hpp>
+#include <weft/primitives/backend.hpp>
+#include <weft/detail/small_array.hpp>
+#include <weft/tuned/detail/sliced.hpp>
+
+namespace weft::detail::gpu {
+
+/// Reads memory that no kernel is writing. Marking it as read once spares the caches for x, but
+/// steps that share a sector may then fetch it twice. A complex value must be aligned to its whole
+/// size, as it is in weft's own arrays.
+template <bool EvictFirst, class T>
+__device__ auto read_only(const T* data) {
+  if constexpr (ComplexValue<T>) {
+    using Pair = std::conditional_t<sizeof(T) == 8, float2, double2>;
+    const Pair parts = read_only<EvictFirst>(reinterpret_cast<const Pair*>(data));
+    return T(parts.x, parts.y);
+  } else if constexpr (sizeof(T) == 2 && EvictFirst) {
+    unsigned code = 0;  // through __ldcs, widening it would take an instruction
+    asm("ld.global.cs.u16 %0, [%1];" : "=r"(code) : "l"(data));
+    return code;
+  } else {
+    return EvictFirst ? __ldcs(data) : __ldg(data);
+  }
+}
+
+/// The lane whose row a thread sums, and that lane's length. Several threads may share a lane.
+struct Walker {
+  int lane;
+  int length;
+  int voted_length;  // that of the lane with this thread's own number
+};
+
+/// A thread's place in its lane. Its loads are never conditional, as predicates would cost more
+/// registers than the loads cost time.
+template <class T, bool EvictFirst, class Code, class Stored, class X>
+struct Cursor {
+  using V = std::remove_cvref_t<decltype(std::declval<X>()[0U])>;
+  // A batch's loads fill the 64 registers that 1024 threads leave each other.
+  static constexpr int batch = sizeof(V) <= 8 ? 8 : 4;
+
+  const Code* codes;
+  const Stored* values;
+  X x;
+  Walker walker;
+  sliced::LaneMask heads;
+  sliced::LaneMask value_heads;
+  unsigned origin;
+  unsigned code_at = sliced::rank_among(heads, walker.lane);
+  unsigned value_at = sliced::rank_among(value_heads, walker.lane);
+  V sum{};
+
+  /// If the slice is `Even`, every lane takes each step. Otherwise a lane that has ended reads on,
+  /// gathers x[0], and drops the product.
+  template <bool Even, int Steps>
+  __device__ void take() {
+    unsigned code[Steps];
+    Stored value[Steps];
+    V gathered[Steps];
+#pragma unroll
+    for (int i = 0; i < Steps; ++i) {
+      code[i] = read_only<EvictFirst>(codes + code_at);
+      value[i] = read_only<EvictFirst>(values + value_at);
+      const sliced::LaneMask active =
+          Even ? whole_warp : __ballot_sync(whole_warp, i < walker.voted_length);
+      code_at += __popc(active & heads);
+      value_at += __popc(active & value_heads);
+    }
+#pragma unroll
+    for (int i = 0; i < Steps; ++i)
+      gathered[i] = x[Even || i < walker.length ? origin + code[i] : 0U];
+#pragma unroll
+    for (int i = 0; i < Steps; ++i) {
+      const V term = mul(T(value[i]), gathered[i]);
+      if (Even || i < walker.length) sum = add(sum, term);
+    }
+    walker.length -= Steps;
+    walker.voted_length -= Steps;
+  }
+
+  /// One batch of `steps`, rounded up to a multiple of `Grain` from `Least` to `Most`.
+  template <bool Even, int Grain, int Least, int Most>
+  __device__ void take_last(int steps) {
+    if constexpr (Least == Most) {
+      take<Even, Most>();
+    } else if (constexpr int middle = (Least + Most) / 2 / Grain * Grain; steps <= middle) {
+      take_last<Even, Grain, Least, middle>(steps);
+    } else {
+      take_last<Even, Grain, middle + Grain, Most>(steps);
+    }
+  }
+
+  template <bool Even, int Grain>
+  __device__ V walk(int steps) {
+#pragma unroll 1
+    for (; steps > batch - Grain; steps -= batch) take<Even, batch>();
+    if (steps > 0) take_last<Even, Grain, Grain, batch - Grain>(steps);
+    return sum;
+  }
+};
+
+/// The sum of a lane's first `steps`, in `T`, with `x[column]` for its element of x. Short rows are
+/// bound by instructions, and `Exact` spends code on saving those.
+template <class T, bool EvictFirst, bool Exact, class Stored, class X>
+__device__ auto sum_lane(const sliced::Matrix<Stored>& A, const sliced::Header& header,
+                         Walker walker, int steps, const X& x) {
+  const auto walk = [&]<class Code>(const Code* codes) {
+    using Walk = Cursor<T, EvictFirst, Code, Stored, X>;
+    Walk cursor{settled(codes),       settled(A.values + header.values), x, walker, header.heads,
+                header.value_heads(), header.origin(walker.lane)};
+    if constexpr (Exact) {
+      if (header.last_lanes == lanes) return cursor.template walk<true, 1>(steps);
+    }
+    return cursor.template walk<false, Exact ? 2 : Walk::batch / 2>(steps);
+  };
+  const std::uint16_t* codes = A.pattern.codes + header.codes;
+  return header.wide ? walk(reinterpret_cast<const std::uint32_t*>(codes)) : walk(codes);
+}
+
+/// By the whole block, before a barrier. `bytes` and both pointers are multiples of 16.
+__device__ inline void copy_to_shared(const void* from, int bytes, void* to) {
+#pragma unroll 1
+  for (int i = thread_rank(); i < bytes / 16; i += static_cast<int>(blockDim.x)) {
+    static_cast<int4*>(to)[i] = __ldcs(static_cast<const int4*>(from) + i);
+  }
+}
+
+}  // namespace weft::detail::gpu

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cstdint>
+
+#include <weft/dense/reductions.hpp>
+#include <weft/detail/arithmetic.hpp>
+#include <weft/primitives/backend.hpp>
+#include <weft/dense/detail/fold_templates.hpp>
+#include <weft/impl/generic/dense/norm.hpp>
+#include <weft/impl/serial/dense/simd_vectors.hpp>
+
+namespace weft::detail {
+
+/// `ArgMin` or `ArgMax` over a vector, whose terms come to a lane by rising index, and so never win
+/// a tie.
+template <class R, class T>
+struct RisingIndices : R {
+  struct term_type {
+    T value;
+    std::int64_t index;
+  };
+
+  using R::operator();
+  WEFT_HOST_DEVICE Extremum<T> operator()(Extremum<T> best, term_type next) const {
+    return best.index < 0 || R::beats(next.value, best.value) ? Extremum<T>{next.value, next.index}
+                                                              : best;
+  }
+
+  /// Of `Count` terms whose indices are evenly spaced, at half the instructions.
+  template <int Count>
+  WEFT_HOST_DEVICE Extremum<T> join_all(const Slot<term_type>* terms) const {
+    T best[Count];
+    int place[Count];
+    WEFT_DETAIL_UNROLL
+    for (int i = 0; i < Count; ++i) best[i] = terms[i].value.value, place[i] = i;
+    WEFT_DETAIL_UNROLL
+    for (int gap = 1; gap < Count; gap *= 2) {
+      WEFT_DETAIL_UNROLL
+      for (int i = 0; i < Count; i += 2 * gap) {
+        if (R::beats(best[i + gap], best[i])) best[i] = best[i + gap], place[i] = place[i + gap];
+      }
+    }
+    return {best[0],
+            terms[0].value.index + place[0] * (terms[1].value.index - terms[0].value.index)};
+  }
+};
+
+template <class R, class T, class Space>
+void reduce_extremum(const char* op, VectorView<const T, Space> x, Extremum<T>* result) {
+  using Rising = RisingIndices<R, T>;
+  Backend<Space>::reduce(
+      op, x.space(), x.size(), Rising{},
+      WEFT_LAMBDA(std::int64_t i) { return typename Rising::term_type{x[i], i}; },
+      StoreTo<Extremum<T>>{result});
+}
+
+template <class R, class T, class Space>
+void ReduceOps<R, T, Space>::reduce(const char* op, VectorView<const T, Space> x,
+                                    typename R::value_type* result) {
+  if constexpr (std::same_as<typename R::value_type, Extremum<T>>) {
+    reduce_extremum<R>(op, x, result);
+  } else {
+    fold_all(op, x, R{}, result);
+  }
+}
+
+template <class T, class Space>
+void NormOps<T, Space>::dot(In x, In y, T* result) {
+  if constexpr (HostSpace<Space> && Real<T>) {
+    if (x.stride() == 1 && y.stride() == 1) {
+      return Backend<Space>::reduce("dot", x.space(), x.size(), Sum<T>{},
+                                    simd::Products<T>{x.data(), y.data()}, StoreTo<T>{result});
+    }
+  }
+  Backend<Space>::reduce(
+      "dot", x.space(), x.size(), Sum<T>{},
+      WEFT_LAMBDA(std::int64_t i) { return conj_mul(x[i], y[i]); }, StoreTo<T>{result});
+}
+
+template <class T, class Space>
+void NormOps<T, Space>::norm1(const char* op, In x, RealOf<T>* result) {
+  Backend<Space>::reduce(
+      op, x.space(), x.size(), Sum<RealOf<T>>{},
+      WEFT_LAMBDA(std::int64_t i) { return modulus(x[i]); }, StoreTo<RealOf<T>>{result});
+}
+
+template <class T, class Space>
+void NormOps<T, Space>::norm2(const char* /*op*/, In x, RealOf<T>* result) {
+  euclidean_norm(x, result);
+}
+
+template <class T, class Space>
+void NormOps<T, Space>::norm_inf(const char* op, In x, RealOf<T>* result) {
+  using R = RealOf<T>;
+  Backend<Space>::reduce(
+      op, x.space(), x.size(), Max<R>{}, WEFT_LAMBDA(std::int64_t i) { return modulus(x[i]); },
+      WEFT_LAMBDA(R most) { *result = max(most, 0); });
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,69 @@
+#include <weft/formats/options.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <limits>
+#include <string>
+
+#include <weft/formats/detail/view.hpp>
+#include <weft/error.hpp>
+
+namespace weft {
+
+const char* to_string(Format format) noexcept {
+  constexpr std::array names{"csr", "coo", "dia", "ell", "sell", "hyb", "hdc", "bsr", "tuned"};
+  static_assert(names.size() == all_formats.size());
+  const auto i = static_cast<std::size_t>(format);
+  return i < names.size() ? names[i] : "unknown";
+}
+
+Format format_named(std::string_view name) {
+  const auto same_letter = [](char given, char small) {
+    return given == small || given == small - 'a' + 'A';
+  };
+  std::string names;
+  for (const Format format : all_formats) {
+    if (std::ranges::equal(name, std::string_view(to_string(format)), same_letter)) return format;
+    names.append(names.empty() ? "" : ", ").append(to_string(format));
+  }
+  detail::fail<ArgumentError>("no format is named '", name, "'; there are ", names);
+}
+
+namespace detail::formats {
+
+void check_shape(const char* op, std::int64_t rows, std::int64_t cols) {
+  if (rows < 0 || cols < 0)
+    fail<DimensionError>(op, ": ", rows, " x ", cols, "; no size may be negative");
+  check_count(op, "rows", rows);
+  check_count(op, "columns", cols);
+}
+
+void check_count(const char* op, const char* name, std::int64_t count, std::int64_t least) {
+  constexpr std::int64_t most = std::numeric_limits<std::int32_t>::max();
+  if (count < least) fail<DimensionError>(op, ": ", name, " is ", count, "; the least is ", least);
+  if (count > most) {
+    fail<LimitError>(op, ": ", count, " ", name, " are past the ", most,
+                     " that 32-bit indices reach; CSR has 64-bit ones");
+  }
+}
+
+void check_options(const char* op, const ConvertOptions& options) {
+  const auto check = [&](const char* name, std::int64_t value, std::int64_t least,
+                         std::int64_t most) {
+    if (value < least || value > most)
+      fail<ArgumentError>(op, ": ", name, " is ", value, ", but must be from ", least, " to ",
+                          most);
+  };
+  constexpr std::int64_t most = std::numeric_limits<std::int32_t>::max();
+  check("max_slots", options.max_slots.value_or(0), 0, std::numeric_limits<std::int64_t>::max());
+  check("slice_height", options.slice_height, 1, most);
+  check("ell_width", options.ell_width.value_or(0), 0, most);
+  check("block_size", options.block_size.value_or(1), 1, max_block_size);
+  if (!(options.min_diagonal_fill >= 0 && options.min_diagonal_fill <= 1)) {
+    fail<ArgumentError>(op, ": min_diagonal_fill is ", options.min_diagonal_fill,
+                        ", but must be from 0 to 1");
+  }
+}
+
+}  // namespace detail::formats
+}  // namespace weft

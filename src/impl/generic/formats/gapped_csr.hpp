@@ -1,0 +1,130 @@
+// CSR that is one-based or has gaps, and products with some of its rows.
+#pragma once
+
+#include <cstdint>
+
+#include <weft/space/detail/deferred_error.hpp>
+#include <weft/impl/generic/formats/common.hpp>
+#include <weft/impl/serial/primitives/loops.hpp>
+#include <weft/formats/csr_variants.hpp>
+#include <weft/formats/spmv_rows.hpp>
+
+namespace weft::detail::formats {
+
+template <class Column, class Offset, class Use>
+WEFT_HOST_DEVICE void each_entry(const Ranges<Column, Offset>& A, std::int64_t row,
+                                 const Use& use) {
+  const Range range = range_of(A, row);
+  for (std::int64_t k = range.begin; k < range.end; ++k)
+    use(std::int64_t{A.columns[k]} - A.base, k);
+}
+
+template <class Space>
+void check_gaps(const char* op, Space space, AnyIndices starts, AnyIndices lengths,
+                std::int64_t base, std::int64_t slots) {
+  const std::int64_t row = find_first(
+      op, space, starts.size, WEFT_LAMBDA(std::int64_t i) {
+        return lengths[i] < 0 ||
+               (lengths[i] > 0 && (starts[i] < base || lengths[i] > slots - (starts[i] - base)));
+      });
+  if (row == starts.size) return;
+  fail<StructureError>(op, ": starts[", row, "] is ", fetch(space, starts, row), " and lengths[",
+                       row, "] is ", fetch(space, lengths, row), ", but there are ", slots,
+                       " slots (indices start at ", base, ")");
+}
+
+template <class Space, class Column, class Offset>
+void check(const char* op, Space space, const Ranges<Column, Offset>& A) {
+  if (A.has_lengths) {
+    check_gaps(op, space, footprint(A.starts, A.rows), footprint(A.lengths, A.rows), A.base,
+               A.slots);
+  } else {
+    check_rising(op, space, "offsets", footprint(A.starts, A.rows + 1), A.base, A.slots + A.base);
+  }
+  check_columns(op, space, A, A.base);
+}
+
+/// Slot `k`'s term of the product.
+template <class T, class Space, class Stored, class Column, class Offset>
+struct RangeTerm {
+  Filled<Stored, Ranges<Column, Offset>> A;
+  VectorView<const T, Space> x;
+
+  WEFT_HOST_DEVICE T operator()(std::int64_t k) const {
+    return mul(T(A.values[k]), x[A.columns[k] - A.base]);
+  }
+};
+
+/// The product for the listed rows or, if the list has no data, for all.
+template <class T, class Space, class Stored, class Column, class Offset>
+void multiply_rows(const Filled<Stored, Ranges<Column, Offset>>& A, AnyIndices rows,
+                   const Spmv<T, Space>& product, [[maybe_unused]] ErrorSink errors = {}) {
+  const std::int64_t count = rows.data != nullptr ? rows.size : A.rows;
+  if constexpr (HostSpace<Space>) {
+    const RangeTerm<T, Space, Stored, Column, Offset> term{A, product.x};
+    const UpdateHostRow<T, Space> store(product);
+    Backend<Space>::for_ranges(
+        product.y.space(), count, 256, [&](std::int64_t begin, std::int64_t end) {
+          for (std::int64_t i = begin; i < end; ++i) {
+            const std::int64_t row = rows.data != nullptr ? rows[i] : i;
+            const Range range = range_of(A, row);
+            store(row, serial::reduce(range.begin, range.end, Sum<T>{}, term));
+          }
+        });
+  } else if (count > 0) {
+    multiply_ranges(A, rows, count, product, errors);
+  }
+}
+
+template <class T, class Space, class Stored, class Column, class Offset>
+void multiply(const Filled<Stored, Ranges<Column, Offset>>& A, const Spmv<T, Space>& product) {
+  if (A.has_lengths) return multiply_rows(A, {}, product);
+  // With each array moved down by the base, this is CSR whose first entry is in no row.
+  const auto moved = [](auto* data, std::int64_t by) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not leave its array
+    return reinterpret_cast<decltype(data)>(reinterpret_cast<std::uintptr_t>(data) -
+                                            static_cast<std::uintptr_t>(by) * sizeof(*data));
+  };
+  Spmv<T, Space> shifted = product;
+  const auto x = product.x;
+  shifted.x = {Unchecked{}, x.space(), moved(x.data(), A.base * x.stride()), x.size() + A.base,
+               x.stride()};
+  CsrProductOps<T, Space, Column, Offset, Stored>::spmv(
+      {Unchecked{}, product.y.space(), A.rows, A.cols + A.base, A.slots + A.base, A.starts,
+       moved(A.columns, A.base), moved(A.values, A.base)},
+      shifted, nullptr, A.base);
+}
+
+/// Plain CSR, as a part of another format.
+template <class Space>
+struct Builder<Ranges<Index, Index>, Space> : Request<Space> {
+  static constexpr bool adds_duplicates = false;
+
+  explicit Builder(const Request<Space>& request)
+      : Request<Space>(request), pattern{request.A.rows, request.A.cols, request.A.entries()} {
+    check_count(request.op, "entries", pattern.slots);
+  }
+
+  void write(WritableIndices slots) const {
+    const Space space = this->A.space;
+    copy_indices(this->op, space, this->A.offsets, {footprint(pattern.starts, pattern.rows + 1)});
+    copy_indices(this->op, space, this->A.columns, {footprint(pattern.columns, pattern.slots)});
+    iota(writable(space, static_cast<const Index*>(slots.data), slots.size));
+  }
+
+  Ranges<Index, Index> pattern;
+};
+
+}  // namespace weft::detail::formats
+
+namespace weft::detail {
+
+template <class T, class Space, class Stored>
+void RowProductOps<T, Space, Stored>::spmv(const Stored& A, AnyIndices rows,
+                                           const Spmv<T, Space>& product) {
+  if (rows.size == 0) return;
+  const ErrorWatch<Space> watch("spmv_rows", product.y.space());
+  formats::multiply_rows(A, rows, product, watch.sink());
+}
+
+}  // namespace weft::detail

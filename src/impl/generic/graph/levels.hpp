@@ -1,0 +1,148 @@
+// Finds the levels and the colours of rows, and schedules them.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include <weft/dense/copy.hpp>
+#include <weft/dense/reductions.hpp>
+#include <weft/sparse/detail/patterns.hpp>
+#include <weft/impl/generic/dense/runs.hpp>
+#include <weft/impl/generic/precond/substitute.hpp>
+
+namespace weft::detail {
+
+struct LevelRule {
+  Dependencies needs;
+
+  WEFT_DETAIL_CALLS_FUNCTOR
+  template <class Label>
+  WEFT_HOST_DEVICE std::int32_t operator()(std::int64_t row, const Label& level_of) const {
+    std::int32_t level = 0;
+    for (std::int64_t k = needs.offsets[row]; k < needs.offsets[row + 1]; ++k) {
+      level = max(level, level_of(needs.columns[k]) + 1);
+    }
+    return level;
+  }
+};
+
+/// The least colour that no earlier neighbour has, in a pattern or in its transpose.
+template <class Space>
+struct ColourRule {
+  AnyPattern<Space> sides[2];
+
+  WEFT_DETAIL_CALLS_FUNCTOR
+  template <class Label>
+  WEFT_HOST_DEVICE std::int32_t operator()(std::int64_t row, const Label& colour_of) const {
+    for (std::int32_t first = 0;; first += 64) {
+      std::uint64_t taken = 0;
+      for (const AnyPattern<Space>& A : sides) {
+        for (std::int64_t k = A.offsets[row]; k < A.offsets[row + 1] && A.columns[k] < row; ++k) {
+          const std::int32_t place = colour_of(A.columns[k]) - first;
+          if (place >= 0 && place < 64) taken |= std::uint64_t{1} << place;
+        }
+      }
+      for (std::int32_t place = 0; place < 64; ++place) {
+        if ((taken >> place & 1) == 0) return first + place;
+      }
+    }
+  }
+};
+
+/// The transpose of a pattern that has no duplicates, with sorted rows.
+template <class Space>
+OwnedPattern<Space> transposed(const char* op, const AnyPattern<Space>& A) {
+  const auto rows = PatternOps<Space>::row_indices(op, A);
+  return GroupOps<Space>::group(op, A.space, A.cols, A.rows, A.columns, rows.view()).pattern;
+}
+
+/// For a canonical pattern.
+template <class Space>
+Vector<std::int32_t, Space> colour_rows(const char* op, const AnyPattern<Space>& A) {
+  Vector<std::int32_t, Space> colours(A.space, A.rows, uninitialized);
+  const auto mirror = transposed(op, A);
+  Wavefront<Space>::label(op, colours.view(), Direction::down,
+                          ColourRule<Space>{{A, mirror.view()}});
+  return colours;
+}
+
+inline constexpr int team_key_bits = 3;
+
+/// Deals the runs of rows that share a level and a size of team out to warps.
+template <class Space>
+Vector<Task, Space> deal_tasks(const char* op, VectorView<const std::int32_t, Space> runs,
+                               const std::uint64_t* keys) {
+  constexpr std::uint64_t team_mask = (1 << team_key_bits) - 1;
+  const std::int64_t count = runs.size() - 1;
+  const auto warps = offsets_from(
+      op, runs.space(), count, WEFT_LAMBDA(std::int64_t run) {
+        return div_up(std::int64_t{runs[run + 1] - runs[run]},
+                      lanes >> (keys[runs[run]] & team_mask));
+      });
+  const std::int64_t* first_warps = warps.starts.data();
+  Vector<Task, Space> tasks(runs.space(), warps.total, uninitialized);
+  assign(
+      op, tasks.view(), WEFT_LAMBDA(std::int64_t warp) {
+        const std::int64_t run = lower_bound(first_warps, 0, count, warp + 1) - 1;
+        const auto bits = static_cast<std::int16_t>(keys[runs[run]] & team_mask);
+        const auto first =
+            static_cast<std::int32_t>(runs[run] + (warp - first_warps[run]) * (lanes >> bits));
+        return Task{first, static_cast<std::int16_t>(min(runs[run + 1] - first, lanes >> bits)),
+                    bits};
+      });
+  return tasks;
+}
+
+/// From levels that are known. With `reversed`, the highest goes first.
+template <class Space>
+Schedule<Space> schedule_levels(const char* op, const Dependencies& needs, Direction direction,
+                                VectorView<const std::int32_t, Space> levels, bool reversed) {
+  const Space space = levels.space();
+  Schedule<Space> schedule(space);
+  const std::int32_t last = weft::max(levels);
+  schedule.direction = direction;
+  schedule.levels = std::int64_t{last} + 1;
+  if (direction != Direction::by_level && !Wavefront<Space>::uses_levels(needs.rows, last + 1))
+    return schedule;
+
+  Vector<std::uint64_t, Space> sorted(space, needs.rows, uninitialized);
+  assign(
+      op, sorted.view(), WEFT_LAMBDA(std::int64_t row) {
+        const std::int64_t length = needs.offsets[row + 1] - needs.offsets[row];
+        unsigned bits = 0;
+        while (Wavefront<Space>::has_teams && 1 << bits < lanes &&
+               entries_per_member << bits < length)
+          ++bits;
+        const auto level = static_cast<std::uint64_t>(reversed ? last - levels[row] : levels[row]);
+        return level << team_key_bits | bits;
+      });
+  schedule.order = sorting_order<std::int32_t>(
+      op, sorted.view(),
+      static_cast<int>(std::bit_width(static_cast<unsigned>(last))) + team_key_bits);
+  const std::uint64_t* keys = sorted.data();
+  const auto runs = find_runs<std::int32_t>(
+      op, space, needs.rows, WEFT_LAMBDA(std::int64_t i) { return keys[i] != keys[i - 1]; });
+  if constexpr (Wavefront<Space>::has_teams) {
+    schedule.tasks = deal_tasks(op, runs.view(), keys);
+  } else {
+    const auto starts = copy_to(Serial{}, runs);
+    schedule.starts.assign(starts.begin(), starts.end());
+  }
+  return schedule;
+}
+
+/// For a triangle that can be solved going `down` or `up`.
+template <class Space>
+Schedule<Space> schedule_triangle(const char* op, Space space, const Dependencies& needs,
+                                  Direction direction) {
+  if (!Wavefront<Space>::may_use_levels(space)) {
+    Schedule<Space> schedule(space);
+    schedule.direction = direction;
+    return schedule;
+  }
+  Vector<std::int32_t, Space> levels(space, needs.rows, uninitialized);
+  Wavefront<Space>::label(op, levels.view(), direction, LevelRule{needs});
+  return schedule_levels<Space>(op, needs, direction, levels, false);
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,201 @@
+// Preconditioned conjugate gradients:
+//
+//   p = z + beta p,  q = A p,  alpha = rho / (p . q),
+//   x += alpha p,  r -= alpha q,  z = M^-1 r,  beta = (r . z) / rho,  rho = r . z.
+//
+// x takes its step in the next iteration's first pass, which reads p anyway.
+#pragma once
+
+#include <cstdint>
+
+#include <weft/detail/small_array.hpp>
+#include <weft/impl/generic/krylov/update.hpp>
+#include <weft/space/launch_size.hpp>
+
+namespace weft::detail {
+
+template <Value T>
+struct CgScalars {
+  using R = RealOf<T>;
+
+  Progress<R> progress;
+  R rho = 0;
+  R curvature = 0;  // p . A p
+  R alpha = 0;
+  R beta = 0;
+  R step = 0;    // that x has yet to take along p
+  R length = 1;  // p . M p / rho
+  // Bounds from inside on the reciprocals of the extreme eigenvalues of M^-1 A.
+  R shortest = highest<R>;
+  R longest = 0;
+
+  /// A definite operator's quadratic form is never zero, and never changes sign.
+  WEFT_HOST_DEVICE bool is_definite(R form, R last) {
+    return progress.require_finite(form) &&
+           progress.require(form != 0 && (last == 0 || (form < 0) == (last < 0)));
+  }
+
+  WEFT_HOST_DEVICE void take_dot(T dot) {
+    step = 0;
+    if (!progress.require_finite(real_part(dot))) return;
+    alpha = div(rho, real_part(dot));
+    // A singular A would send x off along p, or give the curvature the sign of a rounding error.
+    shortest = min(shortest, modulus(alpha));
+    longest = max(longest, mul(length, modulus(alpha)));
+    if (curvature != 0 && mul(epsilon<R>, longest) > shortest) progress.stop(SolveStatus::singular);
+    if (!is_definite(real_part(dot), curvature)) return;
+    curvature = real_part(dot);
+    const R next = mul(alpha, progress.goal.unit);
+    if (progress.require_finite(next)) step = next;
+  }
+
+  WEFT_HOST_DEVICE void take_residual(R r_dot_r, R r_dot_z) {
+    const bool is_first = rho == 0;
+    if (!is_first) progress.count(r_dot_r);
+    if (!is_first && r_dot_z == 0) progress.stop(SolveStatus::stagnated);  // by underflow
+    if (!is_definite(r_dot_z, rho)) return;
+    beta = is_first ? 0 : div(r_dot_z, rho);
+    rho = r_dot_z;
+    length = add(R{1}, mul(beta, length));
+  }
+};
+
+template <Value T>
+class Cg {
+ public:
+  using R = RealOf<T>;
+  using Scalars = CgScalars<T>;
+  static constexpr bool has_fixed_passes = true;
+
+  /// x += step p, p = z + beta p
+  struct Turn {
+    using Scalars = CgScalars<T>;
+    struct Row {
+      T x, p, z, factor;
+    };
+    Cg v;
+
+    [[nodiscard]] WEFT_HOST_DEVICE Row load(std::int64_t i) const {
+      return {v.x_.load(i), v.p_[i], v.z_[i], v.M_.load(i, v.z_)};
+    }
+    WEFT_HOST_DEVICE void update(const Scalars& s, std::int64_t i, Row row) const {
+      v.x_.advance(i, row.x, mul(s.step, row.p));
+      v.p_[i] = add(v.M_.apply(row.factor, row.z), mul(s.beta, row.p));
+    }
+  };
+
+  /// r -= alpha q, before a general preconditioner.
+  struct Descend {
+    using Scalars = CgScalars<T>;
+    struct Row {
+      T r, q;
+    };
+    Cg v;
+
+    [[nodiscard]] WEFT_HOST_DEVICE Row load(std::int64_t i) const { return {v.r_[i], v.q_[i]}; }
+    WEFT_HOST_DEVICE void update(const Scalars& s, std::int64_t i, Row row) const {
+      v.r_[i] = sub(row.r, mul(s.alpha, row.q));
+    }
+  };
+
+  /// r . r and r . z. If it `descends`, it first takes r -= alpha q.
+  template <bool descends>
+  struct Measure {
+    using Scalars = CgScalars<T>;
+    using Sums = SmallArray<R, 2>;
+    struct Row {
+      T r, q_or_z, factor;
+    };
+    Cg v;
+
+    [[nodiscard]] WEFT_HOST_DEVICE Row load(std::int64_t i) const {
+      return {v.r_[i], (descends ? v.q_ : v.z_)[i], v.M_.load(i, v.r_)};
+    }
+    [[nodiscard]] WEFT_HOST_DEVICE Sums update(const Scalars& s, std::int64_t i, Row row) const {
+      const T r = descends ? sub(row.r, mul(s.alpha, row.q_or_z)) : row.r;
+      if (descends) v.r_[i] = r;
+      const T z = v.M_.apply(row.factor, descends ? r : row.q_or_z);
+      return {{squared_modulus(r), real_conj_mul(r, z)}};
+    }
+    WEFT_HOST_DEVICE void conclude(Scalars& s, Sums sums) const {
+      s.take_residual(sums.at[0], sums.at[1]);
+    }
+  };
+
+  /// The same after a general preconditioner, with each row of r divided by its norm in the first.
+  struct MeasureScaled {
+    using Scalars = CgScalars<T>;
+    using Sums = SmallArray<R, 2>;
+    struct Row {
+      T r, z, norm;
+    };
+    Cg v;
+
+    [[nodiscard]] WEFT_HOST_DEVICE Row load(std::int64_t i) const {
+      return {v.r_[i], v.z_[i], v.M_.row_norms[i]};
+    }
+    [[nodiscard]] WEFT_HOST_DEVICE Sums update(const Scalars& /*s*/, std::int64_t /*i*/,
+                                               Row row) const {
+      return {{squared_modulus(div(row.r, real_part(row.norm))), real_conj_mul(row.r, row.z)}};
+    }
+    WEFT_HOST_DEVICE void conclude(Scalars& s, Sums sums) const {
+      s.take_residual(sums.at[0], sums.at[1]);
+    }
+  };
+
+  /// x += step p
+  struct Settle {
+    using Scalars = CgScalars<T>;
+    static constexpr bool is_last = true;
+    struct Row {
+      T x, p;
+    };
+    Cg v;
+
+    [[nodiscard]] WEFT_HOST_DEVICE Row load(std::int64_t i) const {
+      return {v.x_.load(i), v.p_[i]};
+    }
+    WEFT_HOST_DEVICE void update(const Scalars& s, std::int64_t i, Row row) const {
+      v.x_.advance(i, row.x, mul(s.step, row.p));
+    }
+  };
+
+  static Needs needs(bool /*has_M*/, std::int64_t /*restart*/) { return {3}; }
+
+  /// z is dead by the time that q is written, so they share their memory.
+  Cg(Scaling<T> M, Solution<T> x, Vectors<T> work, Needs /*needs*/)
+      : M_(M), x_(x), r_(work[0]), p_(work[1]), q_(work[2]), z_(M.is_general ? q_ : r_) {}
+
+  template <class Run>
+  void start(Run& run) const {
+    run.zero(p_);
+    if (M_.is_general) run.precondition(r_, z_);
+    run.sweep(Measure<false>{*this});
+  }
+
+  WEFT_DETAIL_CALLS_FUNCTOR
+  template <class Run>
+  WEFT_HOST_DEVICE void step(Run& run, std::int64_t /*iteration*/) const {
+    run.sweep(Turn{*this});
+    run.multiply(p_, q_, Dot<T, Scalars>{p_, q_});
+    if (Run::calls_preconditioners && M_.is_general) {
+      run.sweep(Descend{*this});
+      run.precondition(r_, z_);
+      M_.row_norms != nullptr ? run.sweep(MeasureScaled{*this}) : run.sweep(Measure<false>{*this});
+    } else {
+      run.sweep(Measure<true>{*this});
+    }
+  }
+
+  template <class Run>
+  void finish(Run& run, std::int64_t /*iterations*/) const {
+    run.sweep(Settle{*this});
+  }
+
+ private:
+  Scaling<T> M_;
+  Solution<T> x_;
+  T *r_, *p_, *q_, *z_;
+};
+
+}  // namespace weft::detail

@@ -1,0 +1,272 @@
+// Measures a solve's x between the starts of its method, and looks into why that failed. Every
+// call waits, and all ranks make it together.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include <weft/dense/copy.hpp>
+#include <weft/dense/elementwise.hpp>
+#include <weft/krylov/detail/system.hpp>
+#include <weft/impl/generic/krylov/probes.hpp>
+
+namespace weft::detail {
+
+/// The vectors that the host works with between starts.
+template <class T, class Space>
+struct DriverVectors {
+  static constexpr int own = 3;  // beyond the method's
+
+  VectorView<T, Space> r;  // the method's first, which it starts from
+  VectorView<T, Space> p;  // its second: CG's direction, and free between starts
+  VectorView<T, Space> best;
+  VectorView<T, Space> row_norms;
+  VectorView<T, Space> spare;
+};
+
+/// The norms of a residual and of b, with or without each row divided by its norm in A.
+struct ResidualNorms {
+  double r;
+  double b;
+
+  [[nodiscard]] double relative() const { return r / b; }
+  [[nodiscard]] bool is_within(double rtol) const { return is_finite(b) && r <= rtol * b; }
+};
+
+/// Zeroes the rows of r that are no more than the rounding error of b's. In a huge row, that would
+/// outweigh all others in CG's inner products, and no change of x could mend it.
+template <class T, class Space>
+void drop_rounding_errors(const char* op, VectorView<const T, Space> b, VectorView<T, Space> r) {
+  const RealOf<T> level = 2 * epsilon<RealOf<T>>;
+  assign(
+      op, r, WEFT_LAMBDA(std::int64_t i) {
+        return modulus(r[i]) <= mul(level, modulus(b[i])) ? T{} : r[i];
+      });
+}
+
+/// Gives each row of zeros a `typical` norm, and copies b to `unreachable` in those rows alone.
+template <class T, class Space>
+void fill_empty_rows(const char* op, T typical, VectorView<const T, Space> b,
+                     VectorView<T, Space> norms, VectorView<T, Space> unreachable) {
+  assign(op, unreachable, WEFT_LAMBDA(std::int64_t i) { return norms[i] == T{} ? b[i] : T{}; });
+  assign(op, norms, WEFT_LAMBDA(std::int64_t i) { return norms[i] == T{} ? typical : norms[i]; });
+}
+
+/// out = |u| + |v|
+template <class T, class Space>
+void add_moduli(const char* op, const T* u, const T* v, VectorView<T, Space> out) {
+  assign(op, out, WEFT_LAMBDA(std::int64_t i) { return T(add(modulus(u[i]), modulus(v[i]))); });
+}
+
+/// out = r / (terms + |b| + floor)
+template <class T, class Space>
+void divide_by_terms(const char* op, const T* r, const T* terms, VectorView<const T, Space> b,
+                     RealOf<T> floor, VectorView<T, Space> out) {
+  assign(
+      op, out, WEFT_LAMBDA(std::int64_t i) {
+        const RealOf<T> size = add(add(real_part(terms[i]), modulus(b[i])), floor);
+        return size > 0 ? div(r[i], size) : T{};
+      });
+}
+
+/// `step` comes with the ratios of a product with A to its probe. A row that has the same ratio d
+/// for a second probe holds d alone, and there it becomes b / d - x. It becomes 0 elsewhere, and
+/// where x is right already.
+template <class T, class Space>
+void step_in_fixed_rows(const char* op, const System<T, Space>& system, const T* probe,
+                        const T* product, VectorView<T, Space> step) {
+  const RealOf<T> level = 8 * epsilon<RealOf<T>>;
+  const auto b = system.b;
+  const auto x = system.x;
+  assign(
+      op, step, WEFT_LAMBDA(std::int64_t i) {
+        const T d = step[i], solution = div(b[i], d), change = sub(solution, x[i]);
+        const bool is_fixed = modulus(sub(div(product[i], probe[i]), d)) <= mul(level, modulus(d));
+        return is_fixed && modulus(change) > mul(level, modulus(solution)) ? change : T{};
+      });
+}
+
+template <class T, class Space>
+class Examiner {
+  using R = RealOf<T>;
+  using View = VectorView<T, Space>;
+  static constexpr double eps = epsilon<R>;
+
+ public:
+  Examiner(const char* op, const System<T, Space>& system, const DriverVectors<T, Space>& vectors)
+      : op_(op), system_(system), v_(vectors) {}
+
+  /// r = b - A x
+  ResidualNorms residual() {
+    const bool is_strided = system_.x.stride() != 1;
+    if (is_strided) copy(system_.x, v_.spare);
+    system_.A(is_strided ? v_.spare : system_.x, v_.r);
+    axpby(1, system_.b, -1, v_.r);
+    if (norm_b_ != 0) return {norms_of(system_, v_.r).at[0], norm_b_};
+    const auto norms = norms_of(system_, v_.r, system_.b);
+    norm_b_ = norms.at[1];
+    return {norms.at[0], norm_b_};
+  }
+
+  /// The norms of r and b with the rows scaled alike, by a rough look that costs two products.
+  ResidualNorms rough_scaled_residual() {
+    if (!has_row_norms()) estimate_row_norms(op_, system_, 2, v_.p, v_.spare, v_.row_norms);
+    return scale_rows();
+  }
+
+  /// The norms of r and b with the rows scaled alike. It leaves in r what x can still mend.
+  ResidualNorms scaled_residual() {
+    need_row_norms();
+    drop_rounding_errors<T, Space>(op_, system_.b, v_.r);
+    return scale_rows();
+  }
+
+  /// Whether the rows' residuals, in the root mean square, are within `rtol` of the terms that they
+  /// are the sums of: |A| |x| + |b|, and what the weakest rows would make of x. This finds a stiff
+  /// region that only weak links hold, and that hasn't moved yet. It comes after a look at the
+  /// rows' norms, and `norm_r` is the plain one.
+  [[nodiscard]] bool is_within_by_rows(double norm_r, double rtol) {
+    fill(v_.p, T{1});
+    divide_by_row_norms(v_.p, v_.p);
+    const auto norms = norms_of(system_, v_.p, system_.x);
+    const double floor = double{norms.at[1]} / norms.at[0];
+    if (norm_r <= rtol * floor * root_of_rows()) return true;
+
+    for (const int number : {0, 1}) {
+      copy(system_.x, v_.spare);
+      fill_probe(op_, system_, number, v_.spare, v_.spare.data());
+      system_.A(v_.spare, number == 0 ? v_.p : v_.r);
+    }
+    add_moduli(op_, v_.p.data(), v_.r.data(), v_.p);
+    residual();
+    divide_by_terms<T, Space>(op_, v_.r.data(), v_.p.data(), system_.b, static_cast<R>(floor),
+                              v_.spare);
+    return root_mean_square(v_.spare) <= rtol;
+  }
+
+  /// Whether r is no more than the rounding errors of A x, whatever the scale of rows and columns.
+  [[nodiscard]] bool is_at_rounding_level() {
+    need_row_norms();
+    copy(system_.x, v_.p);
+    const double terms = norm_of_terms();
+    divide_by_row_norms(v_.r, v_.spare);
+    return is_finite(terms) && norms_of(system_, v_.spare).at[0] <= 12 * eps * terms;
+  }
+
+  [[nodiscard]] bool is_badly_scaled() {
+    need_row_norms();
+    reciprocal(v_.row_norms, v_.spare);
+    return typical_row_ * root_mean_square(v_.spare) > 100;
+  }
+
+  /// How much of its terms is left in A d, for the d that `write(p)` gives: near 0 for a null
+  /// vector.
+  template <class Write>
+  [[nodiscard]] double gain_along(const Write& write) {
+    need_row_norms();
+    write(v_.p);
+    const double left = norm_of_product();
+    return left / norm_of_terms();
+  }
+
+  /// Whether b isn't 0 in a row of zeros.
+  [[nodiscard]] bool has_unreachable_row() {
+    need_row_norms();
+    return has_unreachable_row_;
+  }
+
+  /// Whether the constant vector makes up much of r. That is the null vector
+  /// of a pure Neumann problem, and no solver can take it out of the residual.
+  [[nodiscard]] bool is_residual_near_constant() {
+    fill(v_.p, T{1});
+    T sum = dot(v_.p, v_.r);
+    if (system_.ranks != nullptr)
+      system_.ranks->add(reinterpret_cast<R*>(&sum), sizeof(T) / sizeof(R));
+    return modulus(sum) / static_cast<double>(system_.rows()) > 0.1 * root_mean_square(v_.r);
+  }
+
+  /// Leaves in r the change of x that solves the rows with no entry off the diagonal. False if
+  /// there is none to make.
+  [[nodiscard]] bool find_step_in_fixed_rows() {
+    for (const int number : {0, 1}) {
+      fill_probe(op_, system_, number, v_.p);
+      system_.A(v_.p, v_.spare);
+      if (number == 0) divide(v_.spare, v_.p, v_.r);
+    }
+    step_in_fixed_rows<T, Space>(op_, system_, v_.p.data(), v_.spare.data(), v_.r);
+    return norms_of(system_, v_.r).at[0] > 0;
+  }
+
+  /// Which of A and M is further from Hermitian than `level` on r and p, in words, or null.
+  [[nodiscard]] const char* find_asymmetry(double level) {
+    if (asymmetry<T, Space>(system_, system_.A, v_.r, v_.p, v_.spare) > level)
+      return Real<T> ? "A isn't symmetric, as CG needs" : "A is not Hermitian, as CG needs";
+    if (system_.M != nullptr &&
+        asymmetry<T, Space>(system_, *system_.M, v_.r, v_.p, v_.spare) > level) {
+      return Real<T> ? "the preconditioner isn't symmetric, or varies, which CG doesn't allow"
+                     : "the preconditioner is not Hermitian, or varies, which CG doesn't allow";
+    }
+    return nullptr;
+  }
+
+  /// The same on two probes, which take the place of r and p.
+  [[nodiscard]] const char* probe_asymmetry() {
+    fill_probe(op_, system_, 0, v_.r);
+    fill_probe(op_, system_, 1, v_.p);
+    return find_asymmetry(std::sqrt(eps));
+  }
+
+ private:
+  [[nodiscard]] bool has_row_norms() const { return typical_row_ != 0; }
+
+  void need_row_norms() {
+    if (has_row_norms()) return;
+    estimate_row_norms(op_, system_, 16, v_.p, v_.spare, v_.row_norms);
+    typical_row_ = root_mean_square(v_.row_norms);
+    if (typical_row_ == 0) typical_row_ = 1;
+    fill_empty_rows<T, Space>(op_, T(static_cast<R>(typical_row_)), system_.b, v_.row_norms,
+                              v_.spare);
+    has_unreachable_row_ = norms_of(system_, v_.spare).at[0] > 0;
+  }
+
+  /// That of A p, with the rows scaled alike.
+  [[nodiscard]] double norm_of_product() {
+    system_.A(v_.p, v_.spare);
+    divide_by_row_norms(v_.spare, v_.spare);
+    return norms_of(system_, v_.spare).at[0];
+  }
+
+  /// The same with random signs in p, which keep the terms from cancelling.
+  [[nodiscard]] double norm_of_terms() {
+    fill_probe(op_, system_, 0, v_.p, v_.p.data());
+    return norm_of_product();
+  }
+
+  [[nodiscard]] double root_of_rows() const {
+    return std::sqrt(static_cast<double>(system_.rows()));
+  }
+
+  [[nodiscard]] double root_mean_square(View vector) const {
+    return norms_of(system_, vector).at[0] / root_of_rows();
+  }
+
+  void divide_by_row_norms(VectorView<const T, Space> in, View out) const {
+    divide_rows<T, Space>(op_, v_.row_norms.data(), in, out);
+  }
+
+  ResidualNorms scale_rows() {
+    divide_by_row_norms(v_.r, v_.spare);
+    divide_by_row_norms(system_.b, v_.p);
+    const auto norms = norms_of(system_, v_.spare, v_.p);
+    return {norms.at[0], norms.at[1]};
+  }
+
+  const char* op_;
+  const System<T, Space>& system_;
+  DriverVectors<T, Space> v_;
+  double norm_b_ = 0;       // until it is known
+  double typical_row_ = 0;  // likewise
+  bool has_unreachable_row_ = false;
+};
+
+}  // namespace weft::detail

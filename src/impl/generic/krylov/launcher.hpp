@@ -1,0 +1,168 @@
+// Runs a method's steps from the host: a launch for each pass, and a call for each operator.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include <weft/dense/elementwise.hpp>
+#include <weft/dense/multi_dot.hpp>
+#include <weft/space/detail/await.hpp>
+#include <weft/krylov/detail/system.hpp>
+#include <weft/impl/generic/krylov/kernels.hpp>
+#include <weft/space/detail/host_scratch.hpp>
+
+namespace weft::detail {
+
+/// All that the host sees when it looks.
+template <class T, class Scalars>
+struct Control {
+  Scalars scalars;
+  T dot;  // from a product that fused it
+  RealOf<T> estimates[kept_estimates];
+};
+
+template <SummingPass P>
+struct Conclude {
+  P pass;
+  typename P::Scalars* scalars;
+  typename P::Sums* share = nullptr;  // where they go instead, if other ranks have terms too
+
+  WEFT_HOST_DEVICE void operator()(const typename P::Sums& sums) const {
+    if (share != nullptr) {
+      *share = sums;
+    } else if (!scalars->progress.stopped) {
+      pass.conclude(*scalars, sums);
+    }
+  }
+};
+
+/// Hands on a sum that is in memory, or else one that is known.
+template <SummingPass P>
+struct ConcludeFrom {
+  Conclude<P> conclude;
+  const typename P::Sums* stored;
+  typename P::Sums known{};
+
+  WEFT_HOST_DEVICE void operator()(std::int64_t /*i*/) const {
+    conclude(stored != nullptr ? *stored : known);
+  }
+};
+
+template <class Body, class Scalars>
+struct OnScalars {
+  Body body;
+  Scalars* scalars;
+
+  WEFT_HOST_DEVICE void operator()(std::int64_t /*i*/) const { body(*scalars); }
+};
+
+template <class T, class Space, class Scalars>
+struct Queue {
+  static constexpr bool calls_preconditioners = true;
+
+  const char* op;
+  Space space;
+  System<T, Space> system;
+  Control<T, Scalars>* control;
+
+  [[nodiscard]] VectorView<T, Space> view(const T* vector) const {
+    return {Unchecked{}, space, const_cast<T*>(vector), system.x.size(), 1};
+  }
+
+  void zero(T* vector) const { set_zero(view(vector)); }
+  void precondition(const T* r, T* z) const { (*system.M)(view(r), view(z)); }
+  void multiply(const T* x, T* y) const { system.A(view(x), view(y)); }
+
+  template <Pass P>
+  void sweep(const P& pass) const {
+    Scalars* scalars = &control->scalars;
+    if constexpr (SummingPass<P>) {
+      const auto run = [&](typename P::Sums* share) {
+        Sweeps<Space>::run(op, space, system.x.size(), pass, scalars,
+                           Conclude<P>{pass, scalars, share});
+      };
+      system.ranks != nullptr ? conclude_together(pass, run) : run(nullptr);
+    } else {
+      Sweeps<Space>::run(op, space, system.x.size(), pass, scalars, nullptr);
+    }
+  }
+
+  /// y = A x, and then a pass.
+  template <Pass P>
+  void multiply(const T* x, T* y, const P& pass) const {
+    if constexpr (std::same_as<P, Dot<T, Scalars>>) {
+      if (system.A.fuses) {
+        const auto run = [&](T* dot) {
+          system.A.apply(view(x), view(y), {Fusion<T, Space>::Kind::dot, view(pass.w), dot});
+        };
+        if (system.ranks != nullptr) return conclude_together(pass, run);
+        run(&control->dot);
+        return Backend<Space>::for_each(op, space, 1,
+                                        ConcludeFrom<P>{{pass, &control->scalars}, &control->dot});
+      }
+    }
+    multiply(x, y);
+    sweep(pass);
+  }
+
+  /// out[k] = basis[k] . y
+  void multi_dot(Vectors<T> basis, std::int64_t count, const T* y, T* out) const {
+    using In = VectorView<const T, Space>;
+    MultiDotOps<T, Space>::multi_dot(count, [&](std::int64_t k) -> In { return view(basis[k]); },
+                                     view(y), {Unchecked{}, space, out, count, 1});
+    if (system.ranks == nullptr) return;
+    const HostScratch scratch(static_cast<std::size_t>(count) * sizeof(T));
+    const Region on_host = region(scratch.as<T>(), count);
+    copy_region(space, region(out, count), Serial{}, on_host);
+    add_ranks(scratch.as<T>(), count);
+    copy_region(Serial{}, on_host, space, region(out, count));
+  }
+
+  /// body(scalars), by one thread.
+  template <class Body>
+  void once(const Body& body) const {
+    Backend<Space>::for_each(op, space, 1, OnScalars<Body, Scalars>{body, &control->scalars});
+  }
+
+ private:
+  template <class Sums>
+  void add_ranks(Sums* sums, std::int64_t count) const {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): sums may be one number
+    constexpr auto parts = static_cast<std::int64_t>(sizeof(Sums) / sizeof(RealOf<T>));
+    system.ranks->add(reinterpret_cast<RealOf<T>*>(sums), count * parts);
+  }
+
+  /// `run` writes this rank's sums, unless the method has stopped. Waits.
+  template <SummingPass P, class Run>
+  void conclude_together(const P& pass, const Run& run) const {
+    typename P::Sums sums{};
+    if constexpr (HostSpace<Space>) {
+      run(&sums);
+    } else {
+      sums = await<typename P::Sums>(space, run);
+    }
+    add_ranks(&sums, 1);
+    Backend<Space>::for_each(op, space, 1,
+                             ConcludeFrom<P>{{pass, &control->scalars}, nullptr, sums});
+  }
+};
+
+/// Faster ways for a back end to take many steps. Both return false where they can't.
+template <class Space>
+struct Shortcuts {
+  /// Takes up to `steps` in one kernel, which may find that it can't, and sets `declined`.
+  template <class Method, class Run>
+  static bool iterate(const Method& /*method*/, const Run& /*queue*/, std::int64_t /*steps*/) {
+    return false;
+  }
+  /// Records the work that `queue` gives to the space that it gets. `replay` queues that.
+  static bool record(Space /*space*/, std::unique_ptr<CapturedGraph>& /*recording*/,
+                     FunctionRef<void(Space)> /*queue*/) {
+    return false;
+  }
+  static bool replay(Space /*space*/, const CapturedGraph& /*recording*/) { return false; }
+};
+
+}  // namespace weft::detail

@@ -1,0 +1,64 @@
+#include <weft/krylov/options.hpp>
+
+#include <string>
+
+#include <weft/krylov/detail/system.hpp>
+#include <weft/solvers/names.hpp>
+
+namespace weft {
+
+const char* to_string(SolveStatus status) noexcept {
+  switch (status) {
+    case SolveStatus::converged: return "converged";
+    case SolveStatus::iteration_limit: return "iteration_limit";
+    case SolveStatus::breakdown: return "breakdown";
+    case SolveStatus::not_finite: return "not_finite";
+    case SolveStatus::cancelled: return "cancelled";
+    case SolveStatus::diverged: return "diverged";
+    case SolveStatus::stagnated: return "stagnated";
+    case SolveStatus::singular: return "singular";
+    case SolveStatus::precision_limit: return "precision_limit";
+  }
+  return "unknown";
+}
+
+const char* detail::explain(SolveStatus status, Method method) noexcept {
+  switch (status) {
+    case SolveStatus::converged: return "";
+    case SolveStatus::iteration_limit: return "the limit of iterations came first";
+    case SolveStatus::breakdown:
+      return method == Method::cg ? "A or the preconditioner isn't definite, as CG needs"
+                                  : "the method met a division by zero that no restart avoids";
+    case SolveStatus::not_finite: return "an Inf or NaN was in the input, or arose";
+    case SolveStatus::cancelled: return "the monitor cancelled the solve";
+    case SolveStatus::diverged:
+      return "the residual grew without bound: the method or the preconditioner doesn't suit A";
+    case SolveStatus::stagnated:
+      return "the residual stopped falling: the method or the preconditioner is too weak for A, "
+             "or the system has no solution";
+    case SolveStatus::singular:
+      return "A looks singular and b inconsistent with it, so that there is no solution";
+    case SolveStatus::precision_limit: return "rounding allows no more progress";
+  }
+  return "unknown";
+}
+
+std::size_t detail::place_of_name(const char* op, std::span<const std::string_view> names,
+                                  std::string_view name) {
+  std::string list;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (names[i] == name) return i;
+    list += message(i > 0 ? ", " : "", names[i]);
+  }
+  fail<ArgumentError>(op, ": '", name, "' is none of ", list);
+}
+
+void detail::check_options(const char* op, const SolveOptions& options) {
+  check_not_negative(op, "rtol", options.rtol);
+  check_not_negative(op, "atol", options.atol);
+  check_at_least(op, "max_iterations", options.max_iterations, 0);
+  check_at_least(op, "restart", options.restart, 1);
+  check_at_least(op, "monitor_interval", options.monitor_interval, 1);
+}
+
+}  // namespace weft

@@ -1,0 +1,79 @@
+// Lays out a solve's work space, and hands its method to the driver.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+#include <weft/krylov/detail/system.hpp>
+#include <weft/impl/generic/krylov/bicgstab.hpp>
+#include <weft/impl/generic/krylov/cg.hpp>
+#include <weft/impl/generic/krylov/driver.hpp>
+#include <weft/impl/generic/krylov/gmres.hpp>
+#include <weft/impl/generic/krylov/iteration.hpp>
+
+namespace weft::detail {
+
+inline constexpr std::int64_t control_bytes = 4096;
+
+/// Makes room for a control block, and then for vectors of `n`: the method's, and the driver's.
+template <class T, class Space>
+std::pair<Vectors<T>, DriverVectors<T, Space>> reserve(const char* op, Workspace<Space>& workspace,
+                                                       std::int64_t n, Needs needs) {
+  // An odd count of aligned runs keeps the vectors' elements out of each other's cache sets.
+  constexpr auto run = static_cast<std::int64_t>(allocation_alignment / sizeof(T));
+  const std::int64_t pitch = (div_up(n, run) | 1) * run;
+  const std::int64_t count = needs.vectors + div_up(needs.values, pitch);
+  const auto bytes_of = [&](std::int64_t vectors) {
+    return static_cast<std::int64_t>(
+        checked_bytes(op, vectors, checked_bytes(op, pitch, sizeof(T))));
+  };
+  const std::int64_t bytes = bytes_of(count + DriverVectors<T, Space>::own);
+  auto& memory = workspace.memory;
+  const Space space = memory.space();
+  if (memory.size() - control_bytes < bytes) {
+    memory = Buffer<std::byte, Space>(space);
+    memory = Buffer<std::byte, Space>(op, space, control_bytes + bytes);
+    // Work after the stop may hand an operator a vector that no pass has written.
+    RegionOps<Space>::zero(space, region(memory.data(), control_bytes + bytes_of(count)));
+  }
+  const Vectors<T> work{reinterpret_cast<T*>(memory.data() + control_bytes), pitch};
+  const auto view = [&](std::int64_t k) {
+    return VectorView<T, Space>(Unchecked{}, space, work[k], n, 1);
+  };
+  return {work, {view(0), view(1), view(count), view(count + 1), view(count + 2)}};
+}
+
+template <class T, class Space, Method method>
+SolveResult SolverOps<T, Space, method>::solve(const System<T, Space>& system,
+                                               const SolveOptions& options,
+                                               Workspace<Space>& workspace) {
+  using Named =
+      std::conditional_t<method == Method::cg, Cg<T>,
+                         std::conditional_t<method == Method::bicgstab, Bicgstab<T>, Gmres<T>>>;
+  using Block = Control<T, typename Named::Scalars>;
+  static_assert(sizeof(Block) <= control_bytes);
+  const char* op = name_of(method);
+
+  const Needs needs =
+      Named::needs(system.M != nullptr, min(options.restart, max(system.rows(), 1)));
+  const auto vectors = reserve<T>(op, workspace, system.x.size(), needs);
+  if (system.ranks != nullptr) system.ranks->start();
+
+  std::optional<Iteration<Named, T, Space>> iteration;
+  const auto bind = [&](const System<T, Space>& scaled, Scaling<T> M) {
+    const auto x = scaled.x;
+    iteration.emplace(Named(M, {x.data(), x.stride()}, vectors.first, needs),
+                      Queue<T, Space, typename Named::Scalars>{
+                          op, x.space(), scaled, reinterpret_cast<Block*>(workspace.memory.data())},
+                      needs.cycle, workspace);
+  };
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the driver binds first
+  const auto run = [&](const Start<RealOf<T>>& start) { return iteration->run(start); };
+  return Driver<T, Space>({method, needs.cycle, bind, run}, system, options, vectors.second)
+      .solve();
+}
+
+}  // namespace weft::detail

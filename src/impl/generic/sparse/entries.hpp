@@ -1,0 +1,176 @@
+// Loops over the entries of a CSR pattern, balanced for any row lengths.
+#pragma once
+
+#include <cstdint>
+#include <utility>
+
+#include <weft/dense/elementwise.hpp>
+#include <weft/sparse/detail/patterns.hpp>
+#include <weft/primitives/backend.hpp>
+#include <weft/impl/generic/dense/runs.hpp>
+#include <weft/detail/search.hpp>
+#include <weft/space/atomics.hpp>
+
+namespace weft::detail {
+
+/// The row that holds entry `k`, which is seldom far past `row`.
+template <class Starts>
+WEFT_HOST_DEVICE std::int64_t row_from(const Starts& offsets, std::int64_t rows, std::int64_t row,
+                                       std::int64_t k) {
+  std::int64_t step = 1;
+  for (; row + step < rows && offsets[row + step] <= k; step *= 2) row += step;
+  return lower_bound(offsets, row + 1, min(row + step, rows), k + 1) - 1;
+}
+
+/// `body(row, k)` for each `k` from `begin` up to `end`, in the row that `offsets` give it.
+template <class Space, class Starts, class Body>
+void for_each_entry(const char* op, Space space, Starts offsets, std::int64_t rows,
+                    std::int64_t begin, std::int64_t end, Body body) {
+  // A search serves a span, whose entries neighbouring threads of a GPU take in turn. Eight fill a
+  // sector, and then find their next entries in rows that are near.
+  constexpr std::int64_t abreast = HostSpace<Space> ? 1 : 8;
+  constexpr std::int64_t span = HostSpace<Space> ? 4096 : 256;
+  Backend<Space>::for_each(
+      op, space, div_up(end - begin, span) * abreast, WEFT_LAMBDA(std::int64_t i) {
+        const std::int64_t first = begin + i / abreast * span;
+        std::int64_t row = lower_bound(offsets, 0, rows, first + 1) - 1;
+        std::int64_t row_end = offsets[row + 1];
+        for (std::int64_t k = first + i % abreast; k < min(end, first + span); k += abreast) {
+          if (k >= row_end) {
+            row = row_from(offsets, rows, row + 1, k);
+            row_end = offsets[row + 1];
+          }
+          body(row, k);
+        }
+      });
+}
+
+template <class Space, class Body>
+void for_each_entry(const char* op, const AnyPattern<Space>& A, Body body) {
+  for_each_entry(op, A.space, A.offsets, A.rows, 0, A.entries(), body);
+}
+
+/// Whether `test(row, k)` holds for any entry. Waits.
+template <class Space, class Test>
+bool any_entry(const char* op, const AnyPattern<Space>& A, Test test) {
+  Vector<int, Space> flag(A.space, 1);
+  int* found = flag.data();
+  for_each_entry(
+      op, A, WEFT_LAMBDA(std::int64_t row, std::int64_t k) {
+        if (test(row, k) && atomic_read(found) == 0) weft::atomic_max(found, 1);
+      });
+  return fetch(flag.view(), 0) != 0;
+}
+
+/// How many entries pass `test(row, k)` before each one. Waits.
+template <class Space, class Test>
+Offsets<Space> rank_entries(const char* op, const AnyPattern<Space>& A, Test test) {
+  Vector<std::int64_t, Space> ranks(A.space, A.entries() + 1);
+  std::int64_t* passes = ranks.data();
+  for_each_entry(
+      op, A, WEFT_LAMBDA(std::int64_t row, std::int64_t k) { passes[k] = test(row, k) ? 1 : 0; });
+  return offsets_in_place(std::move(ranks));
+}
+
+/// The entries that `rank_entries` passed, in their order.
+template <class Space>
+Derived<Space> compact(const char* op, const AnyPattern<Space>& A, const Offsets<Space>& kept) {
+  Derived<Space> out{{A.space, A.rows, A.cols, kept.total}, {A.space, kept.total, A.entries()}};
+  const std::int64_t* rank = kept.starts.data();
+  const auto offsets = out.pattern.offsets.out(), columns = out.pattern.columns.out(),
+             origins = out.origins.out();
+  Backend<Space>::for_each(
+      op, A.space, max(A.entries(), A.rows + 1), WEFT_LAMBDA(std::int64_t i) {
+        if (i <= A.rows) offsets.set(i, rank[A.offsets[i]]);
+        if (i >= A.entries() || rank[i] == rank[i + 1]) return;
+        columns.set(rank[i], A.columns[i]);
+        origins.set(rank[i], i);
+      });
+  return out;
+}
+
+template <class Space, class Test>
+Derived<Space> select(const char* op, const AnyPattern<Space>& A, Test test) {
+  return compact(op, A, rank_entries(op, A, test));
+}
+
+/// out[i] = index(i)
+template <class Space, class Index>
+void assign_indices(const char* op, Space space, WritableIndices out, Index index) {
+  Backend<Space>::for_each(
+      op, space, out.size, WEFT_LAMBDA(std::int64_t i) { out.set(i, index(i)); });
+}
+
+template <class Space>
+void copy_indices(const char* op, Space space, AnyIndices from, WritableIndices to) {
+  assign_indices(op, space, to, ReadFrom{from});
+}
+
+/// from[places[i]], each of which is `most` at most.
+template <class Space>
+IndexArray<Space> gathered(const char* op, Space space, AnyIndices from, AnyIndices places,
+                           std::int64_t most) {
+  IndexArray<Space> out(space, places.size, most);
+  assign_indices(op, space, out.out(), WEFT_LAMBDA(std::int64_t i) { return from[places[i]]; });
+  return out;
+}
+
+/// The last place in `list` of each number below `bound`, or -1. Throws ArgumentError for any
+/// other.
+template <class Space>
+Vector<std::int64_t, Space> last_places(const char* op, Space space, AnyIndices list,
+                                        std::int64_t bound) {
+  IndexChecks<Space>::below(op, space, list, bound);
+  Vector<std::int64_t, Space> places(space, bound, uninitialized);
+  fill(places, -1);
+  std::int64_t* last = places.data();
+  Backend<Space>::for_each(
+      op, space, list.size, WEFT_LAMBDA(std::int64_t i) { weft::atomic_max(last + list[i], i); });
+  return places;
+}
+
+/// A pattern with rows of `length(row)`, and unwritten columns and origins up to `most`. Waits.
+template <class Space, class Length>
+Derived<Space> with_lengths(const char* op, Space space, std::int64_t rows, std::int64_t cols,
+                            std::int64_t most, Length length) {
+  const auto [starts, total] = offsets_from(op, space, rows, length);
+  Derived<Space> out{{space, rows, cols, total}, {space, total, most}};
+  copy_indices(op, space, footprint(starts.view()), out.pattern.offsets.out());
+  return out;
+}
+
+/// offsets[i] = how many of the `n` sorted keys are less than `i`. None passes the last offset's
+/// index.
+template <class Space, class Key>
+void offsets_of_sorted(const char* op, Space space, const Key* keys, std::int64_t n,
+                       WritableIndices offsets) {
+  // A key writes the offsets since the one before it. So that no gap can hold one thread up, groups
+  // of offsets that have no key look after themselves.
+  constexpr Key group = 64;
+  const std::int64_t last = offsets.size - 1;
+  Backend<Space>::for_each(
+      op, space, last / group, WEFT_LAMBDA(std::int64_t i) {
+        const std::int64_t below = lower_bound(keys, 0, n, i * group);
+        if (below < n && keys[below] < (i + 1) * group) return;
+        for (std::int64_t j = i * group; j < (i + 1) * group; ++j) offsets.set(j, below);
+      });
+  constexpr int run = 8;  // of keys to a thread: a sector
+  Backend<Space>::for_each(
+      op, space, n / run + 1, WEFT_LAMBDA(std::int64_t i) {
+        const std::int64_t first = i * run;
+        const auto count = static_cast<int>(min(n - first, run));
+        const Key* own = keys + first;
+        Key before = i > 0 ? own[-1] : -1;
+        if (count == run && own[run - 1] == before) return;
+        for (int k = 0; k < min(count + 1, run); ++k) {
+          const Key key = k < count ? own[k] : static_cast<Key>(last);
+          for (Key j = key; j > before; --j) {
+            offsets.set(j, first + k);
+            if (j % group == 0 && j - group > before) j = (before + group) / group * group;
+          }
+          before = key;
+        }
+      });
+}
+
+}  // namespace weft::detail

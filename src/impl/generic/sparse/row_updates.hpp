@@ -1,0 +1,95 @@
+// What the products of every format do with a row's sum.
+#pragma once
+
+#include <cstdint>
+
+#include <weft/sparse/detail/products.hpp>
+#include <weft/detail/arithmetic.hpp>
+#include <weft/primitives/backend.hpp>
+#include <weft/detail/small_array.hpp>
+
+namespace weft::detail {
+
+/// y = alpha * sum + beta * z, which it also returns.
+template <class T, class Space>
+struct UpdateRow {
+  Spmv<T, Space> product;
+
+  [[nodiscard]] bool only_stores() const {
+    const auto is = [](Coefficient<T> factor, T value) {
+      return factor.real == nullptr && factor.value == value;
+    };
+    return is(product.alpha, T{1}) && is(product.beta, T{}) && product.y.stride() == 1;
+  }
+
+  WEFT_HOST_DEVICE T operator()(std::int64_t row, T sum) const {
+    return product.y[row] = combine(product.alpha.get(), sum, product.beta.get(), product.z[row]);
+  }
+};
+
+/// The same with its factors read once, so that a loop over rows keeps them in registers.
+template <class T, HostSpace Space>
+struct UpdateHostRow {
+  T alpha;
+  T beta;
+  bool reads_z = beta != T{};
+  VectorView<const T, Space> z;
+  VectorView<T, Space> y;
+
+  explicit UpdateHostRow(const Spmv<T, Space>& product)
+      : alpha(product.alpha.get()), beta(product.beta.get()), z(product.z), y(product.y) {}
+
+  WEFT_HOST_DEVICE T operator()(std::int64_t row, T sum) const {
+    return y[row] = reads_z ? add(scaled(alpha, sum), scaled(beta, z[row])) : scaled(alpha, sum);
+  }
+};
+
+template <class T, class Space>
+auto row_update(const Spmv<T, Space>& product) {
+  if constexpr (HostSpace<Space>) {
+    return UpdateHostRow<T, Space>(product);
+  } else {
+    return UpdateRow<T, Space>{product};
+  }
+}
+
+/// The product of a matrix with no entries, whose arrays may all be null.
+template <class T, class Space>
+void multiply_by_nothing(const Spmv<T, Space>& product) {
+  Backend<Space>::template map<T>("spmv", product.y.space(), product.y.size(), Constant<T>{},
+                                  UpdateRow<T, Space>{product});
+}
+
+/// `Width` columns of a product with a block, from `first` on. Past the block's last column it
+/// reads that column again, and writes nothing.
+template <class T, int Width, class Space>
+struct Columns {
+  using Sums = SmallArray<T, Width>;
+  static constexpr int width = Width;
+
+  Spmm<T, Space> product;
+  std::int64_t first;
+
+  WEFT_HOST_DEVICE Sums operator[](std::int64_t row) const {
+    Sums x;
+    WEFT_DETAIL_UNROLL
+    for (int j = 0; j < Width; ++j)
+      x.at[j] = product.X(row, min(first + j, product.X.cols() - 1));
+    return x;
+  }
+
+  WEFT_HOST_DEVICE void operator()(std::int64_t row, const Sums& sums) const {
+    WEFT_DETAIL_UNROLL
+    for (int j = 0; j < Width; ++j) {
+      if (first + j >= product.Y.cols()) break;
+      T& y = product.Y(row, first + j);
+      y = combine(product.alpha.get(), sums.at[j], product.beta.get(), y);
+    }
+  }
+};
+
+/// As many as take a cache line of a row-major X from each gather.
+template <class T, class Space>
+using LineOfColumns = Columns<T, 64 / static_cast<int>(sizeof(T)), Space>;
+
+}  // namespace weft::detail

@@ -1,0 +1,130 @@
+// Expands a product into its terms, sorts those by entry, and adds them (Bell, Dalton and Olson,
+// 2012). The work is linear in the terms, and balanced, for any two patterns.
+#pragma once
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include <weft/detail/arithmetic.hpp>
+#include <weft/impl/generic/sparse/entries.hpp>
+#include <weft/impl/generic/sparse/sum_in_order.hpp>
+#include <weft/sparse/spgemm.hpp>
+
+namespace weft::detail {
+
+// On the host a batch stays in the cache. On a GPU it takes some 2 GB, and hides the launches.
+template <class Space>
+inline constexpr std::int64_t terms_in_batch = HostSpace<Space> ? 1 << 17 : 1 << 26;
+
+struct BatchStart {
+  std::int64_t row;
+  std::int64_t term;
+};
+
+/// Batches hold whole rows, so one may be empty or large. `before` counts the terms by A's entry.
+template <class Space>
+Vector<BatchStart, Serial> cut_batches(const char* op, const AnyPattern<Space>& A,
+                                       const Offsets<Space>& before) {
+  const std::int64_t count = before.total / terms_in_batch<Space> + 1;
+  const std::int64_t* terms = before.starts.data();
+  Vector<BatchStart, Space> starts(A.space, count + 1, uninitialized);
+  assign(
+      op, starts.view(), WEFT_LAMBDA(std::int64_t batch) {
+        const std::int64_t row = partition_point(A.rows, [&](std::int64_t r) {
+          return terms[A.offsets[r]] >= batch * terms_in_batch<Space>;
+        });
+        return BatchStart{row, terms[A.offsets[row]]};
+      });
+  return copy_to(Serial{}, starts);
+}
+
+/// The patterns, one below the other.
+template <class Space>
+OwnedPattern<Space> stack(const char* op, Space space, std::int64_t rows, std::int64_t cols,
+                          const std::vector<OwnedPattern<Space>>& parts) {
+  std::int64_t entries = 0;
+  for (const auto& part : parts) entries += part.columns.size();
+  OwnedPattern<Space> whole(space, rows, cols, entries);
+  const auto offsets = whole.offsets.out(), columns = whole.columns.out();
+  std::int64_t first_row = 0, first_entry = 0;
+  for (const auto& owned : parts) {
+    const AnyPattern<Space> part = owned.view();
+    Backend<Space>::for_each(
+        op, space, max(part.rows + 1, part.entries()), WEFT_LAMBDA(std::int64_t i) {
+          if (i <= part.rows) offsets.set(first_row + i, first_entry + part.offsets[i]);
+          if (i < part.entries()) columns.set(first_entry + i, part.columns[i]);
+        });
+    first_row += part.rows;
+    first_entry += part.entries();
+  }
+  return whole;
+}
+
+template <class Space>
+OwnedPattern<Space> SpgemmPatternOps<Space>::expand(const char* op, const AnyPattern<Space>& A,
+                                                    const AnyPattern<Space>& B,
+                                                    FunctionRef<void(ProductTerms<Space>&)> take) {
+  const Space space = A.space;
+  const auto counted = offsets_from(
+      op, space, A.entries(), WEFT_LAMBDA(std::int64_t k) { return B.length(A.columns[k]); });
+  const auto batches = cut_batches(op, A, counted);
+  const auto row_indices = PatternOps<Space>::row_indices(op, A);
+  const AnyIndices before = footprint(counted.starts.view()), row_of = row_indices.view();
+
+  std::vector<OwnedPattern<Space>> parts;
+  for (std::int64_t batch = 0; batch + 1 < batches.size(); ++batch) {
+    const BatchStart from = batches[batch], to = batches[batch + 1];
+    const std::int64_t n = to.term - from.term;
+    IndexArray<Space> storage[] = {
+        {space, n, A.rows}, {space, n, B.cols}, {space, n, A.entries()}, {space, n, B.entries()}};
+    const auto rows = storage[0].out(), columns = storage[1].out(), in_a = storage[2].out(),
+               in_b = storage[3].out();
+    for_each_entry(
+        op, space, before, A.entries(), from.term, to.term,
+        WEFT_LAMBDA(std::int64_t a, std::int64_t term) {
+          const std::int64_t b = B.offsets[A.columns[a]] + term - before[a];
+          const std::int64_t i = term - from.term;
+          rows.set(i, row_of[a] - from.row);
+          columns.set(i, B.columns[b]);
+          in_a.set(i, a);
+          in_b.set(i, b);
+        });
+    auto groups = GroupOps<Space>::group(op, space, to.row - from.row, B.cols, rows, columns);
+    ProductTerms<Space> terms{std::move(groups.starts),
+                              gathered(op, space, in_a, groups.order.view(), A.entries()),
+                              gathered(op, space, in_b, groups.order.view(), B.entries())};
+    take(terms);
+    parts.push_back(std::move(groups.pattern));
+  }
+  return stack(op, space, A.rows, B.cols, parts);
+}
+
+template <class T, class Space>
+void SpgemmOps<T, Space>::sum(const char* op, const ProductTerms<Space>& terms, const T* a,
+                              const T* b, VectorView<T, Space> c) {
+  const AnyIndices starts = terms.starts.view(), in_a = terms.in_a.view(), in_b = terms.in_b.view();
+  Backend<Space>::for_each(
+      op, c.space(), c.size(), WEFT_LAMBDA(std::int64_t e) {
+        c[e] = sum_in_order<T, Space>(starts[e], starts[e + 1],
+                                      [&](std::int64_t i) { return mul(a[in_a[i]], b[in_b[i]]); });
+      });
+}
+
+template <class T, class Space>
+OwnedCsr<T, Space> SpgemmOps<T, Space>::multiply(const char* op, const AnyCsr<T, Space>& A,
+                                                 const AnyCsr<T, Space>& B) {
+  std::vector<Vector<T, Space>> parts;
+  auto pattern = SpgemmPatternOps<Space>::expand(op, A, B, [&](ProductTerms<Space>& terms) {
+    sum(op, terms, A.values, B.values, parts.emplace_back(A.space, terms.entries(), uninitialized));
+  });
+  Vector<T, Space> values(A.space, pattern.columns.size(), uninitialized);
+  std::int64_t first = 0;
+  for (const auto& part : parts) {
+    weft::copy(part, values.view().slice(first, part.size()));
+    first += part.size();
+  }
+  return {std::move(pattern), std::move(values)};
+}
+
+}  // namespace weft::detail

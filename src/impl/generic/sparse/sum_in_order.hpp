@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+
+#include <weft/detail/arithmetic.hpp>
+#include <weft/space/launch_size.hpp>
+#include <weft/space/space.hpp>
+
+namespace weft::detail {
+
+/// term(begin) + term(begin + 1) + ..., of at least one. A GPU loads several before it adds any.
+template <class T, class Space, class Term>
+WEFT_HOST_DEVICE T sum_in_order(std::int64_t begin, std::int64_t end, const Term& term) {
+  constexpr int batch = HostSpace<Space> ? 1 : 4;
+  T sum{};
+  for (std::int64_t first = begin; first < end; first += batch) {
+    T terms[batch];
+    WEFT_DETAIL_UNROLL
+    for (int i = 0; i < batch; ++i) terms[i] = term(min(first + i, end - 1));
+    WEFT_DETAIL_UNROLL
+    for (int i = 0; i < batch; ++i) {
+      if (first + i < end) sum = first + i == begin ? terms[i] : add(sum, terms[i]);
+    }
+  }
+  return sum;
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,120 @@
+// Lays out the values of a CSR matrix in the slices of its pattern.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+
+#include <weft/dense/vector.hpp>
+#include <weft/primitives/backend.hpp>
+#include <weft/impl/generic/dense/runs.hpp>
+#include <weft/impl/generic/tuned/sliced/source.hpp>
+
+namespace weft::detail::sliced {
+
+/// Unlike `==`, it tells the two zeros apart, and holds for a NaN.
+template <Value T>
+WEFT_HOST_DEVICE bool same_bits(T a, T b) {
+  if constexpr (Real<T>) {
+    std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t> bits[2];
+    memcpy(&bits[0], &a, sizeof(T));
+    memcpy(&bits[1], &b, sizeof(T));
+    return bits[0] == bits[1];
+  } else {
+    return same_bits(a.real(), b.real()) && same_bits(a.imag(), b.imag());
+  }
+}
+
+/// Whether each lane of a slice that continues a run has the values of the lane before it.
+template <class T>
+WEFT_HOST_DEVICE bool runs_repeat_values(const CsrSource& source, const Pattern& pattern,
+                                         std::int64_t slice, const T* values) {
+  const LaneMask heads = pattern.headers[slice].heads;
+  bool any = false;
+  Lane head{};
+  for (int lane = 0; lane < lanes; ++lane) {
+    const Lane own = source.lane(pattern, slice, lane);
+    if ((heads >> lane & 1) != 0) {
+      head = own;
+      continue;
+    }
+    for (int step = 0; step < own.length; ++step) {
+      if (!same_bits(values[own[step]], values[head[step]])) return false;
+      any = true;
+    }
+  }
+  return any;
+}
+
+/// Whether single precision holds every one of `count` values exactly. Waits.
+template <class T, class Space>
+bool fit_single(const char* op, Space space, const T* values, std::int64_t count) {
+  if constexpr (std::same_as<T, Single<T>>) return false;
+  const auto loses = WEFT_LAMBDA(std::int64_t k) {
+    return !same_bits(T(static_cast<Single<T>>(values[k])), values[k]);
+  };
+  // A look at the first few settles it for most matrices.
+  const std::int64_t few = min(count, 4096);
+  return find_first(op, space, few, loses) == few && find_first(op, space, count, loses) == count;
+}
+
+/// Decides which slices share values, sets the headers' offsets, and returns how many values are
+/// stored. Waits.
+template <class T, class Space>
+std::int64_t place_values(const char* op, const CsrSource& source, const T* values,
+                          const Pattern& pattern, VectorView<Header, Space> headers) {
+  const Space space = headers.space();
+  const auto [offsets, count] = offsets_from(
+      op, space, pattern.slices(), WEFT_LAMBDA(std::int64_t slice) {
+        headers[slice].shares_values = runs_repeat_values(source, pattern, slice, values);
+        const LaneMask heads = headers[slice].value_heads();
+        int stored = 0;
+        for (int lane = 0; lane < lanes; ++lane) {
+          if ((heads >> lane & 1) != 0) stored += pattern.length(slice, lane);
+        }
+        return div_up(stored, 4) * 4;  // a full step then fills whole 32-byte sectors
+      });
+  const std::int64_t* firsts = offsets.data();
+  Backend<Space>::for_each(
+      op, space, pattern.slices(),
+      WEFT_LAMBDA(std::int64_t slice) { headers[slice].values = firsts[slice]; });
+  return count + overrun;
+}
+
+/// Waits.
+template <class Space>
+bool any_shares_values(const char* op, VectorView<Header, Space> headers) {
+  return find_first(
+             op, headers.space(), headers.size(), WEFT_LAMBDA(std::int64_t slice) {
+               return headers[slice].shares_values;
+             }) < headers.size();
+}
+
+/// Whether the slices that share values can do so with these too. Waits.
+template <class T, class Space>
+bool sharing_holds(const char* op, Space space, const CsrSource& source, const T* values,
+                   const Pattern& pattern) {
+  return pattern.slices() == find_first(
+                                 op, space, pattern.slices(), WEFT_LAMBDA(std::int64_t slice) {
+                                   return pattern.headers[slice].shares_values &&
+                                          !runs_repeat_values(source, pattern, slice, values);
+                                 });
+}
+
+template <class T, class Stored, class Space>
+void fill_values(const char* op, Space space, const CsrSource& source, const T* values,
+                 const Pattern& pattern, Stored* stored) {
+  Backend<Space>::for_each(
+      op, space, pattern.slices() * lanes, WEFT_LAMBDA(std::int64_t i) {
+        const std::int64_t slice = i / lanes;
+        const auto lane = static_cast<int>(i % lanes);
+        const Header header = pattern.headers[slice];
+        if ((header.value_heads() >> lane & 1) == 0) return;
+        const Lane entries = source.lane(pattern, slice, lane);
+        walk_lane(pattern, header, slice, lane, [&](int step, int /*code*/, int at) {
+          stored[header.values + at] = static_cast<Stored>(values[entries[step]]);
+        });
+      });
+}
+
+}  // namespace weft::detail::sliced

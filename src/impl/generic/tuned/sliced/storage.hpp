@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+
+#include <weft/dense/vector.hpp>
+#include <weft/tuned/detail/sliced.hpp>
+
+namespace weft::detail::sliced {
+
+/// Owns what a `Pattern` points to.
+template <class Space>
+struct PatternStorage {
+  PatternStorage(Space space, std::int64_t row_count)
+      : rows(row_count),
+        headers(space),
+        seats(space),
+        codes(space),
+        leaves(space),
+        long_rows(space),
+        first_slots(space),
+        longs_before(space) {}
+
+  std::int64_t rows;
+  Vector<Header, Space> headers;
+  Vector<Seat, Space> seats;
+  Vector<std::uint16_t, Space> codes;
+  Vector<Leaf, Space> leaves;
+  Vector<std::int64_t, Space> long_rows;
+  Vector<std::int64_t, Space> first_slots;
+  Vector<std::int64_t, Space> longs_before;
+
+  [[nodiscard]] Space space() const { return headers.space(); }
+  [[nodiscard]] Pattern view() const {
+    return {rows,
+            div_up(rows, window_rows),
+            leaves.size(),
+            long_rows.size(),
+            headers.data(),
+            seats.data(),
+            codes.data(),
+            leaves.data(),
+            long_rows.data(),
+            first_slots.data(),
+            longs_before.data()};
+  }
+  [[nodiscard]] std::int64_t bytes() const {
+    const auto bytes_of = [](const auto&... arrays) {
+      return ((arrays.size() * std::int64_t{sizeof(*arrays.data())}) + ...);
+    };
+    return bytes_of(headers, seats, codes, leaves, long_rows, first_slots, longs_before);
+  }
+};
+
+}  // namespace weft::detail::sliced

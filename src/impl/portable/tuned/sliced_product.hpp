@@ -1,0 +1,115 @@
+// The products of a sliced matrix on a portable space, with a thread to each lane.
+#pragma once
+
+#include <cstdint>
+
+#include <weft/impl/generic/sparse/row_updates.hpp>
+#include <weft/impl/generic/tuned/sliced/finisher.hpp>
+#include <weft/tuned/detail/sliced.hpp>
+#include <weft/impl/portable/primitives/backend.hpp>
+
+namespace weft::detail {
+
+namespace portable {
+
+/// Sums a lane. A short row's goes to `store`, and one of a long row's leaf to its slot.
+template <class T, class V, class Stored, class X, class Store>
+struct SumLane {
+  sliced::Matrix<Stored> A;
+  X x;
+  Store store;
+  V* leaf_lanes;
+
+  WEFT_HOST_DEVICE void operator()(std::int64_t i) const {
+    const sliced::Pattern& pattern = A.pattern;
+    const std::int64_t slice = i / lanes;
+    const auto lane = static_cast<int>(i % lanes);
+    const V sum = sliced::sum_lane<T, V>(A, slice, lane, x);
+    if (slice >= pattern.row_slices()) {
+      leaf_lanes[pattern.leaves[slice - pattern.row_slices()].slot * lanes + lane] = sum;
+    } else if (const sliced::Seat seat = pattern.seats[i]; seat.length() != sliced::Seat::vacant) {
+      store(i - i % sliced::window_rows + seat.place, sum);
+    }
+  }
+};
+
+template <class V, class Store>
+struct JoinLongRow {
+  sliced::Pattern pattern;
+  const V* leaf_sums;
+  Store store;
+
+  WEFT_HOST_DEVICE void operator()(std::int64_t i) const {
+    const std::int64_t first = pattern.first_slots[i];
+    store(pattern.long_rows[i], tree<any_depth>(pattern.first_slots[i + 1] - first, Sum<V>{},
+                                                ReadFrom{leaf_sums + first}));
+  }
+};
+
+/// store(row, sum) for each row.
+template <class T, class V, class Space, class Stored, class X, class Store>
+void sum_rows(const char* op, Space space, const sliced::Matrix<Stored>& A, const X& x,
+              const Store& store) {
+  const sliced::Pattern& pattern = A.pattern;
+  const std::int64_t leaves = pattern.leaf_count;
+  const Scratch<V, Space> scratch(op, space, leaves * (lanes + 1));
+  V* leaf_lanes = scratch.data();
+  V* leaf_sums = leaf_lanes + leaves * lanes;
+  Backend<Space>::for_each(op, space, pattern.slices() * lanes,
+                           SumLane<T, V, Stored, X, Store>{A, x, store, leaf_lanes});
+  Backend<Space>::template map<V>(
+      op, space, leaves, Subtree<Sum<V>>{{}, leaf_lanes, leaves * lanes}, WriteTo{leaf_sums});
+  Backend<Space>::for_each(op, space, pattern.long_count,
+                           JoinLongRow<V, Store>{pattern, leaf_sums, store});
+}
+
+/// A `Finisher` as the store of a product, and then as the term of its reduction.
+template <class T, class Rows>
+struct KeptRows {
+  Rows rows;
+  T* updated;
+
+  WEFT_HOST_DEVICE void operator()(std::int64_t row, T sum) const {
+    const T value = rows.update(row, sum);
+    if (rows.reduces) updated[row] = value;
+  }
+  WEFT_HOST_DEVICE auto operator()(std::int64_t row) const { return rows.term(row, updated[row]); }
+};
+
+template <class Rows>
+struct FinishWith {
+  Rows rows;
+
+  template <class V>
+  WEFT_HOST_DEVICE void operator()(const V& value) const {
+    rows.finish(value);
+  }
+};
+
+}  // namespace portable
+
+template <PortableSpace Space>
+struct SlicedKernels<Space> {
+  template <class Stored, class T, Finisher<T> Rows>
+  static void multiply(const char* op, const sliced::Matrix<Stored>& A,
+                       VectorView<const T, Space> x, const Rows& rows) {
+    const portable::Scratch<T, Space> updated(op, x.space(), rows.reduces ? A.pattern.rows : 0);
+    const portable::KeptRows<T, Rows> kept{rows, updated.data()};
+    portable::sum_rows<T, T>(op, x.space(), A, x, kept);
+    if (!rows.reduces) return;
+    Backend<Space>::reduce(op, x.space(), A.pattern.rows, rows.reducer, kept,
+                           portable::FinishWith<Rows>{rows});
+  }
+};
+
+template <PortableSpace Space>
+struct SlicedBlockKernels<Space> {
+  template <class Stored, class T>
+  static void multiply(const sliced::Matrix<Stored>& A, const Spmm<T, Space>& product) {
+    using Part = LineOfColumns<T, Space>;
+    for (Part part{product, 0}; part.first < product.Y.cols(); part.first += Part::width)
+      portable::sum_rows<T, typename Part::Sums>("spmm", product.Y.space(), A, part, part);
+  }
+};
+
+}  // namespace weft::detail

@@ -1,0 +1,122 @@
+#include <weft/impl/serial/tuned/simd_slices.hpp>
+
+#include <bit>
+#include <cstdint>
+
+#include <weft/impl/serial/simd/prefetch.hpp>
+#include <weft/impl/serial/simd/dispatch.hpp>
+#include <weft/impl/serial/simd/pack.hpp>
+#include <weft/impl/serial/tuned/slice_walk.hpp>
+
+namespace weft::detail::simd {
+namespace {
+
+using sliced::Header;
+using sliced::Seat;
+
+// Gathers that are asked for ahead of their use. Half as many gain less, and more gain nothing.
+constexpr int lookahead = 64;
+
+/// For a step that the last lane doesn't take. A search without a branch to mispredict.
+int lanes_taking(const Seat* seats, int step) {
+  int count = 0;
+  for (int half = lanes / 2; half > 0; half /= 2) {
+    count += seats[count + half - 1].last_step >= step ? half : 0;
+  }
+  return count;
+}
+
+/// `seats` is null for a leaf.
+template <int Width, class Code, class T, class Stored>
+void sum_lanes(const sliced::Matrix<Stored>& A, const Header header, const Seat* seats, const T* x,
+               T* sums) {
+  const sliced::Pattern& pattern = A.pattern;
+  const std::int64_t wide_codes_left =
+      (pattern.headers[pattern.slices() - 1].codes - header.codes) / 2;
+  Phase<T, Stored, Code> at{
+      .steps = 0,
+      .active = lanes,
+      .heads = header.heads,
+      .shifts = header.shifts,
+      .shares_values = header.shares_values,
+      .lookahead = wide_codes_left < header.steps * lanes + lookahead ? 0 : lookahead,
+      .values = A.values + header.values,
+      .codes = reinterpret_cast<const Code*>(pattern.codes + header.codes),
+      .x = x + header.base,
+      .sums = sums};
+  LaneSums<T, Width>{}.store_to(sums);
+
+  for (int step = 0; step < header.steps;) {
+    const int last = at.active - 1;
+    const int end = seats == nullptr ? header.leaf_length(last) : max(seats[last].length(), 0);
+    at.steps = end - step;
+    if (at.steps > 0) walk<Width>(at);
+    if (end == header.steps) return;
+
+    step = end;
+    at.values += at.steps * at.value_stride();
+    at.codes += at.steps * at.code_stride();
+    at.active = seats == nullptr ? header.last_lanes : lanes_taking(seats, step);
+    at.heads &= first_lanes(at.active);
+    at.shifts &= first_lanes(at.active);
+  }
+}
+
+/// A slice can't start until its header, seats and first codes have come.
+void prefetch_later_slice(const sliced::Pattern& pattern, std::int64_t slice) {
+  constexpr int slices_ahead = 8;
+  constexpr int codes_ahead = 256;
+  prefetch(pattern.headers, slice + slices_ahead);
+  prefetch(pattern.seats, (slice + slices_ahead) * lanes);
+  prefetch(pattern.codes, pattern.headers[slice].codes + codes_ahead);
+}
+
+/// One kernel serves windows and leaves, since it is slow to compile. A leaf gives its total.
+template <class T, class Stored>
+void sum_slices(const sliced::Matrix<Stored>& A, std::int64_t first, int count, const T* x,
+                T* out) {
+  dispatch([=, &A]<int Size>(Register<Size>) {
+    constexpr int width = Size / sizeof(T);
+    for (std::int64_t slice = first; slice < first + count; ++slice) {
+      prefetch_later_slice(A.pattern, slice);
+      const Header& header = A.pattern.headers[slice];
+      const bool is_leaf = slice >= A.pattern.row_slices();
+      const Seat* seats = is_leaf ? nullptr : A.pattern.seats + slice * lanes;
+      // Rows of one length are seated in their order.
+      const bool in_order = !is_leaf && seats[0].last_step == seats[lanes - 1].last_step &&
+                            seats[lanes - 1].place - seats[0].place == lanes - 1;
+      alignas(Size) T seated[lanes];
+      T* sums = in_order ? out + seats[0].place : seated;
+      header.wide ? sum_lanes<width, std::uint32_t>(A, header, seats, x, sums)
+                  : sum_lanes<width, std::uint16_t>(A, header, seats, x, sums);
+      if (is_leaf) {
+        *out = std::bit_cast<LaneSums<T, width>>(seated).total();
+      } else if (!in_order) {
+#pragma GCC unroll 32
+        for (int lane = 0; lane < lanes; ++lane) out[seats[lane].place] = seated[lane];
+      }
+    }
+  });
+}
+
+}  // namespace
+
+template <Real T, Real Stored>
+void SliceKernels<T, Stored>::sum_window(const sliced::Matrix<Stored>& A, std::int64_t window,
+                                         const T* x, T* sums) {
+  sum_slices(A, window * sliced::window_slices, sliced::window_slices, x, sums);
+}
+
+template <Real T, Real Stored>
+T SliceKernels<T, Stored>::sum_leaf(const sliced::Matrix<Stored>& A, std::int64_t leaf,
+                                    const T* x) {
+  T sum{};
+  sum_slices(A, A.pattern.row_slices() + leaf, 1, x, &sum);
+  return sum;
+}
+
+template struct SliceKernels<float, float>;
+template struct SliceKernels<double, float>;
+template struct SliceKernels<double, double>;
+
+}  // namespace weft::detail::simd
