@@ -28,31 +28,24 @@ def run(arguments):
     return done.returncode == 0, done.stdout
 
 
-def _sources(source, build, flags=()):
-    """The project's files that a compiled one stands for, each with the flags that it adds."""
+def _sources(source, build):
+    """The project's files that a compiled one stands for. weft_unit wraps several in one."""
     if build not in source.parents:
-        yield source, flags
-        return
-    # weft_source_for_space wraps a source in a file that defines one macro, and a unity build wraps
-    # several.
-    text = source.read_text()
-    macro = re.match(r"#define (\w+) (\S+)\n", text)
-    for name in re.findall(r'^#include "(/.+)"', text, re.MULTILINE):
-        yield from _sources(Path(name).resolve(), build, (f"-D{macro[1]}={macro[2]}",) if macro else flags)
+        return [source]
+    return [Path(name) for name in re.findall(r'^#include "(/.+)"', source.read_text(), re.MULTILINE)]
 
 
 def _parse(entry, build):
     compiler, *words = shlex.split(re.sub(r"-isystem[ =]", "-isystem", entry["command"]))
-    given = [w for w in words if w.startswith(("-D", "-I", "-isystem", "-fopenmp", "-m"))]
-    for source, added in _sources(Path(entry["file"]).resolve(), build):
-        macros = sorted({flag for flag in [*given, *added] if flag.startswith("-D")})
-        flags = macros + [flag for flag in given if not flag.startswith("-D")]
-        yield source, Command(compiler, "cu" in words, tuple(flags))
+    macros = sorted({word for word in words if word.startswith("-D")})
+    others = [word for word in words if word.startswith(("-I", "-isystem", "-fopenmp", "-m"))]
+    for source in _sources(Path(entry["file"]).resolve(), build):
+        yield source.resolve(), Command(compiler, "cu" in words, (*macros, *others))
 
 
 def _packages(path):
     """Those of the optional packages that a file is named for."""
-    return {name for name in ("kokkos", "mpi") if name in path.relative_to(ROOT).with_suffix("").parts}
+    return {name for name in ("kokkos", "mpi") if re.search(rf"(^|/){name}[/._]", str(path.relative_to(ROOT)))}
 
 
 class Commands:

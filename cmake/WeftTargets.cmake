@@ -15,20 +15,27 @@ function(weft_own_target target)
   endif()
 endfunction()
 
-# Sets `result` to a generated file that compiles `source` with `macro` defined as `space`, through
-# nvcc if `language` is CUDA.
-function(weft_source_for_space result source macro space language)
-  cmake_path(ABSOLUTE_PATH source)
-  cmake_path(RELATIVE_PATH source OUTPUT_VARIABLE name)
-  cmake_path(REMOVE_EXTENSION name)
-  string(TOLOWER ${space} folder)
-  set(wrapper "${CMAKE_CURRENT_BINARY_DIR}/${folder}/${name}.cpp")
-  if(language STREQUAL "CUDA")
-    cmake_path(REPLACE_EXTENSION wrapper .cu)
+# Adds the files to `target` as one translation unit, the generated file `name`, whose extension
+# picks the compiler. They then share their headers and their templates' instances, which is most of
+# what a file costs to compile.
+function(weft_unit target name)
+  set(text "")
+  foreach(source IN LISTS ARGN)
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    string(APPEND text "#include \"${source}\"\n")
+  endforeach()
+  set(unit "${CMAKE_CURRENT_BINARY_DIR}/units/${target}/${name}")
+  file(CONFIGURE OUTPUT "${unit}" CONTENT "${text}" @ONLY)
+  target_sources(${target} PRIVATE "${unit}")
+  # One file's local names may shadow another's. GCC takes an included file for a header, in which a
+  # class has no business using a local type.
+  if(name MATCHES "\\.cpp$")
+    set_source_files_properties("${unit}" TARGET_DIRECTORY ${target} PROPERTIES
+      COMPILE_OPTIONS "-Wno-shadow;$<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>")
+  else()
+    set_source_files_properties("${unit}" TARGET_DIRECTORY ${target} PROPERTIES
+      COMPILE_OPTIONS -Xcompiler=-Wno-subobject-linkage)
   endif()
-  file(CONFIGURE OUTPUT "${wrapper}" CONTENT
-       "#define ${macro} weft::${space}\n#include \"${source}\"  // NOLINT\n")
-  set(${result} "${wrapper}" PARENT_SCOPE)
 endfunction()
 
 # Adds sources that hold lambdas for the device, and so go through nvcc in a build with CUDA.

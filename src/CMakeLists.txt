@@ -11,55 +11,19 @@ target_include_directories(weft PUBLIC
   "$<BUILD_INTERFACE:${generated}>"
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 
-target_sources(weft PRIVATE
-  impl/serial/blas.cpp
-  impl/serial/blas_gate.cpp
-  impl/serial/blocked_product.cpp
-  impl/serial/farthest_pair.cpp
-  impl/serial/index_primitives.cpp
-  impl/serial/simd/dispatch.cpp
-  impl/serial/simd/slices.cpp
-  impl/serial/simd/vectors.cpp
-  impl/serial/scratch.cpp
-  runtime/array_checks.cpp
-  runtime/checks.cpp
-  runtime/control_group.cpp
-  runtime/format.cpp
-  runtime/host_memory.cpp
-  runtime/overlap.cpp
-  runtime/region.cpp
-  runtime/solve.cpp
-  runtime/spectrum.cpp
-  runtime/tuning.cpp)
+# Each module has one file of instances for the host's spaces, and one for CUDA. They take longest,
+# and so come first.
+if(WEFT_ENABLE_CUDA)
+  file(GLOB sources CONFIGURE_DEPENDS impl/cuda/*/*.cu)
+  target_sources(weft PRIVATE ${sources})
+endif()
+file(GLOB sources CONFIGURE_DEPENDS impl/serial/*/*.cpp)
+target_sources(weft PRIVATE ${sources})
 
-set(units
-  csr
-  csr_structure
-  dense_product
-  elementwise
-  farthest_pair
-  formats
-  keys
-  matrix_values
-  patterns
-  preconditioners
-  reductions
-  region
-  scans
-  solvers
-  statistics
-  tune
-  tuned_products)
-foreach(space IN LISTS WEFT_SPACES)
-  string(TOUPPER ${space} language)
-  foreach(unit IN LISTS units)
-    weft_source_for_space(source units/${unit}.cpp WEFT_UNIT_SPACE ${space} ${language})
-    target_sources(weft PRIVATE "${source}")
-  endforeach()
-  # This one launches nothing itself, and so needs no nvcc.
-  weft_source_for_space(source units/dynamic.cpp WEFT_UNIT_SPACE ${space} CXX)
-  target_sources(weft PRIVATE "${source}")
-endforeach()
+file(GLOB sources CONFIGURE_DEPENDS base/*.cpp)
+weft_unit(weft base.cpp ${sources})
+file(GLOB sources CONFIGURE_DEPENDS impl/generic/*/*.cpp)
+weft_unit(weft generic.cpp ${sources})
 
 target_compile_features(weft PUBLIC cxx_std_20)
 target_link_libraries(weft PRIVATE ZLIB::ZLIB Threads::Threads ${CMAKE_DL_LIBS})
@@ -79,52 +43,31 @@ target_compile_options(weft PRIVATE
 target_compile_options(weft PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-Xfatbin=-compress-all>")
 
 # Packs pass only between the functions of one kernel, so their calling convention is no matter.
-set_source_files_properties(impl/serial/simd/vectors.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)
+set_source_files_properties(impl/serial/dense/simd_vectors.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)
 # Its remaining loops are over a few lanes, and run slower vectorised.
-set_source_files_properties(impl/serial/simd/slices.cpp PROPERTIES
+set_source_files_properties(impl/serial/tuned/simd_slices.cpp PROPERTIES
   COMPILE_OPTIONS "-Wno-psabi;-fno-tree-vectorize")
 
 # BLAS is loaded by the first dense product, so that other programs never map it.
 set(blas_files ${BLAS_LIBRARIES})
 list(FILTER blas_files INCLUDE REGEX "\\.so(\\.[0-9]+)*$")
 list(JOIN blas_files ":" blas_files)
-set_source_files_properties(impl/serial/blas.cpp PROPERTIES
+set_source_files_properties(impl/serial/dense/blas.cpp PROPERTIES
   COMPILE_DEFINITIONS "WEFT_BLAS_FILES=\"${blas_files}\"")
 
 if(WEFT_ENABLE_OPENMP)
-  target_sources(weft PRIVATE
-    impl/openmp/handover.cpp
-    impl/openmp/space.cpp
-    impl/openmp/team.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS impl/openmp/*/*.cpp)
+  weft_unit(weft openmp.cpp ${sources})
   target_link_libraries(weft PRIVATE OpenMP::OpenMP_CXX)
 endif()
 
 if(WEFT_ENABLE_CUDA)
-  target_sources(weft PRIVATE
-    impl/cuda/check.cpp
-    impl/cuda/cublas.cu
-    impl/cuda/cusparse_matrix.cu
-    impl/cuda/deferred_error.cpp
-    impl/cuda/deferred_free.cpp
-    impl/cuda/device.cpp
-    impl/cuda/driver.cpp
-    impl/cuda/farthest_pair.cu
-    impl/cuda/index_primitives.cu
-    impl/cuda/mailbox.cpp
-    impl/cuda/occupancy.cpp
-    impl/cuda/pinned_managed.cpp
-    impl/cuda/pool.cpp
-    impl/cuda/reaper.cpp
-    impl/cuda/runtime.cpp
-    impl/cuda/scratch.cpp
-    impl/cuda/shared_library.cpp
-    impl/cuda/solvers/graph.cpp
-    impl/cuda/stopwatch.cpp
-    impl/cuda/stream.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS impl/cuda/*/*.cpp)
+  weft_unit(weft cuda_runtime.cpp ${sources})
   target_compile_options(weft PUBLIC "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>")
   target_compile_definitions(weft PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:WEFT_DETAIL_DEVICE_LAMBDAS>")
   target_link_libraries(weft PRIVATE CUDA::cudart_static)
-  set_source_files_properties(impl/cuda/shared_library.cpp PROPERTIES
+  set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/units/weft/cuda_runtime.cpp" PROPERTIES
     COMPILE_DEFINITIONS "WEFT_CUDA_LIBRARY_DIR=\"${CUDAToolkit_LIBRARY_DIR}\"")
 endif()
 

@@ -147,10 +147,11 @@ void declare(CLI::App& app, Request& request) {
       .matrix()
       .file("--rhs", request.rhs, "The vector b (default: A times ones)")
       .file("--x0", request.x, "The first guess (default: zeros)")
-      .choice("--solver", request.solver, {weft::method_names.begin(), weft::method_names.end()},
+      .choice("--solver", request.solver,
+              {weft::method_names().begin(), weft::method_names().end()},
               "The method (default: one that suits A)")
       .choice("--precond", request.precond,
-              {weft::preconditioner_names.begin(), weft::preconditioner_names.end()},
+              {weft::preconditioner_names().begin(), weft::preconditioner_names().end()},
               "The preconditioner (default: one that suits A)")
       .number("--restart", request.solve.restart, "The iterations in a cycle of gmres")
       .number("--block-size", request.preconditioning.block_size,

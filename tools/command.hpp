@@ -5,9 +5,11 @@
 #include <optional>
 #include <string>
 
+#include <weft/formats/registry.hpp>
 #include <weft/io/limits.hpp>
-#include <weft/solvers/names.hpp>
+#include <weft/krylov/any_solver.hpp>
 #include <weft/krylov/options.hpp>
+#include <weft/precond/registry.hpp>
 
 #include "report.hpp"
 

@@ -1,4 +1,5 @@
 #include "history.hpp"
+#include <weft/io/output.hpp>
 
 #include <algorithm>
 #include <array>
@@ -116,7 +117,7 @@ void check_history_path(const std::string& path) {
 void save_history(const std::string& path, const std::string& title,
                   const std::vector<double>& residuals) {
   if (path.empty()) return;
-  save_text(path, extension_of(path) == ".csv" ? table(residuals) : plot(title, residuals));
+  weft::write_file(path, extension_of(path) == ".csv" ? table(residuals) : plot(title, residuals));
 }
 
 }  // namespace command

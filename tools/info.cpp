@@ -1,5 +1,6 @@
 #include <cstdint>
 #include <string>
+#include <weft/io/output.hpp>
 
 #include "command.hpp"
 #include "inputs.hpp"
@@ -59,7 +60,7 @@ Report info(const Request& request) {
         report.add("index_bits", std::int64_t{8 * sizeof(Index)});
         report.add("offset_bits", std::int64_t{8 * sizeof(Offset)});
         add_sizes(report, threaded);
-        if (!request.output.empty()) save_text(request.output, Spy(A).svg(request.matrix));
+        if (!request.output.empty()) weft::write_file(request.output, Spy(A).svg(request.matrix));
       },
       matrix);
   return report;

@@ -10,7 +10,7 @@
 
 #include <weft/error.hpp>
 
-#include <weft/io/detail/output_file.hpp>
+#include <weft/io/output.hpp>
 #include "problems.hpp"
 
 namespace command {
@@ -54,7 +54,7 @@ File input(const char* role, const std::string& path) {
 File output(const char* role, const std::string& path) {
   if (path == "-" || std::filesystem::exists(path))
     return {role, path, identify(path, STDOUT_FILENO)};
-  const std::filesystem::path target = weft::detail::io::follow_links(path);
+  const std::filesystem::path target = weft::output_target(path);
   std::optional<Identity> identity = identify(target.parent_path() / ".", STDOUT_FILENO);
   if (identity) identity->new_name = target.filename();
   return {role, path, identity};
@@ -84,7 +84,7 @@ void check_outputs(const Request& request) {
   std::vector<File> outputs;
   const auto add = [&](const char* role, const std::string& path, bool may_replace_x) {
     if (path.empty()) return;
-    weft::detail::io::OutputFile::check(path);
+    weft::check_writable(path);
     const File file = output(role, path);
     refuse_same(file, matrix);
     refuse_same(file, rhs);

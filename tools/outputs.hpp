@@ -25,7 +25,4 @@ void save(const std::string& path, const Vector& x) {
   weft::write_matrix_market(path, host);
 }
 
-/// A file is replaced whole or not at all, and "-" is standard output. Throws FileError.
-void save_text(const std::string& path, const std::string& text);
-
 }  // namespace command

@@ -11,7 +11,7 @@ namespace {
 
 constexpr int side = 512;  // of the plot, in pixels
 constexpr int margin = 24;
-constexpr int top = 64;
+constexpr int heading = 64;
 // From sparse to dense. The lightest still shows on white, so that a lone entry isn't lost.
 constexpr std::array shades{"#9cc3e4", "#74a9d6", "#4e8dc4", "#2f70ad", "#1a538e", "#0b376b"};
 
@@ -45,9 +45,10 @@ std::string Spy::svg(const std::string& title) const {
   const auto pixels = [&](std::int64_t extent) {
     return std::max(std::lround(side * static_cast<double>(extent) / longest), side / 8L);
   };
-  const std::string frame = R"( x=")" + number(margin) + R"(" y=")" + number(top) + R"(" width=")" +
-                            number(pixels(cols_)) + R"(" height=")" + number(pixels(rows_)) + '"';
-  const std::int64_t bottom = top + pixels(rows_);
+  const std::string frame = R"( x=")" + number(margin) + R"(" y=")" + number(heading) +
+                            R"(" width=")" + number(pixels(cols_)) + R"(" height=")" +
+                            number(pixels(rows_)) + '"';
+  const std::int64_t bottom = heading + pixels(rows_);
 
   std::string out =
       R"(<svg xmlns="http://www.w3.org/2000/svg" font-family="sans-serif" font-size="13" width=")" +

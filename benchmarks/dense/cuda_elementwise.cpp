@@ -6,7 +6,7 @@ namespace {
 
 /// `call(x, y, z)` reads or writes `passes` vectors, and leaves its result in z.
 template <class T, class Call>
-void add(const std::string& name, double passes, Call call) {
+void add_elementwise(const std::string& name, double passes, Call call) {
   add_contest(sizeof(T) == 8 ? "cuda/elementwise/double" : "cuda/elementwise/float", name,
               [=](const Judge& judge) {
                 constexpr std::int64_t n = std::int64_t{1} << 27;
@@ -30,14 +30,18 @@ void add(const std::string& name, double passes, Call call) {
 
 template <class T>
 void add_all() {
-  add<T>("fill", 1, [](const auto&, const auto&, auto& z) { weft::fill(z, 2); });
-  add<T>("iota", 1, [](const auto&, const auto&, auto& z) { weft::iota(z); });
-  add<T>("scale", 2, [](const auto&, const auto&, auto& z) { weft::scale(-1, z); });
-  add<T>("abs", 2, [](const auto& x, const auto&, auto& z) { weft::abs(x, z); });
-  add<T>("reciprocal", 2, [](const auto& x, const auto&, auto& z) { weft::reciprocal(x, z); });
-  add<T>("axpby", 3, [](const auto& x, const auto&, auto& z) { weft::axpby(2, x, 0.5, z); });
-  add<T>("multiply", 3, [](const auto& x, const auto& y, auto& z) { weft::multiply(x, y, z); });
-  add<T>("divide", 3, [](const auto& x, const auto& y, auto& z) { weft::divide(x, y, z); });
+  add_elementwise<T>("fill", 1, [](const auto&, const auto&, auto& z) { weft::fill(z, 2); });
+  add_elementwise<T>("iota", 1, [](const auto&, const auto&, auto& z) { weft::iota(z); });
+  add_elementwise<T>("scale", 2, [](const auto&, const auto&, auto& z) { weft::scale(-1, z); });
+  add_elementwise<T>("abs", 2, [](const auto& x, const auto&, auto& z) { weft::abs(x, z); });
+  add_elementwise<T>("reciprocal", 2,
+                     [](const auto& x, const auto&, auto& z) { weft::reciprocal(x, z); });
+  add_elementwise<T>("axpby", 3,
+                     [](const auto& x, const auto&, auto& z) { weft::axpby(2, x, 0.5, z); });
+  add_elementwise<T>("multiply", 3,
+                     [](const auto& x, const auto& y, auto& z) { weft::multiply(x, y, z); });
+  add_elementwise<T>("divide", 3,
+                     [](const auto& x, const auto& y, auto& z) { weft::divide(x, y, z); });
 }
 
 const Registration add_cuda_elementwise([] {

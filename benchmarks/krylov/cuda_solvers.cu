@@ -1,8 +1,8 @@
 // The solvers with Jacobi, beside loops of cuSPARSE and cuBLAS calls.
 #include <memory>
 
-#include "support/definite.hpp"
 #include "krylov/vendor_solvers.cuh"
+#include "support/definite.hpp"
 
 namespace bench {
 namespace {

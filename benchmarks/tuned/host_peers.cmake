@@ -2,7 +2,7 @@
 
 find_package(Eigen3 3.4 QUIET NO_MODULE)
 if(Eigen3_FOUND)
-  target_sources(weft_benchmarks PRIVATE host_solvers.cpp peer_eigen.cpp)
+  target_sources(weft_benchmarks PRIVATE krylov/host_solvers.cpp tuned/peer_eigen.cpp)
   target_link_libraries(weft_benchmarks PRIVATE Eigen3::Eigen)
   if(WEFT_ENABLE_OPENMP)
     target_link_libraries(weft_benchmarks PRIVATE OpenMP::OpenMP_CXX)
@@ -14,7 +14,7 @@ find_path(WEFT_KOKKOS_KERNELS_INCLUDE KokkosSparse_spmv.hpp PATH_SUFFIXES trilin
 find_library(WEFT_KOKKOS_KERNELS_LIBRARY trilinos_kokkoskernels)
 find_library(WEFT_KOKKOS_CORE_LIBRARY trilinos_kokkoscore)
 if(WEFT_KOKKOS_KERNELS_INCLUDE AND WEFT_KOKKOS_KERNELS_LIBRARY AND WEFT_KOKKOS_CORE_LIBRARY)
-  target_sources(weft_benchmarks PRIVATE peer_kokkos_kernels.cpp)
+  target_sources(weft_benchmarks PRIVATE tuned/peer_kokkos_kernels.cpp)
   target_include_directories(weft_benchmarks SYSTEM PRIVATE "${WEFT_KOKKOS_KERNELS_INCLUDE}")
   target_link_libraries(weft_benchmarks PRIVATE
     "${WEFT_KOKKOS_KERNELS_LIBRARY}" "${WEFT_KOKKOS_CORE_LIBRARY}")
@@ -27,7 +27,7 @@ if(WEFT_ENABLE_OPENMP)
   find_package(MKL QUIET CONFIG)
 endif()
 if(MKL_FOUND)
-  target_sources(weft_benchmarks PRIVATE peer_mkl.cpp)
+  target_sources(weft_benchmarks PRIVATE tuned/peer_mkl.cpp)
   target_link_libraries(weft_benchmarks PRIVATE MKL::MKL)
   # MKL's prefix may hold another OpenMP runtime under GCC's name, so the system's comes first.
   target_link_options(weft_benchmarks BEFORE PRIVATE

@@ -11,9 +11,9 @@
 
 #include <weft/dense/array_ops.hpp>
 #include <weft/dense/copy.hpp>
-#include <weft/sparse/detail/owned_csr.hpp>
 #include <weft/detail/search.hpp>
-#include <weft/formats/options.hpp>
+#include <weft/formats/registry.hpp>
+#include <weft/sparse/detail/owned_csr.hpp>
 #include <weft/sparse/spmv.hpp>
 
 namespace weft {

@@ -1,4 +1,5 @@
-// All of weft. Under a host compiler it includes no CUDA header.
+// All of weft. The registries bring the formats and the preconditioners.
+// Under a host compiler it includes no CUDA header.
 #pragma once
 
 #include <weft/complex.hpp>
@@ -17,7 +18,6 @@
 #include <weft/dense/reduce.hpp>
 #include <weft/dense/reduce_groups.hpp>
 #include <weft/dense/reducer_adaptors.hpp>
-#include <weft/primitives/reducers.hpp>
 #include <weft/dense/reductions.hpp>
 #include <weft/dense/scalar.hpp>
 #include <weft/dense/scan.hpp>
@@ -29,17 +29,27 @@
 #include <weft/dense/vector.hpp>
 #include <weft/dense/vector_view.hpp>
 #include <weft/error.hpp>
+#include <weft/formats/convert.hpp>
+#include <weft/formats/csr_variants.hpp>
+#include <weft/formats/dynamic_matrix.hpp>
+#include <weft/formats/entries.hpp>
+#include <weft/formats/options.hpp>
+#include <weft/formats/registry.hpp>
+#include <weft/formats/spmv_rows.hpp>
 #include <weft/io/matrix_market.hpp>
-#include <weft/macros.hpp>
-#include <weft/print.hpp>
-#include <weft/precond/chebyshev.hpp>
-#include <weft/precond/factors.hpp>
-#include <weft/precond/jacobi.hpp>
-#include <weft/krylov/detail/solver.hpp>
-#include <weft/precond/linear_operator.hpp>
-#include <weft/solvers/names.hpp>
-#include <weft/precond/registry.hpp>
+#include <weft/io/output.hpp>
+#include <weft/krylov/any_solver.hpp>
+#include <weft/krylov/bicgstab.hpp>
+#include <weft/krylov/cg.hpp>
+#include <weft/krylov/gmres.hpp>
 #include <weft/krylov/options.hpp>
+#include <weft/macros.hpp>
+#include <weft/precond/linear_operator.hpp>
+#include <weft/precond/operator.hpp>
+#include <weft/precond/registry.hpp>
+#include <weft/precond/smoother.hpp>
+#include <weft/primitives/reducers.hpp>
+#include <weft/print.hpp>
 #include <weft/space/atomics.hpp>
 #include <weft/space/check.hpp>
 #include <weft/space/cuda.hpp>
@@ -53,34 +63,21 @@
 #include <weft/space/stream.hpp>
 #include <weft/sparse/add.hpp>
 #include <weft/sparse/assembler.hpp>
-#include <weft/formats/convert.hpp>
 #include <weft/sparse/csr_matrix.hpp>
 #include <weft/sparse/csr_view.hpp>
 #include <weft/sparse/cusparse_matrix.hpp>
 #include <weft/sparse/diagonal.hpp>
 #include <weft/sparse/dirichlet.hpp>
-#include <weft/formats/dynamic_matrix.hpp>
-#include <weft/formats/entries.hpp>
-#include <weft/formats/options.hpp>
-#include <weft/formats/bsr.hpp>
-#include <weft/formats/coo.hpp>
-#include <weft/formats/csr_variants.hpp>
-#include <weft/formats/dia.hpp>
-#include <weft/formats/ell.hpp>
-#include <weft/formats/hdc.hpp>
-#include <weft/formats/hyb.hpp>
-#include <weft/formats/sell.hpp>
 #include <weft/sparse/fused.hpp>
 #include <weft/sparse/matrix_statistics.hpp>
 #include <weft/sparse/norms.hpp>
 #include <weft/sparse/spgemm.hpp>
 #include <weft/sparse/spmm.hpp>
 #include <weft/sparse/spmv.hpp>
-#include <weft/tuned/spmv_reduce.hpp>
-#include <weft/formats/spmv_rows.hpp>
 #include <weft/sparse/structure.hpp>
 #include <weft/sparse/transpose.hpp>
 #include <weft/sparse/triplets.hpp>
+#include <weft/tuned/spmv_reduce.hpp>
 #include <weft/tuned/tuned_matrix.hpp>
 #include <weft/tuned/tuning.hpp>
 #include <weft/value.hpp>

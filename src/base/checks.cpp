@@ -8,8 +8,6 @@
 #include <cstdint>
 #include <limits>
 
-#include <weft/sparse/csr_view.hpp>
-
 namespace weft::detail {
 namespace {
 
@@ -47,6 +45,16 @@ void check_pointer(const char* op, const char* name, const void* data, std::int6
   }
 }
 
+std::size_t place_of_name(const char* op, std::span<const std::string_view> names,
+                          std::string_view name) {
+  std::string list;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (names[i] == name) return i;
+    list += message(i > 0 ? ", " : "", names[i]);
+  }
+  fail<ArgumentError>(op, ": '", name, "' is none of ", list);
+}
+
 void check_not_negative(const char* op, const char* name, double value) {
   if (!std::isfinite(value) || value < 0) {
     fail<ArgumentError>(op, ": ", name, " is ", value, ", but must be finite and at least 0");
@@ -61,25 +69,6 @@ void check_slice(std::int64_t size, std::int64_t first, std::int64_t count, std:
     fail<DimensionError>("slice: ", count, " elements from ", first, ", ", step,
                          " apart, don't fit in ", size);
   }
-}
-
-void check_csr_shape(const char* op, std::int64_t rows, std::int64_t cols, std::int64_t entries,
-                     std::size_t index_bytes, std::size_t offset_bytes) {
-  constexpr std::int64_t max_32 = std::numeric_limits<std::int32_t>::max();
-  if (rows < 0 || cols < 0 || entries < 0) {
-    fail<DimensionError>(op, ": ", rows, " x ", cols, " with ", entries,
-                         " entries; no size may be negative");
-  }
-  if (index_bytes == 4 && std::max(rows, cols) > max_32) {
-    fail<LimitError>(op, ": ", rows, " x ", cols, " is past the ", max_32,
-                     " that 32-bit indices reach; make Index a std::int64_t");
-  }
-  if (offset_bytes == 4 && entries > max_32) {
-    fail<LimitError>(op, ": ", entries, " entries are past the ", max_32,
-                     " that 32-bit offsets reach; make Offset a std::int64_t");
-  }
-  if (rows >= max_bytes / 8)
-    fail<LimitError>(op, ": ", rows, " rows are more than any memory holds");
 }
 
 }  // namespace weft::detail

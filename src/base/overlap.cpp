@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <numeric>
 
-#include <weft/dense/detail/copy_region.hpp>
+#include <weft/detail/region.hpp>
 
 namespace weft::detail {
 namespace {

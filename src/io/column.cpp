@@ -15,11 +15,9 @@ namespace {
 
 using Kind = Cell::Kind;
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr std::string_view blanks = " \t\f\v\n";
 constexpr std::string_view separators = " \t\f\v\n,;";
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
 bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 

@@ -10,6 +10,10 @@
 
 namespace weft::detail::io {
 
+inline constexpr std::size_t npos = std::string_view::npos;
+
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
 [[nodiscard]] std::string lowercase(std::string_view word);
 /// A piece of a file, made short and printable for a message.
 [[nodiscard]] std::string quoted(std::string_view word);

@@ -5,7 +5,7 @@
 #include <weft/io/matrix_market.hpp>
 
 #include "instantiate.hpp"
-#include <weft/io/detail/output_file.hpp>
+#include "output_file.hpp"
 
 namespace weft::detail {
 namespace {

@@ -6,7 +6,8 @@ find_package(nlohmann_json 3.9 REQUIRED)
 
 # same_bytes.cpp compares `space` with Serial.
 function(weft_command_test target label space)
-  add_executable(${target} ../support/main.cpp same_bytes.cpp ${ARGN})
+  add_executable(${target})
+  weft_unit(${target} all.cpp ${main} same_bytes.cpp ${ARGN})
   target_compile_definitions(${target} PRIVATE
     WEFT_TEST_SPACE=weft::${space} "WEFT_COMMAND=\"$<TARGET_FILE:weft_command>\"")
   target_link_libraries(${target} PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)

@@ -55,7 +55,7 @@ TEST_F(Command, BadFiles) {
 TEST_F(Command, LimitsCanBeSet) {
   save("a.mtx", mm("array real general / 1 1 / 5"));
   expect_refusal("weft info a.mtx --max-line-bytes 10", "a.mtx:1: the line is longer than 10");
-  expect_refusal("weft solve poisson2d:100 --max-memory-bytes 700000", "and 6 vectors take");
+  expect_refusal("weft solve poisson2d:100 --max-memory-bytes 700000", "and 10 vectors take");
 }
 
 TEST_F(Command, TheMemoryLimitCoversAllThatASubcommandBuilds) {

@@ -3,12 +3,18 @@ if(NOT WEFT_BUILD_EXAMPLES)
   return()
 endif()
 
+# Bad input is refused in the same way on every space, so only the first tests that.
+set(refusals refusals.cpp)
 foreach(space IN LISTS tested_spaces)
   string(TOLOWER ${space} label)
-  string(TOUPPER ${space} language)
   set(target weft_test_examples_${label})
-  weft_source_for_space(fusion fusion.cpp WEFT_TEST_SPACE ${space} ${language})
-  add_executable(${target} ../support/main.cpp programs.cpp "${fusion}")
+  add_executable(${target})
+  if(space STREQUAL "Cuda")
+    weft_unit(${target} all.cu ${main} fusion.cpp programs.cpp)
+  else()
+    weft_unit(${target} all.cpp ${main} fusion.cpp programs.cpp ${refusals})
+    unset(refusals)
+  endif()
   target_compile_definitions(${target} PRIVATE
     WEFT_TEST_SPACE=weft::${space}
     "WEFT_FARTHEST_IMAGES=\"$<TARGET_FILE:farthest_images>\""
@@ -19,8 +25,3 @@ foreach(space IN LISTS tested_spaces)
   add_dependencies(${target} farthest_images heat tsdf_fusion)
   weft_test_target(${target} ${label})
 endforeach()
-
-# Bad input is refused in the same way on every space.
-list(GET tested_spaces 0 first)
-string(TOLOWER ${first} first)
-target_sources(weft_test_examples_${first} PRIVATE refusals.cpp)

@@ -1,7 +1,8 @@
 # Programs of their own, since they replace the allocators.
 function(weft_fault_tests label space)
   set(target weft_test_faults_${label})
-  add_executable(${target} ../support/main.cpp allocations.cpp allocators.cpp threads.cpp)
+  add_executable(${target} allocators.cpp)
+  weft_unit(${target} all.cpp ${main} allocations.cpp threads.cpp)
   target_compile_definitions(${target} PRIVATE WEFT_TEST_SPACE=weft::${space})
   weft_test_target(${target} ${label})
 endfunction()

@@ -1,11 +1,11 @@
 # Each rank runs all the tests. They compare the given space with Serial.
 function(weft_mpi_tests label space)
   set(target weft_test_mpi_${label})
-  add_executable(${target} main.cpp exchange.cpp products.cpp solves.cpp)
+  add_executable(${target})
+  weft_unit(${target} all.cpp main.cpp exchange.cpp products.cpp solves.cpp)
   target_compile_definitions(${target} PRIVATE "WEFT_TEST_SPACE=weft::${space}")
   target_link_libraries(${target} PRIVATE weft::mpi)
   weft_compile_as_test(${target})
-  weft_compile_together(${target} 4)
   foreach(ranks IN LISTS ARGN)
     weft_add_mpi_test(mpi.${label}.${ranks} ${ranks} ${target})
     set_tests_properties(mpi.${label}.${ranks} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED . there is no GPU")

@@ -66,12 +66,13 @@ TEST(Registry, EachNameHasTheBitsOfItsType) {
   };
   check("none");
   check("jacobi", weft::Jacobi(A));
+  check("l1-jacobi", weft::L1Jacobi(A));
   check("block-jacobi", weft::BlockJacobi(A, 3));
   check("chebyshev", weft::Chebyshev(A));
   check("sgs", weft::SymmetricGaussSeidel(A));
   check("ilu0", weft::Ilu0(A, {.shift = 0.5}));
   check("ic0", weft::Ic0(A, {.shift = 0.5}));
-  EXPECT_THAT(tried, ElementsAreArray(weft::preconditioner_names));
+  EXPECT_THAT(tried, ElementsAreArray(weft::preconditioner_names()));
 }
 
 TEST(Registry, AWrongNameGetsTheRightOnes) {

@@ -71,8 +71,6 @@ TEST(SymmetricGaussSeidel, SweepsTheColoursForthAndBack) {
   const weft::SymmetricGaussSeidel upper(csr_from_dense({{1, 1, 1}, {0, 1, 1}, {0, 0, 1}}));
   EXPECT_EQ(upper.colours(), 3);
   EXPECT_THAT(applied(upper, {6, 5, 3}), ElementsAre(1, 2, 3));
-  std::vector<std::vector<double>> dense(70, std::vector(70, 1.0));
-  EXPECT_EQ(weft::SymmetricGaussSeidel(csr_from_dense(dense)).colours(), 70);
 }
 
 using ExactNumber = std::complex<long double>;

@@ -6,9 +6,9 @@
 #include <utility>
 
 #include <weft/dense/array_view.hpp>
+#include <weft/dense/detail/copy_region.hpp>
 #include <weft/dense/vector.hpp>
 #include <weft/space/detail/buffer.hpp>
-#include <weft/dense/detail/copy_region.hpp>
 #include <weft/space/indices.hpp>
 
 namespace weft {

@@ -5,8 +5,8 @@
 #include <weft/dense/array.hpp>
 #include <weft/dense/array_view.hpp>
 #include <weft/dense/detail/coefficient.hpp>
-#include <weft/dense/detail/operands.hpp>
 #include <weft/dense/detail/copy_region.hpp>
+#include <weft/dense/detail/operands.hpp>
 
 namespace weft {
 

@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <type_traits>
 
+#include <weft/dense/detail/copy_region.hpp>
 #include <weft/dense/vector_view.hpp>
 #include <weft/detail/checks.hpp>
-#include <weft/dense/detail/copy_region.hpp>
 #include <weft/macros.hpp>
 #include <weft/space/indices.hpp>
 #include <weft/space/space.hpp>

@@ -7,10 +7,10 @@
 #include <cstdint>
 #include <type_traits>
 
+#include <weft/dense/detail/copy_region.hpp>
+#include <weft/dense/detail/operands.hpp>
 #include <weft/dense/scalar.hpp>
 #include <weft/dense/vector.hpp>
-#include <weft/dense/detail/operands.hpp>
-#include <weft/dense/detail/copy_region.hpp>
 
 namespace weft {
 

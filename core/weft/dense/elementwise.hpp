@@ -6,10 +6,10 @@
 
 #include <type_traits>
 
-#include <weft/dense/vector_view.hpp>
 #include <weft/dense/detail/coefficient.hpp>
-#include <weft/dense/detail/operands.hpp>
 #include <weft/dense/detail/copy_region.hpp>
+#include <weft/dense/detail/operands.hpp>
+#include <weft/dense/vector_view.hpp>
 
 namespace weft {
 

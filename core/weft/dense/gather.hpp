@@ -6,10 +6,11 @@
 
 #include <cstdint>
 
+#include <weft/dense/detail/index_checks.hpp>
+#include <weft/dense/detail/operands.hpp>
 #include <weft/dense/vector_view.hpp>
 #include <weft/primitives/any_indices.hpp>
 #include <weft/space/detail/deferred_error.hpp>
-#include <weft/dense/detail/operands.hpp>
 
 namespace weft {
 

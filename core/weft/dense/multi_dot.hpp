@@ -8,9 +8,9 @@
 #include <iterator>
 
 #include <weft/dense/array_view.hpp>
+#include <weft/dense/detail/operands.hpp>
 #include <weft/dense/vector_view.hpp>
 #include <weft/detail/function_ref.hpp>
-#include <weft/dense/detail/operands.hpp>
 
 namespace weft {
 

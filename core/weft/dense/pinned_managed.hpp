@@ -10,13 +10,13 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <weft/dense/detail/copy_region.hpp>
+#include <weft/dense/detail/operands.hpp>
 #include <weft/dense/vector.hpp>
 #include <weft/dense/vector_view.hpp>
-#include <weft/space/detail/buffer.hpp>
 #include <weft/detail/checks.hpp>
-#include <weft/dense/detail/operands.hpp>
-#include <weft/dense/detail/copy_region.hpp>
 #include <weft/space/cuda.hpp>
+#include <weft/space/detail/buffer.hpp>
 
 namespace weft {
 

@@ -8,10 +8,10 @@
 #pragma once
 
 #include <weft/dense/array_view.hpp>
-#include <weft/dense/vector_view.hpp>
 #include <weft/dense/detail/coefficient.hpp>
-#include <weft/dense/detail/product.hpp>
 #include <weft/dense/detail/operands.hpp>
+#include <weft/dense/detail/product.hpp>
+#include <weft/dense/vector_view.hpp>
 
 namespace weft {
 

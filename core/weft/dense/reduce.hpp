@@ -6,14 +6,14 @@
 
 #include <cstdint>
 
-#include <weft/dense/reducer_adaptors.hpp>
-#include <weft/primitives/reducers.hpp>
-#include <weft/dense/scalar.hpp>
-#include <weft/dense/sequence.hpp>
 #include <weft/dense/detail/apply.hpp>
-#include <weft/space/detail/await.hpp>
 #include <weft/dense/detail/coefficient.hpp>
 #include <weft/dense/detail/folds.hpp>
+#include <weft/dense/reducer_adaptors.hpp>
+#include <weft/dense/scalar.hpp>
+#include <weft/dense/sequence.hpp>
+#include <weft/primitives/reducers.hpp>
+#include <weft/space/detail/await.hpp>
 
 namespace weft {
 inline namespace WEFT_DETAIL_COMPILER {

@@ -6,13 +6,14 @@
 
 #include <cstdint>
 
+#include <weft/dense/detail/folds.hpp>
+#include <weft/dense/detail/index_checks.hpp>
 #include <weft/dense/gather.hpp>
 #include <weft/dense/sequence.hpp>
 #include <weft/dense/sort.hpp>
 #include <weft/dense/vector.hpp>
 #include <weft/primitives/any_indices.hpp>
 #include <weft/space/detail/deferred_error.hpp>
-#include <weft/dense/detail/folds.hpp>
 
 namespace weft {
 

@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <utility>
 
-#include <weft/primitives/reducers.hpp>
 #include <weft/dense/tuple.hpp>
-#include <weft/primitives/order.hpp>
 #include <weft/macros.hpp>
+#include <weft/primitives/order.hpp>
+#include <weft/primitives/reducers.hpp>
 
 namespace weft {
 

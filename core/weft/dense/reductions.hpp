@@ -4,11 +4,11 @@
 // and 64-bit integers, whose sums and products wrap.
 #pragma once
 
-#include <weft/primitives/reducers.hpp>
-#include <weft/dense/scalar.hpp>
-#include <weft/dense/vector_view.hpp>
 #include <weft/dense/detail/operands.hpp>
 #include <weft/dense/detail/reduction_forms.hpp>
+#include <weft/dense/scalar.hpp>
+#include <weft/dense/vector_view.hpp>
+#include <weft/primitives/reducers.hpp>
 
 namespace weft {
 
@@ -38,7 +38,7 @@ auto reduction_by() {
   static_assert(
       requires { typename R<T>; },
       "weft: complex numbers have no order, and so no min or max. Take abs first");
-  return ReduceOps<R<T>, T, SpaceOf<X>>::reduce;
+  return ReduceOps<T, SpaceOf<X>, R<T>>::reduce;
 }
 
 template <class X, class Y>

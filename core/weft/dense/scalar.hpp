@@ -5,10 +5,10 @@
 #include <concepts>
 #include <type_traits>
 
+#include <weft/dense/detail/copy_region.hpp>
 #include <weft/dense/vector.hpp>
 #include <weft/dense/vector_view.hpp>
 #include <weft/space/detail/await.hpp>
-#include <weft/dense/detail/copy_region.hpp>
 #include <weft/space/serial.hpp>
 
 namespace weft {

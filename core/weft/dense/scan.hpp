@@ -4,9 +4,9 @@
 // numbers need nvcc. Sizes that disagree throw DimensionError.
 #pragma once
 
-#include <weft/primitives/reducers.hpp>
-#include <weft/dense/sequence.hpp>
 #include <weft/dense/detail/folds.hpp>
+#include <weft/dense/sequence.hpp>
+#include <weft/primitives/reducers.hpp>
 
 namespace weft {
 inline namespace WEFT_DETAIL_COMPILER {

@@ -5,9 +5,9 @@
 
 #include <cstdint>
 
+#include <weft/dense/detail/operands.hpp>
 #include <weft/dense/vector.hpp>
 #include <weft/dense/vector_view.hpp>
-#include <weft/dense/detail/operands.hpp>
 
 namespace weft {
 

@@ -6,10 +6,11 @@
 #include <cstdint>
 #include <type_traits>
 
+#include <weft/dense/detail/index_checks.hpp>
+#include <weft/dense/detail/reduction_forms.hpp>
 #include <weft/dense/scalar.hpp>
 #include <weft/dense/vector_view.hpp>
 #include <weft/primitives/any_indices.hpp>
-#include <weft/dense/detail/reduction_forms.hpp>
 
 namespace weft {
 

@@ -4,10 +4,10 @@
 #include <tuple>
 #include <utility>
 
-#include <weft/dense/vector_view.hpp>
 #include <weft/dense/detail/apply.hpp>
-#include <weft/primitives/backends.hpp>
 #include <weft/dense/detail/operands.hpp>
+#include <weft/dense/vector_view.hpp>
+#include <weft/primitives/backends.hpp>
 
 namespace weft {
 inline namespace WEFT_DETAIL_COMPILER {

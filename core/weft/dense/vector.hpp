@@ -4,9 +4,9 @@
 #include <type_traits>
 #include <utility>
 
+#include <weft/dense/detail/copy_region.hpp>
 #include <weft/dense/vector_view.hpp>
 #include <weft/space/detail/buffer.hpp>
-#include <weft/dense/detail/copy_region.hpp>
 #include <weft/space/space.hpp>
 #include <weft/value.hpp>
 

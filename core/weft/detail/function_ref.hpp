@@ -19,6 +19,10 @@ class FunctionRef<Result(Args...)> {
           return (*static_cast<const F*>(object))(args...);
         }) {}
 
+  /// Calls `call(object, args...)`.
+  FunctionRef(const void* object, Result (*call)(const void*, Args...))
+      : object_(object), call_(call) {}
+
   Result operator()(Args... args) const { return call_(object_, args...); }
 
  private:

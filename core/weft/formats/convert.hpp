@@ -5,10 +5,10 @@
 #include <utility>
 
 #include <weft/dense/array.hpp>
-#include <weft/formats/detail/owner.hpp>
-#include <weft/sparse/detail/patterns.hpp>
-#include <weft/formats/options.hpp>
 #include <weft/formats/csr_variants.hpp>
+#include <weft/formats/detail/owner.hpp>
+#include <weft/formats/options.hpp>
+#include <weft/sparse/detail/patterns.hpp>
 #include <weft/tuned/tuned_matrix.hpp>
 
 namespace weft {

@@ -54,6 +54,7 @@ class CooView : public detail::formats::View<
  public:
   template <ExecutionSpace On>
   using owner_type = CooMatrix<std::remove_const_t<T>, On>;
+  static constexpr detail::OperatorTraits traits{.is_replayable = false};
   using Base::Base;
 
   /// Checks the sizes and pointers, but reads nothing: `validate` checks the arrays.
@@ -76,9 +77,6 @@ class CooView : public detail::formats::View<
   [[nodiscard]] WEFT_HOST_DEVICE VectorView<const std::int32_t, Space> columns() const noexcept {
     return this->array(stored_of(*this).columns, entries());
   }
-
- private:
-  friend void is_not_replayable(const CooView& /*A*/) {}
 };
 
 template <class Space, class T>

@@ -16,7 +16,7 @@ namespace detail::formats {
 
 /// Without `lengths`, a row ends where the next one starts.
 template <class Column, class Offset>
-struct Ranges {
+struct GappedCsr {
   std::int64_t rows = 0;
   std::int64_t cols = 0;
   std::int64_t slots = 0;
@@ -33,7 +33,7 @@ struct Ranges {
     use("columns", columns, slots);
   }
 
-  [[nodiscard]] Ranges checked(const char* op) const {
+  [[nodiscard]] GappedCsr checked(const char* op) const {
     check_csr_shape(op, rows, cols, slots < 0 ? slots : slots + base, sizeof(Column),
                     sizeof(Offset));
     return *this;
@@ -46,24 +46,24 @@ struct Range {
 };
 
 template <class Column, class Offset>
-WEFT_HOST_DEVICE Range range_of(const Ranges<Column, Offset>& A, std::int64_t row) {
+WEFT_HOST_DEVICE Range range_of(const GappedCsr<Column, Offset>& A, std::int64_t row) {
   if (A.slots == 0) return {0, 0};
   const std::int64_t begin = std::int64_t{A.starts[row]} - A.base;
   return {begin, A.has_lengths ? begin + A.lengths[row] : std::int64_t{A.starts[row + 1]} - A.base};
 }
 
 template <class T, class Column, class Offset>
-using FilledRanges = Filled<std::remove_const_t<T>, Ranges<Column, Offset>>;
+using FilledGappedCsr = Filled<std::remove_const_t<T>, GappedCsr<Column, Offset>>;
 
 template <class T, class Space, class Column, class Offset>
-WEFT_HOST_DEVICE FilledRanges<T, Column, Offset> ranges_of(
+WEFT_HOST_DEVICE FilledGappedCsr<T, Column, Offset> as_gapped_csr(
     const CsrView<T, Space, Column, Offset>& A) {
   return {{A.rows(), A.cols(), A.entries(), A.offsets().data(), A.columns().data()},
           A.values().data()};
 }
 
 template <FormatLike Matrix>
-WEFT_HOST_DEVICE StoredOf<Matrix> ranges_of(const Matrix& A) {
+WEFT_HOST_DEVICE StoredOf<Matrix> as_gapped_csr(const Matrix& A) {
   return stored_of(A);
 }
 
@@ -76,8 +76,9 @@ concept RowWise = requires { typename A::offset_type; };
 /// A `CsrView` whose offsets and columns start at 1, as in Fortran.
 template <class T, ExecutionSpace Space, class Index = std::int32_t, class Offset = Index>
 class OneBasedCsrView
-    : public detail::formats::View<OneBasedCsrView, detail::formats::FilledRanges<T, Index, Offset>,
-                                   T, Space, Index, Offset> {
+    : public detail::formats::View<OneBasedCsrView,
+                                   detail::formats::FilledGappedCsr<T, Index, Offset>, T, Space,
+                                   Index, Offset> {
   static_assert(detail::assert_csr_types<std::remove_const_t<T>, Index, Offset>());
   using Base = typename OneBasedCsrView::View;
 
@@ -91,7 +92,7 @@ class OneBasedCsrView
                   const Offset* offsets, const Index* columns,
                   detail::formats::ValuePointer<T> values)
       : Base("OneBasedCsrView", space,
-             {detail::formats::Ranges<Index, Offset>{rows, cols, entries, offsets, columns, 1}
+             {detail::formats::GappedCsr<Index, Offset>{rows, cols, entries, offsets, columns, 1}
                   .checked("OneBasedCsrView"),
               values.data}) {}
 
@@ -112,8 +113,9 @@ OneBasedCsrView(Space, std::int64_t, std::int64_t, std::int64_t, const Offset*, 
 /// order, and the gaps between them are never used. `base` applies to the starts and the columns.
 template <class T, ExecutionSpace Space, class Index = std::int32_t, class Offset = Index>
 class GappedCsrView
-    : public detail::formats::View<GappedCsrView, detail::formats::FilledRanges<T, Index, Offset>,
-                                   T, Space, Index, Offset> {
+    : public detail::formats::View<GappedCsrView,
+                                   detail::formats::FilledGappedCsr<T, Index, Offset>, T, Space,
+                                   Index, Offset> {
   static_assert(detail::assert_csr_types<std::remove_const_t<T>, Index, Offset>());
   using Base = typename GappedCsrView::View;
 
@@ -127,8 +129,8 @@ class GappedCsrView
                 const Offset* starts, const Index* lengths, const Index* columns,
                 detail::formats::ValuePointer<T> values, IndexBase base = IndexBase::zero)
       : Base("GappedCsrView", space,
-             {detail::formats::Ranges<Index, Offset>{rows, cols, slots, starts, columns,
-                                                     static_cast<int>(base), true, lengths}
+             {detail::formats::GappedCsr<Index, Offset>{rows, cols, slots, starts, columns,
+                                                        static_cast<int>(base), true, lengths}
                   .checked("GappedCsrView"),
               values.data}) {}
 

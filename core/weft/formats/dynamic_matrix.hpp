@@ -7,24 +7,14 @@
 #include <variant>
 
 #include <weft/formats/convert.hpp>
-#include <weft/formats/bsr.hpp>
-#include <weft/formats/hdc.hpp>
-#include <weft/formats/hyb.hpp>
-#include <weft/formats/sell.hpp>
+#include <weft/formats/registry.hpp>
+#include <weft/sparse/detail/operator_traits.hpp>
 #include <weft/sparse/fused.hpp>
 #include <weft/sparse/spmm.hpp>
 
 namespace weft {
 
 namespace detail {
-
-/// In the order of `Format`, and then CSR with wider indices.
-template <class T, class Space>
-using AnyFormat = std::variant<CsrMatrix<T, Space>, CooMatrix<T, Space>, DiaMatrix<T, Space>,
-                               EllMatrix<T, Space>, SellMatrix<T, Space>, HybMatrix<T, Space>,
-                               HdcMatrix<T, Space>, BsrMatrix<T, Space>, TunedMatrix<T, Space>,
-                               CsrMatrix<T, Space, std::int32_t, std::int64_t>,
-                               CsrMatrix<T, Space, std::int64_t>>;
 
 template <class T, class Space>
 struct DynamicOps {
@@ -55,6 +45,10 @@ class DynamicMatrix {
  public:
   using value_type = T;
   using space_type = Space;
+  static constexpr detail::OperatorTraits traits{.multiplies_blocks = true,
+                                                 .takes_fusion = true,
+                                                 .exposes_rows = true,
+                                                 .stores_transpose = true};
 
   /// A 0 x 0 matrix in CSR.
   DynamicMatrix() = default;
@@ -126,10 +120,6 @@ class DynamicMatrix {
   template <class V>
   friend void multiply_into(const DynamicMatrix& A, const detail::Spmm<V, Space>& product) {
     detail::DynamicProductOps<V, Space, T>::spmm(A.held_, product);
-  }
-  friend detail::Slices<T> slices_of(const DynamicMatrix& A) {
-    const auto* tuned = A.get_if<TunedMatrix<T, Space>>();
-    return tuned != nullptr ? slices_of(*tuned) : detail::Slices<T>{};
   }
   friend detail::Rows<T> stored_rows(const DynamicMatrix& A) {
     return A.visit(

@@ -5,9 +5,9 @@
 #include <cstdint>
 
 #include <weft/detail/search.hpp>
+#include <weft/formats/csr_variants.hpp>
 #include <weft/macros.hpp>
 #include <weft/space/atomics.hpp>
-#include <weft/formats/csr_variants.hpp>
 
 namespace weft {
 
@@ -17,7 +17,7 @@ template <bool Sorted, class View>
 WEFT_HOST_DEVICE typename View::element_type* find_entry(const View& view, std::int64_t row,
                                                          std::int64_t column) {
   if (row < 0 || row >= view.rows()) return nullptr;
-  const auto A = formats::ranges_of(view);
+  const auto A = formats::as_gapped_csr(view);
   auto [k, end] = range_of(A, row);
   if constexpr (Sorted) {
     k = lower_bound(A.columns, k, end, column + A.base);

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <weft/formats/detail/owner.hpp>
 #include <weft/formats/csr_variants.hpp>
+#include <weft/formats/detail/owner.hpp>
 #include <weft/formats/dia.hpp>
 
 namespace weft {
@@ -12,7 +12,7 @@ namespace weft {
 namespace detail::formats {
 
 template <class T>
-using Hdc = Pair<Filled<T, Dia>, Filled<T, Ranges<Index, Index>>>;
+using Hdc = Pair<Filled<T, Dia>, Filled<T, GappedCsr<Index, Index>>>;
 
 }  // namespace detail::formats
 
@@ -32,7 +32,8 @@ class HdcView : public detail::formats::View<HdcView, detail::formats::Hdc<std::
 
   /// Throws DimensionError if their shapes disagree.
   HdcView(DiaView<T, Space> dia, CsrView<T, Space> csr)
-      : Base(detail::Unchecked{}, dia.space(), {stored_of(dia), detail::formats::ranges_of(csr)}) {
+      : Base(detail::Unchecked{}, dia.space(),
+             {stored_of(dia), detail::formats::as_gapped_csr(csr)}) {
     detail::formats::check_parts("HdcView", dia, csr);
   }
 

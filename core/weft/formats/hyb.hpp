@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <weft/formats/detail/owner.hpp>
 #include <weft/formats/coo.hpp>
+#include <weft/formats/detail/owner.hpp>
 #include <weft/formats/ell.hpp>
 
 namespace weft {
@@ -28,6 +28,7 @@ class HybView : public detail::formats::View<HybView, detail::formats::Hyb<std::
  public:
   template <ExecutionSpace On>
   using owner_type = HybMatrix<std::remove_const_t<T>, On>;
+  static constexpr detail::OperatorTraits traits{.is_replayable = false};
   using Base::Base;
 
   /// Throws DimensionError if their shapes disagree.
@@ -42,9 +43,6 @@ class HybView : public detail::formats::View<HybView, detail::formats::Hyb<std::
   [[nodiscard]] WEFT_HOST_DEVICE CooView<T, Space> coo() const noexcept {
     return {detail::Unchecked{}, this->space(), stored_of(*this).second};
   }
-
- private:
-  friend void is_not_replayable(const HybView& /*A*/) {}  // as its `CooView` isn't
 };
 
 /// Owns a `HybView`'s arrays. `convert` or `copy_to` makes one.

@@ -1,26 +1,11 @@
-// The formats by name, and the options of a conversion. docs/formats.md says how each is stored.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
-#include <string_view>
 
 #include <weft/dense/array_view.hpp>
 
 namespace weft {
-
-enum class Format : std::uint8_t { csr, coo, dia, ell, sell, hyb, hdc, bsr, tuned };
-
-inline constexpr std::array all_formats{Format::csr, Format::coo,  Format::dia,
-                                        Format::ell, Format::sell, Format::hyb,
-                                        Format::hdc, Format::bsr,  Format::tuned};
-
-/// The enumerator's name.
-[[nodiscard]] const char* to_string(Format format) noexcept;
-
-/// The reverse, in any letter case. Throws ArgumentError, which lists the names.
-[[nodiscard]] Format format_named(std::string_view name);
 
 struct ConvertOptions {
   /// The most values to store, padding included. By default it is ten for each entry, but 2^22 at

@@ -1,19 +1,20 @@
 #pragma once
 
-#include <weft/primitives/any_indices.hpp>
+#include <weft/dense/detail/index_checks.hpp>
 #include <weft/formats/csr_variants.hpp>
+#include <weft/primitives/any_indices.hpp>
 #include <weft/sparse/spmv.hpp>
 
 namespace weft {
 
-namespace detail {
+namespace detail::formats {
 
 template <class T, class Space, class Stored>
 struct RowProductOps {
   static void spmv(const Stored& A, AnyIndices rows, const Spmv<T, Space>& product);
 };
 
-}  // namespace detail
+}  // namespace detail::formats
 
 /// `spmv`, with its bits and under its rules, for the listed rows alone. The rest of y is left as
 /// it is, and x is read only where those rows need it, so a halo may still be on its way. A is CSR,
@@ -35,8 +36,8 @@ void spmv_rows(const Alpha& alpha, const Matrix& A, const Rows& rows, const X& x
   if constexpr (HostSpace<Space>)
     detail::IndexChecks<Space>::below(op, out.space(), list, A.rows());
 
-  auto stored = detail::formats::ranges_of(A.view());
-  detail::RowProductOps<T, Space, decltype(stored)>::spmv(
+  auto stored = detail::formats::as_gapped_csr(A.view());
+  detail::formats::RowProductOps<T, Space, decltype(stored)>::spmv(
       stored, list,
       {detail::coefficient(op, "alpha", alpha, out), detail::input(x),
        detail::coefficient(op, "beta", beta, out), out, out});

@@ -8,13 +8,13 @@
 #include <utility>
 
 #include <weft/dense/copy.hpp>
-#include <weft/dense/vector.hpp>
-#include <weft/sparse/detail/any_csr.hpp>
 #include <weft/dense/detail/operands.hpp>
+#include <weft/dense/vector.hpp>
 #include <weft/io/limits.hpp>
 #include <weft/io/path.hpp>
 #include <weft/space/serial.hpp>
 #include <weft/sparse/csr_matrix.hpp>
+#include <weft/sparse/detail/any_csr.hpp>
 #include <weft/sparse/spmv.hpp>
 
 namespace weft {

@@ -1,4 +1,14 @@
-// What the iterative solvers take and return.
+// The Krylov solvers of A x = b. `A` is a matrix in any format or an `Operator`, and so is the
+// preconditioner `M`, which may be left out. `x` comes in as the first guess, and stays finite if
+// the input is. A solve runs on x's space, and waits. The host looks at the iteration only now and
+// then, which changes no result, but A and M may be applied a few more times after convergence, and
+// to vectors that probe them. Sizes that disagree throw DimensionError, a view with a bad index
+// StructureError, and an x that overlaps b or an option out of range ArgumentError. With an operand
+// of weft/mpi.hpp, all its ranks make the call together.
+//
+// A solver object, such as `CgSolver`, has `solve` with the arguments of its function, and keeps
+// its work space. A later solve that is no larger, on the same space instance, allocates nothing.
+// It is move-only, and serves one solve at a time: a second throws ArgumentError.
 #pragma once
 
 #include <cstdint>
@@ -6,8 +16,6 @@
 #include <iosfwd>
 #include <string_view>
 #include <vector>
-
-#include <weft/dense/vector_view.hpp>
 
 namespace weft {
 
@@ -69,11 +77,5 @@ struct SolveResult {
 
   [[nodiscard]] bool converged() const noexcept { return status == SolveStatus::converged; }
 };
-
-/// A matrix-free operator or a preconditioner: `f(in, out)` overwrites `out` with A in, or with
-/// M^-1 in. It gets contiguous views that don't overlap, and must queue its work on `out.space()`.
-template <class F, class T, class Space>
-concept Operator =
-    requires(F& f, VectorView<const T, Space> in, VectorView<T, Space> out) { f(in, out); };
 
 }  // namespace weft

@@ -4,9 +4,6 @@
 #include <string_view>
 
 #include <weft/mpi/matrix.hpp>
-#include <weft/precond/chebyshev.hpp>
-#include <weft/precond/factors.hpp>
-#include <weft/precond/jacobi.hpp>
 #include <weft/precond/registry.hpp>
 
 namespace weft {
@@ -43,12 +40,12 @@ template <template <class, class> class P, class T, class Space, class... Argume
 template <template <class, class> class P, class T, class Space>
 [[nodiscard]] LocalPreconditioner<P<T, Space>> local_preconditioner(
     const DistributedMatrix<T, Space>& A,
-    const std::conditional_t<std::same_as<P<T, Space>, Chebyshev<T, Space>>, ChebyshevOptions,
-                             FactorOptions>& options) {
+    const std::conditional_t<std::derived_from<P<T, Space>, ChebyshevSmoother<T, Space>>,
+                             ChebyshevOptions, FactorOptions>& options) {
   return LocalPreconditioner<P<T, Space>>(A, options);
 }
 
-/// Collective. The same by one of `preconditioner_names`.
+/// Collective. The same by one of `preconditioner_names()`.
 template <class T, class Space>
 [[nodiscard]] LinearOperator<T, Space> local_preconditioner(
     std::string_view name, const DistributedMatrix<T, Space>& A,
@@ -72,6 +69,9 @@ struct NeedsAllRanks {
 template <class T, class Space, class... More>
 Jacobi(const DistributedMatrix<T, Space>&, More...)
     -> Jacobi<typename detail::NeedsAllRanks<T>::type, Space>;
+template <class T, class Space, class... More>
+L1Jacobi(const DistributedMatrix<T, Space>&, More...)
+    -> L1Jacobi<typename detail::NeedsAllRanks<T>::type, Space>;
 template <class T, class Space, class... More>
 BlockJacobi(const DistributedMatrix<T, Space>&, More...)
     -> BlockJacobi<typename detail::NeedsAllRanks<T>::type, Space>;

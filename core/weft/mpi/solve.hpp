@@ -9,9 +9,9 @@
 #include <functional>
 #include <numeric>
 
+#include <weft/krylov/detail/solver.hpp>
 #include <weft/mpi/matrix.hpp>
 #include <weft/mpi/vector.hpp>
-#include <weft/krylov/detail/solver.hpp>
 
 namespace weft {
 
@@ -66,7 +66,7 @@ SolveResult solve_together(Method method, Matrix& A, const B& b, X& x, const Sol
   using R = RealOf<ValueOf<X>>;
   static_assert(Distributed<Matrix> || !MatrixLike<std::remove_cv_t<Matrix>>,
                 "weft: with distributed vectors, A is a DistributedMatrix or a callable");
-  const char* op = name_of(method);
+  const char* op = method.name;
   const Partition& partition = mpi::partition_among(A, x, b);
   const mpi::Communicator& comm = communicator_of(partition);
 
@@ -79,7 +79,7 @@ SolveResult solve_together(Method method, Matrix& A, const B& b, X& x, const Sol
     comm.agree(nullptr);
     const auto real = [](auto value) { return static_cast<double>(value); };
     mpi::require_same(comm, op,
-                      {{"the number of the method", real(method)},
+                      {{"the number of the method", real(method.number)},
                        {"the size of a value", sizeof(ValueOf<X>)},
                        {"rtol", options.rtol},
                        {"atol", options.atol},

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include <weft/dense/vector.hpp>
-#include <weft/precond/detail/checks.hpp>
+#include <weft/precond/detail/common.hpp>
 #include <weft/precond/jacobi.hpp>
 #include <weft/tuned/tuned_matrix.hpp>
 
@@ -14,7 +14,7 @@ struct ChebyshevOptions {
   std::int64_t degree = 3;  ///< of the polynomial, and so the products that it takes
   /// A bound on the eigenvalues of diag(A)^-1 A. With 0 it is 1.1 times a Lanczos estimate.
   double largest_eigenvalue = 0;
-  double ratio = 30;  ///< The polynomial damps the eigenvalues down to that bound over this.
+  double ratio = 30;  ///< The polynomial damps the eigenvalues in [largest / `ratio`, largest].
 };
 
 namespace detail {
@@ -23,7 +23,6 @@ void check_options(const char* op, const ChebyshevOptions& options);
 
 template <class T, class Space>
 struct ChebyshevState {
-  TunedMatrix<T, Space> A;
   Vector<T, Space> inverse;  // of the diagonal
   Vector<T, Space> product;
   Vector<T, Space> other;  // of the last two iterates
@@ -35,35 +34,32 @@ template <class T, class Space>
 struct ChebyshevOps {
   static double bound(const char* op, const AnyCsr<T, Space>& A, const Vector<T, Space>& inverse,
                       const ChebyshevOptions& options);
-  static void apply(const char* op, ChebyshevState<T, Space>& state, VectorView<const T, Space> r,
-                    VectorView<T, Space> z);
+  /// One sweep. `multiply(x, y)` writes y = A x.
+  static void sweep(const char* op, ChebyshevState<T, Space>& state,
+                    FunctionRef<void(VectorView<const T, Space>, VectorView<T, Space>)> multiply,
+                    VectorView<const T, Space> b, VectorView<T, Space> x, bool from_zero);
 };
 
 }  // namespace detail
 
-/// M^-1 = a Chebyshev polynomial in diag(A)^-1 A, for a Hermitian definite A. It trades a solver's
-/// sums for products, and keeps a tuned copy of A for them. Making it and `update_values` allocate
-/// and wait. They throw as those of `Jacobi` and `TunedMatrix` do, and ArgumentError for an option
-/// out of range or an A that is plainly not definite.
+/// A Chebyshev polynomial in diag(A)^-1 A as a smoother, for a Hermitian definite A. A sweep takes
+/// `degree` products from zero, and otherwise one more. It keeps three vectors, and no matrix.
+/// Making it and `update_values` allocate and wait. They throw as those of `Jacobi` do, and
+/// ArgumentError for an option out of range or an A that is plainly not definite.
 template <Value T, ExecutionSpace Space>
-class Chebyshev : public detail::BuiltIn {
+class ChebyshevSmoother {
  public:
   using value_type = T;
   using space_type = Space;
 
   template <MatrixLike Matrix>
-  explicit Chebyshev(const Matrix& A, const ChebyshevOptions& options = {})
+  explicit ChebyshevSmoother(const Matrix& A, const ChebyshevOptions& options = {})
       : state_(build(A, options)) {}
 
-  /// Takes new values on the same pattern, and estimates afresh, which outdates a captured graph.
+  /// Takes new values, and estimates the bound afresh, which outdates a captured graph.
   template <MatrixLike Matrix>
   void update_values(const Matrix& A) {
-    detail::check_update(op, *this, A);
-    const auto inverse = detail::inverse_diagonal(op, A);
-    const double largest = bound(A, inverse, state_.options);
-    state_.A.update_values(A);
-    detail::overwrite(inverse, state_.inverse);
-    state_.largest = largest;
+    update_values(A, [] {});
   }
 
   [[nodiscard]] Space space() const noexcept { return state_.inverse.space(); }
@@ -72,17 +68,36 @@ class Chebyshev : public detail::BuiltIn {
   /// The bound that is in use.
   [[nodiscard]] double largest_eigenvalue() const noexcept { return state_.largest; }
 
-  /// z = M^-1 r, queued on z's space. They must not overlap. It writes vectors of its own, so it
-  /// serves one thread and stream at a time.
-  void operator()(VectorView<const T, Space> r, VectorView<T, Space> z) {
-    detail::check_applied(op, *this, r, z);
-    detail::check_disjoint(op, "r", detail::footprint(r), "z", detail::footprint(z));
-    Ops::apply(op, state_, r, z);
+  /// Improves x, as smoother.hpp says. The polynomial has its own factors, so it takes no damping.
+  template <class Matrix>
+  void smooth(Matrix&& A, VectorView<const T, Space> b, VectorView<T, Space> x,
+              const SmoothOptions& options = {}) {
+    detail::check_smoothed(op, *this, A, b, x, options);
+    if (options.damping.value_or(1) != 1)
+      detail::fail<ArgumentError>(op, ": it takes no damping; set its degree or ratio instead");
+    const auto product = [&](VectorView<const T, Space> in, VectorView<T, Space> out) {
+      detail::apply_operator(A, in, out);
+    };
+    for (std::int64_t k = 0; k < options.sweeps; ++k)
+      Ops::sweep(op, state_, product, b, x, k == 0 && options.from_zero);
+  }
+
+ protected:
+  static constexpr const char* op = "Chebyshev";
+
+  /// `last` is the last step that may fail. Nothing has changed before it.
+  template <class Matrix, class Last>
+  void update_values(const Matrix& A, const Last& last) {
+    detail::check_update(op, *this, A);
+    const auto inverse = detail::inverse_diagonal(op, A);
+    const double largest = bound(A, inverse, state_.options);
+    last();
+    detail::overwrite(inverse, state_.inverse);
+    state_.largest = largest;
   }
 
  private:
   using Ops = detail::ChebyshevOps<T, Space>;
-  static constexpr const char* op = "Chebyshev";
 
   template <class Matrix>
   static double bound(const Matrix& A, const Vector<T, Space>& inverse,
@@ -99,12 +114,46 @@ class Chebyshev : public detail::BuiltIn {
     Vector<T, Space> product(A.space(), A.rows(), uninitialized);
     Vector<T, Space> other(A.space(), A.rows(), uninitialized);
     const double largest = bound(A, inverse, options);
-    return {tune(A), std::move(inverse), std::move(product), std::move(other), options, largest};
+    return {std::move(inverse), std::move(product), std::move(other), options, largest};
   }
 
   detail::ChebyshevState<T, Space> state_;
 };
 
+/// M^-1 = that polynomial, as a preconditioner. It trades a solver's sums for products, and keeps a
+/// tuned copy of A for them, so it also throws as `TunedMatrix` does.
+template <Value T, ExecutionSpace Space>
+class Chebyshev : public ChebyshevSmoother<T, Space> {
+  using Base = ChebyshevSmoother<T, Space>;
+
+ public:
+  static constexpr detail::OperatorTraits traits{};
+
+  template <MatrixLike Matrix>
+  explicit Chebyshev(const Matrix& A, const ChebyshevOptions& options = {})
+      : Base(A, options), matrix_(tune(A)) {}
+
+  /// Takes new values on the same pattern, and estimates afresh, which outdates a captured graph.
+  template <MatrixLike Matrix>
+  void update_values(const Matrix& A) {
+    Base::update_values(A, [&] { matrix_.update_values(A); });
+  }
+
+  /// z = M^-1 r, queued on z's space. They must not overlap. It writes vectors of its own, so it
+  /// serves one thread and stream at a time.
+  void operator()(VectorView<const T, Space> r, VectorView<T, Space> z) {
+    detail::check_applied(Base::op, *this, r, z);
+    detail::check_disjoint(Base::op, "r", detail::footprint(r), "z", detail::footprint(z));
+    this->smooth(matrix_, r, z, {.from_zero = true});
+  }
+
+ private:
+  TunedMatrix<T, Space> matrix_;
+};
+
+template <MatrixLike Matrix>
+ChebyshevSmoother(const Matrix&, const ChebyshevOptions& = {})
+    -> ChebyshevSmoother<typename Matrix::value_type, typename Matrix::space_type>;
 template <MatrixLike Matrix>
 Chebyshev(const Matrix&, const ChebyshevOptions& = {})
     -> Chebyshev<typename Matrix::value_type, typename Matrix::space_type>;

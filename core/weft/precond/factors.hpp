@@ -63,19 +63,6 @@ class Ic0 : public detail::Factored<T, Space> {
   using detail::Factored<T, Space>::shift;
 };
 
-/// A sweep of Gauss-Seidel through the rows colour by colour, and one back. Each row in turn takes
-/// the least colour that none of its neighbours has, so the rows of a colour run in parallel.
-template <Value T, ExecutionSpace Space>
-class SymmetricGaussSeidel : public detail::Factored<T, Space> {
- public:
-  template <MatrixLike Matrix>
-  explicit SymmetricGaussSeidel(const Matrix& A)
-      : SymmetricGaussSeidel::Factored(
-            {"SymmetricGaussSeidel", detail::Factoring::Kind::gauss_seidel}, A) {}
-
-  using detail::Factored<T, Space>::colours;
-};
-
 template <MatrixLike Matrix>
 TriangularSolver(const Matrix&, Triangle, Diagonal = Diagonal::stored)
     -> TriangularSolver<typename Matrix::value_type, typename Matrix::space_type>;
@@ -85,8 +72,5 @@ Ilu0(const Matrix&, const FactorOptions& = {})
 template <MatrixLike Matrix>
 Ic0(const Matrix&, const FactorOptions& = {})
     -> Ic0<typename Matrix::value_type, typename Matrix::space_type>;
-template <MatrixLike Matrix>
-SymmetricGaussSeidel(const Matrix&)
-    -> SymmetricGaussSeidel<typename Matrix::value_type, typename Matrix::space_type>;
 
 }  // namespace weft

@@ -10,8 +10,8 @@
 #include <weft/dense/copy.hpp>
 #include <weft/dense/elementwise.hpp>
 #include <weft/dense/vector.hpp>
-#include <weft/detail/function_ref.hpp>
-#include <weft/krylov/detail/system.hpp>
+#include <weft/precond/detail/any_operator.hpp>
+#include <weft/precond/detail/common.hpp>
 #include <weft/sparse/spmv.hpp>
 
 namespace weft {
@@ -27,7 +27,7 @@ concept TakesVectors = (MatrixLike<std::remove_const_t<F>> && Multiplies<ValueOf
 /// A preconditioner that takes them once they are rounded to single precision.
 template <class F, class T, class Space>
 concept TakesSingleVectors =
-    !TakesVectors<F, T, Space> && std::derived_from<F, BuiltIn> && Operator<F, Single<T>, Space>;
+    !TakesVectors<F, T, Space> && HasTraits<F> && Operator<F, Single<T>, Space>;
 
 /// `F`, or what it refers to if it is a `std::reference_wrapper`.
 template <class F>
@@ -35,8 +35,10 @@ using Referent = std::remove_reference_t<std::unwrap_reference_t<F>>;
 
 /// Rounds a preconditioner's input to single precision, and widens its output.
 template <class F, class T, class Space>
-class InSinglePrecision : public BuiltIn {
+class InSinglePrecision {
  public:
+  static constexpr OperatorTraits traits{.is_replayable = F::traits.is_replayable};
+
   explicit InSinglePrecision(F& M)
       : M_(M), r_(M.space(), M.rows(), uninitialized), z_(M.space(), M.rows(), uninitialized) {}
 
@@ -71,7 +73,7 @@ template <Value T, ExecutionSpace Space>
 class LinearOperator {
   using In = VectorView<const T, Space>;
   using Out = VectorView<T, Space>;
-  using Use = detail::FunctionRef<SolveResult(const detail::AnyOperator<T, Space>&)>;
+  using Any = detail::AnyOperator<T, Space>;
 
  public:
   using value_type = T;
@@ -101,20 +103,18 @@ class LinearOperator {
   /// out = A in, or M^-1 in, queued on out's space. They must not overlap.
   void operator()(In in, Out out) const { held_ ? held_->apply(in, out) : copy(in, out); }
 
-  /// For the solvers: `with_operator` of what it holds.
-  SolveResult lend(detail::Unchecked /*tag*/, const char* op, const char* name, Out x,
-                   const SolveOptions& options, Use use) const {
-    if (held_) return held_->lend(op, name, x, options, use);
-    const auto identity = [](In in, Out out) { copy(in, out); };
-    return detail::with_operator(op, name, identity, x, options, use);
+  /// For the solvers: `erase_operator` of what it holds.
+  [[nodiscard]] Any erased(detail::Unchecked /*tag*/, const char* op, const char* name, Out x,
+                           bool may_replay) const {
+    if (held_) return held_->erased(op, name, x, may_replay);
+    return detail::erase_operator(op, name, *this, x, true);
   }
 
  private:
   struct Held {
     virtual ~Held() = default;
     virtual void apply(In in, Out out) = 0;
-    virtual SolveResult lend(const char* op, const char* name, Out x, const SolveOptions& options,
-                             Use use) = 0;
+    virtual Any erased(const char* op, const char* name, Out x, bool may_replay) = 0;
   };
 
   template <class F>
@@ -123,16 +123,9 @@ class LinearOperator {
 
     explicit Holder(F given) : f(std::move(given)), ready(static_cast<Target&>(f)) {}
 
-    void apply(In in, Out out) override {
-      if constexpr (MatrixLike<std::remove_const_t<Target>>) {
-        spmv(ready, in, out);
-      } else {
-        ready(in, out);
-      }
-    }
-    SolveResult lend(const char* op, const char* name, Out x, const SolveOptions& options,
-                     Use use) override {
-      return detail::with_operator(op, name, ready, x, options, use);
+    void apply(In in, Out out) override { detail::apply_operator(ready, in, out); }
+    Any erased(const char* op, const char* name, Out x, bool may_replay) override {
+      return detail::erase_operator(op, name, ready, x, may_replay);
     }
 
     F f;

@@ -2,9 +2,7 @@
 
 #include <cstdint>
 
-#include <weft/dense/vector_view.hpp>
 #include <weft/detail/checks.hpp>
-#include <weft/dense/detail/operands.hpp>
 #include <weft/macros.hpp>
 
 namespace weft::detail {
@@ -37,20 +35,5 @@ WEFT_HOST_DEVICE inline bool breaks_rise(const AnyIndices& offsets, std::int64_t
   return (i == 0 ? offsets[i] != first : offsets[i] < offsets[i - 1]) ||
          (i + 1 == offsets.size && offsets[i] != last);
 }
-
-/// `indices` as an operand of work on `space`.
-template <VectorLike X, class Space>
-AnyIndices any_indices(const char* op, const char* name, const X& indices, Space space) {
-  static_assert(IndexType<ValueOf<X>>, "weft: indices and offsets are int32_t or int64_t");
-  check_same_device(op, name, indices.space(), "the output", space);
-  return footprint(indices.view());
-}
-
-/// Both wait, and throw ArgumentError for the first fault.
-template <class Space>
-struct IndexChecks {
-  static void below(const char* op, Space space, AnyIndices indices, std::int64_t bound);
-  static void rising(const char* op, Space space, AnyIndices offsets, std::int64_t bound);
-};
 
 }  // namespace weft::detail

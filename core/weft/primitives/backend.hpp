@@ -1,17 +1,16 @@
-// What a back end supplies. Every operation is written once, over these primitives. A host
-// space also has `threads` and `for_ranges`, and index_primitives.hpp, sliced/kernels.hpp and
-// solvers/wavefront.hpp declare the rest.
+// What a back end supplies. Every operation is written once, over these primitives and those of
+// index_primitives.hpp. Where a back end can beat that, it overrides the module's `Kernels`.
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 
-#include <weft/primitives/reducers.hpp>
-#include <weft/dense/vector_view.hpp>
-#include <weft/impl/generic/lambda.hpp>
-#include <weft/primitives/order.hpp>
-#include <weft/primitives/segments.hpp>
 #include <weft/macros.hpp>
+#include <weft/primitives/box.hpp>
+#include <weft/primitives/order.hpp>
+#include <weft/primitives/reducers.hpp>
+#include <weft/primitives/segments.hpp>
 #include <weft/space/space.hpp>
 
 namespace weft::detail {
@@ -23,14 +22,21 @@ struct Backend;
 template <class Space>
 concept HasBackend = ExecutionSpace<Space> &&
                      requires(const char* name, Space space, std::int64_t n, std::size_t bytes,
+                              std::int64_t grain, Indices<2> extents, void (*visit)(Indices<2>),
                               void* memory, void (*body)(std::int64_t), int (*term)(std::int64_t),
                               void (*finish)(int), void (*store)(std::int64_t, int),
                               Sum<int> reducer, AnySegments segments, ScanPass<int> pass) {
                        Memory<Space>::deallocate(space, Memory<Space>::allocate(space, bytes));
                        Backend<Space>::copy_bytes(space, memory, memory, bytes);
 
-                       // body(i) for each i below n.
+                       // Whether a call's work is done, and the host can read it, on return.
+                       { Backend<Space>::is_synchronous } -> std::convertible_to<bool>;
+                       // body(i) for each i below n. `grain` of them, or by default one, are worth
+                       // waking a host thread for.
                        Backend<Space>::for_each(name, space, n, body);
+                       Backend<Space>::for_each(name, space, n, body, grain);
+                       // visit(index) for each index of a box, with the last axis fastest.
+                       Backend<Space>::for_each_in_box(name, space, extents, grain, visit);
                        // store(i, term(i)) for each i, through the given type. The work for one i
                        // is light, and touches nothing that another writes, so a back end may take
                        // several terms before it stores any.
@@ -102,24 +108,26 @@ struct WriteTo {
 template <class View>
 WriteTo(View) -> WriteTo<View>;
 
-/// `for_each`, for a body that is worth a host thread from `grain` indices on.
-template <class Space, class Body>
-void for_each_grain([[maybe_unused]] const char* name, Space space, std::int64_t n,
-                    [[maybe_unused]] std::int64_t grain, const Body& body) {
-  if constexpr (HostSpace<Space>) {
-    Backend<Space>::for_ranges(space, n, grain, [&](std::int64_t begin, std::int64_t end) {
-      const Body own = body;
-      for (std::int64_t i = begin; i < end; ++i) own(i);
-    });
-  } else {
-    Backend<Space>::for_each(name, space, n, body);
-  }
+/// out[i] = term(i)
+template <class View, class Term>
+void assign(const char* name, View out, const Term& term) {
+  Backend<typename View::space_type>::template map<typename View::element_type>(
+      name, out.space(), out.size(), term, WriteTo{out});
 }
 
-/// out[i] = term(i)
-template <class T, class Space, class Term>
-void assign(const char* name, VectorView<T, Space> out, const Term& term) {
-  Backend<Space>::template map<T>(name, out.space(), out.size(), term, WriteTo{out});
-}
+/// The base of a back end whose work is queued, and whose threads are many and light.
+template <class Space>
+struct DeviceBackend {
+  static constexpr bool is_synchronous = false;
+
+  template <int Rank, class Body>
+  static void for_each_in_box(const char* name, Space space, Indices<Rank> extents,
+                              std::int64_t /*grain*/, Body body) {
+    const std::int64_t count = volume(extents);
+    const bool fits_32_bits = count < (std::int64_t{1} << 32);
+    Backend<Space>::for_each(name, space, count,
+                             VisitFlattened<Rank, Body>{extents, fits_32_bits, body});
+  }
+};
 
 }  // namespace weft::detail

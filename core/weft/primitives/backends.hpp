@@ -2,9 +2,9 @@
 #pragma once
 
 #include <weft/config.hpp>
-#include <weft/primitives/backend.hpp>
 #include <weft/impl/serial/primitives/backend.hpp>
 #include <weft/macros.hpp>
+#include <weft/primitives/backend.hpp>
 #if WEFT_HAS_OPENMP
 #include <weft/impl/openmp/primitives/backend.hpp>
 #endif

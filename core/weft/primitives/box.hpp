@@ -1,9 +1,9 @@
-// Visits every index of a box, the last axis fastest.
+// The indices of a box, in the order in which the last axis runs fastest.
 #pragma once
 
 #include <cstdint>
 
-#include <weft/primitives/backend.hpp>
+#include <weft/macros.hpp>
 #include <weft/space/indices.hpp>
 #include <weft/space/launch_size.hpp>
 
@@ -46,28 +46,5 @@ struct VisitFlattened {
                       : unflatten<std::uint64_t>(position, extents));
   }
 };
-
-/// `body(index)` for each index of the box. A host thread is worth waking for `grain` of them.
-template <class Space, int Rank, class Body>
-void for_each_in_box([[maybe_unused]] const char* name, Space space, Indices<Rank> extents,
-                     [[maybe_unused]] std::int64_t grain, Body body) {
-  const std::int64_t count = volume(extents);
-  if constexpr (HostSpace<Space>) {
-    Backend<Space>::for_ranges(space, count, grain, [&](std::int64_t position, std::int64_t end) {
-      const Body own = body;
-      while (position < end) {
-        Indices<Rank> index = unflatten<std::uint64_t>(position, extents);
-        std::int64_t& last = index[Rank - 1];
-        const std::int64_t stop = min(extents[Rank - 1], last + (end - position));
-        position += stop - last;
-        for (; last < stop; ++last) own(index);
-      }
-    });
-  } else {
-    const bool fits_32_bits = count < (std::int64_t{1} << 32);
-    Backend<Space>::for_each(name, space, count,
-                             VisitFlattened<Rank, Body>{extents, fits_32_bits, body});
-  }
-}
 
 }  // namespace weft::detail

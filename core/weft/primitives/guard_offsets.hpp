@@ -5,10 +5,10 @@
 #include <concepts>
 #include <cstdint>
 
-#include <weft/space/detail/deferred_error.hpp>
 #include <weft/primitives/backend.hpp>
 #include <weft/primitives/segments.hpp>
 #include <weft/space/atomics.hpp>
+#include <weft/space/detail/deferred_error.hpp>
 
 namespace weft::detail {
 

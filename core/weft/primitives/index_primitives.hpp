@@ -24,11 +24,3 @@ struct PrefixSum {
 };
 
 }  // namespace weft::detail
-
-#define WEFT_INSTANTIATE_INDEX_PRIMITIVES(Space)                  \
-  template struct RadixSort<Space, std::uint32_t, std::uint32_t>; \
-  template struct RadixSort<Space, std::uint32_t, std::uint64_t>; \
-  template struct RadixSort<Space, std::uint64_t, std::uint32_t>; \
-  template struct RadixSort<Space, std::uint64_t, std::uint64_t>; \
-  template struct PrefixSum<Space, std::uint32_t>;                \
-  template struct PrefixSum<Space, std::uint64_t>

@@ -4,9 +4,9 @@
 #include <concepts>
 #include <cstdint>
 
+#include <weft/macros.hpp>
 #include <weft/primitives/any_indices.hpp>
 #include <weft/space/detail/deferred_error.hpp>
-#include <weft/macros.hpp>
 #include <weft/space/launch_size.hpp>
 
 namespace weft::detail {
@@ -24,8 +24,8 @@ struct OffsetSegments {
   std::int64_t count;
   std::int64_t values;
   const Offset* offsets;
-  const void* cuts =
-      nullptr;  // from `Backend::cut_segments`, for values of the size that is reduced
+  /// A back end's own table of where its tiles start, for values of the size that is reduced.
+  const void* cuts = nullptr;
 
   [[nodiscard]] WEFT_HOST_DEVICE Offset start(std::int64_t i) const { return offsets[i]; }
 };

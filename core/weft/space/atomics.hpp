@@ -9,9 +9,9 @@
 #include <cstring>
 #include <type_traits>
 
-#include <weft/primitives/reducers.hpp>
 #include <weft/detail/rounded.hpp>
 #include <weft/macros.hpp>
+#include <weft/primitives/reducers.hpp>
 #include <weft/value.hpp>
 
 namespace weft {

@@ -6,9 +6,9 @@
 // never on timing. Sums are never fused with the caller's products, and a NaN wins a min or a max.
 #pragma once
 
-#include <weft/primitives/reducers.hpp>
 #include <weft/impl/cuda/primitives/join.cuh>
 #include <weft/impl/cuda/runtime/launch.cuh>
+#include <weft/primitives/reducers.hpp>
 #include <weft/space/grid_stride.cuh>
 #include <weft/space/launch_size.hpp>
 

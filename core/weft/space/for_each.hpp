@@ -5,11 +5,11 @@
 #include <cstdint>
 #include <utility>
 
-#include <weft/primitives/backends.hpp>
 #include <weft/detail/message.hpp>
 #include <weft/error.hpp>
-#include <weft/primitives/box.hpp>
 #include <weft/macros.hpp>
+#include <weft/primitives/backends.hpp>
+#include <weft/primitives/box.hpp>
 #include <weft/space/indices.hpp>
 #include <weft/space/space.hpp>
 
@@ -62,8 +62,8 @@ void for_each(Space space, const Indices<Rank>& lower, const Indices<Rank>& uppe
     shape[axis] = detail::checked_extent("for_each", axis, lower[axis], upper[axis]);
   }
   detail::checked_volume("for_each", shape.at, Rank);
-  detail::for_each_in_box("for_each", space, shape, 1,
-                          detail::SpreadIndex<Body, Rank>{body, lower});
+  detail::Backend<Space>::for_each_in_box("for_each", space, shape, 1,
+                                          detail::SpreadIndex<Body, Rank>{body, lower});
 }
 
 /// The same for each index of a shape: `for_each(space, a.shape(), body)`.

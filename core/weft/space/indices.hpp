@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 #include <weft/macros.hpp>
 
@@ -29,6 +30,9 @@ WEFT_HOST_DEVICE constexpr std::int64_t volume(const Indices<Rank>& shape) {
 
 /// The same for any shape. Throws DimensionError for a negative extent, LimitError on overflow.
 std::int64_t checked_volume(const char* op, const std::int64_t* extents, int rank);
+
+/// As in "4 x 480 x 640".
+std::string shape_text(const std::int64_t* extents, int rank);
 
 /// `upper - lower`, which throws in the same way.
 std::int64_t checked_extent(const char* op, int axis, std::int64_t lower, std::int64_t upper);

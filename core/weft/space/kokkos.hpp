@@ -7,8 +7,8 @@
 #include <weft/config.hpp>
 #include <weft/detail/message.hpp>
 #include <weft/error.hpp>
-#include <weft/space/detail/kokkos_errors.hpp>
 #include <weft/space/cuda.hpp>
+#include <weft/space/detail/kokkos_errors.hpp>
 #include <weft/space/openmp.hpp>
 #include <weft/space/serial.hpp>
 #include <weft/space/space.hpp>

@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include <weft/detail/message.hpp>
+#include <weft/detail/minmax.hpp>
 #include <weft/error.hpp>
 #include <weft/macros.hpp>
 
@@ -24,16 +25,6 @@ template <std::integral N, std::integral D>
 namespace detail {
 
 inline constexpr std::int64_t max_grid_blocks = std::numeric_limits<std::int32_t>::max();
-
-// std::min and std::max can't be called on a device without a flag that users would have to pass.
-template <class T>
-WEFT_HOST_DEVICE constexpr T min(T a, std::type_identity_t<T> b) {
-  return b < a ? b : a;
-}
-template <class T>
-WEFT_HOST_DEVICE constexpr T max(T a, std::type_identity_t<T> b) {
-  return a < b ? b : a;
-}
 
 /// The least power of two that is at least `n`.
 WEFT_HOST_DEVICE constexpr std::int64_t ceil_power_of_two(std::int64_t n) {

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include <weft/sparse/detail/patterns.hpp>
 #include <weft/sparse/csr_matrix.hpp>
+#include <weft/sparse/detail/patterns.hpp>
 #include <weft/sparse/triplets.hpp>
 
 namespace weft {

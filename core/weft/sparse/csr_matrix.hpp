@@ -8,6 +8,7 @@
 #include <weft/dense/vector.hpp>
 #include <weft/detail/checks.hpp>
 #include <weft/sparse/csr_view.hpp>
+#include <weft/sparse/detail/operator_traits.hpp>
 
 namespace weft {
 
@@ -21,6 +22,7 @@ class CsrMatrix {
  public:
   using value_type = T;
   using space_type = Space;
+  static constexpr detail::OperatorTraits traits{.multiplies_blocks = true};
   using index_type = Index;
   using offset_type = Offset;
   using View = CsrView<T, Space, Index, Offset>;

@@ -9,6 +9,7 @@
 #include <weft/detail/checks.hpp>
 #include <weft/macros.hpp>
 #include <weft/space/space.hpp>
+#include <weft/sparse/detail/operator_traits.hpp>
 #include <weft/value.hpp>
 
 namespace weft {
@@ -45,6 +46,7 @@ class CsrView {
   using element_type = T;
   using value_type = std::remove_const_t<T>;
   using space_type = Space;
+  static constexpr detail::OperatorTraits traits{.multiplies_blocks = true};
   using index_type = Index;
   using offset_type = Offset;
 

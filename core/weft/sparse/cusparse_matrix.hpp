@@ -1,6 +1,7 @@
 #pragma once
 
 #include <weft/config.hpp>
+#include <weft/sparse/detail/operator_traits.hpp>
 
 #if WEFT_HAS_CUDA
 
@@ -9,9 +10,9 @@
 #include <memory>
 #include <type_traits>
 
-#include <weft/sparse/detail/any_csr.hpp>
 #include <weft/space/cuda.hpp>
 #include <weft/sparse/csr_view.hpp>
+#include <weft/sparse/detail/any_csr.hpp>
 #include <weft/sparse/spmv.hpp>
 
 namespace weft {
@@ -36,6 +37,7 @@ class CusparseMatrix {
  public:
   using value_type = T;
   using space_type = Cuda;
+  static constexpr detail::OperatorTraits traits{.is_replayable = false};
 
   /// Runs cuSPARSE's preprocessing, which allocates and may wait. Throws CudaError if cuSPARSE is
   /// missing.
@@ -63,7 +65,6 @@ class CusparseMatrix {
   CusparseMatrix(const detail::AnyCsr<T, Cuda>& source, CusparseAlgorithm algorithm);
   void multiply(const detail::Spmv<T, Cuda>& product) const;
 
-  friend void is_not_replayable(const CusparseMatrix& /*A*/) {}
   template <class V>
   friend void multiply_into(const CusparseMatrix& A, const detail::Spmv<V, Cuda>& product) {
     static_assert(std::is_same_v<V, T>,

@@ -9,6 +9,7 @@
 
 #include <cstdint>
 
+#include <weft/dense/detail/index_checks.hpp>
 #include <weft/sparse/detail/any_csr.hpp>
 #include <weft/sparse/detail/owned_csr.hpp>
 #include <weft/sparse/diagonal.hpp>

@@ -28,7 +28,7 @@ void reduce_after(const Fusion<T, Space>& fusion, VectorView<const T, Space> y) 
 template <class Matrix, class T, class Space>
 void multiply_fused(const Matrix& A, const Spmv<T, Space>& product,
                     const Fusion<T, Space>& fusion) {
-  if constexpr (requires { multiply_into(A, product, fusion); }) {
+  if constexpr (Matrix::traits.takes_fusion) {
     multiply_into(A, product, fusion);
   } else {
     multiply_into(A, product);

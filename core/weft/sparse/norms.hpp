@@ -13,20 +13,26 @@ namespace weft {
 
 namespace detail {
 
-template <class Matrix>
-RealOf<ValueOf<Matrix>> largest_sum(const char* op, const Matrix& A, Side side) {
-  using R = RealOf<ValueOf<Matrix>>;
-  const auto largest = [&](auto csr) {
-    Vector<R, SpaceOf<Matrix>> moduli(csr.space(), csr.entries(), uninitialized);
-    Vector<R, SpaceOf<Matrix>> sums(csr.space(), side == Side::rows ? csr.rows() : csr.cols(),
-                                    uninitialized);
-    weft::abs(csr.values(), moduli);
+/// The 1-norm of each row or column of a matrix that has no duplicates.
+template <class T, class Space>
+Vector<RealOf<T>, Space> sums_of_moduli(const AnyCsr<T, Space>& A, Side side) {
+  using R = RealOf<T>;
+  Vector<R, Space> moduli(A.space, A.entries(), uninitialized);
+  Vector<R, Space> sums(A.space, side == Side::rows ? A.rows : A.cols, uninitialized);
+  weft::abs(A.all_values(), moduli);
+  A.visit([&](auto csr) {
     side == Side::rows ? weft::reduce_segments(moduli, csr.offsets(), Sum<R>{}, sums)
                        : weft::reduce_by_bin(csr.columns(), moduli, Sum<R>{}, sums);
-    return weft::norm_inf(sums);
-  };
+  });
+  return sums;
+}
+
+template <class Matrix>
+RealOf<ValueOf<Matrix>> largest_sum(const char* op, const Matrix& A, Side side) {
   return on_csr(A, [&](const AnyCsrOf<Matrix>& any) {
-    return on_canonical(op, any, [&](const AnyCsrOf<Matrix>& csr) { return csr.visit(largest); });
+    return on_canonical(op, any, [&](const AnyCsrOf<Matrix>& csr) {
+      return weft::norm_inf(sums_of_moduli(csr, side));
+    });
   });
 }
 

@@ -19,7 +19,7 @@ void multiply_into(const Matrix& A, const Spmm<T, SpaceOf<Matrix>>& product) {
 /// Column by column, for a format that knows no better.
 template <class Matrix, class T, class Space>
 void multiply_block(const Matrix& A, const Spmm<T, Space>& product) {
-  if constexpr (requires { multiply_into(A, product); }) {
+  if constexpr (Matrix::traits.multiplies_blocks) {
     multiply_into(A, product);
   } else {
     for (std::int64_t j = 0; j < product.Y.cols(); ++j) multiply_into(A, product.column(j));

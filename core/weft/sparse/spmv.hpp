@@ -3,11 +3,11 @@
 #include <concepts>
 #include <cstdint>
 
-#include <weft/dense/vector_view.hpp>
 #include <weft/dense/detail/coefficient.hpp>
 #include <weft/dense/detail/operands.hpp>
-#include <weft/sparse/detail/products.hpp>
+#include <weft/dense/vector_view.hpp>
 #include <weft/sparse/csr_view.hpp>
+#include <weft/sparse/detail/products.hpp>
 
 namespace weft {
 
@@ -18,7 +18,7 @@ template <class T, class Space, class Index, class Offset, class Stored>
 struct CsrProductOps {
   using View = CsrView<const Stored, Space, Index, Offset>;
 
-  /// `cuts` are A's from `Backend::cut_segments`, or null. No column before `least` is in x.
+  /// `cuts` are A's from `TunedKernels::cut_rows`, or null. No column before `least` is in x.
   static void spmv(View A, const Spmv<T, Space>& product, const void* cuts = nullptr,
                    Index least = 0);
   static void spmm(View A, const Spmm<T, Space>& product);
@@ -49,7 +49,7 @@ Spmv<ValueOf<Y>, SpaceOf<Y>> checked_spmv(const Alpha& alpha, const Matrix& A, c
 /// Validates a view in any format, which waits. An owner is valid already.
 template <class Matrix>
 void validate_view([[maybe_unused]] const Matrix& A) {
-  if constexpr (requires { validate_operand(A); }) {
+  if constexpr (Matrix::traits.wraps_operand) {
     validate_operand(A);
   } else if constexpr (requires {
                          { A.view() } -> std::same_as<Matrix>;
@@ -70,6 +70,7 @@ void multiply_into(const Matrix& A, const Spmv<T, SpaceOf<Matrix>>& product) {
 /// A sparse matrix in any of weft's formats, owner or view.
 template <class A>
 concept MatrixLike =
+    detail::HasTraits<A> &&
     requires(const A& matrix, const detail::Spmv<detail::ValueOf<A>, detail::SpaceOf<A>>& product) {
       { matrix.rows() } -> std::same_as<std::int64_t>;
       { matrix.cols() } -> std::same_as<std::int64_t>;

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include <weft/dense/array_view.hpp>
+#include <weft/dense/detail/index_checks.hpp>
 #include <weft/sparse/detail/patterns.hpp>
 #include <weft/sparse/spmv.hpp>
 

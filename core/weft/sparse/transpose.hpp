@@ -5,9 +5,10 @@
 #include <functional>
 #include <type_traits>
 
-#include <weft/sparse/detail/any_csr.hpp>
-#include <weft/sparse/detail/patterns.hpp>
 #include <weft/sparse/csr_matrix.hpp>
+#include <weft/sparse/detail/any_csr.hpp>
+#include <weft/sparse/detail/operator_traits.hpp>
+#include <weft/sparse/detail/patterns.hpp>
 #include <weft/sparse/fused.hpp>
 #include <weft/sparse/spmm.hpp>
 #include <weft/sparse/spmv.hpp>
@@ -44,7 +45,7 @@ CsrFor<Matrix> transposed(const Matrix& A, bool conjugate) {
 /// Calls `use` with the transpose of `A`, which it builds on `space` unless `A` has it stored.
 template <class Matrix, class Use>
 void with_transpose(const Matrix& A, bool conjugate, SpaceOf<Matrix> space, const Use& use) {
-  if constexpr (requires { stored_transpose(A, conjugate); }) {
+  if constexpr (Matrix::traits.stores_transpose) {
     if (const auto* stored = stored_transpose(A, conjugate)) return use(*stored);
   }
   with_csr_on(space, A,
@@ -98,6 +99,10 @@ class TransposedView {
  public:
   using value_type = typename Matrix::value_type;
   using space_type = typename Matrix::space_type;
+  static constexpr detail::OperatorTraits traits{.is_replayable = false,
+                                                 .multiplies_blocks = true,
+                                                 .takes_fusion = true,
+                                                 .wraps_operand = true};
 
   TransposedView(detail::Unchecked /*tag*/, const Matrix& A, bool conjugate)
       : source_(A), conjugate_(conjugate) {}
@@ -134,7 +139,6 @@ class TransposedView {
     A.lend(product.Y.space(), [&](const auto& built) { detail::multiply_block(built, product); });
   }
   friend void validate_operand(const TransposedView& A) { detail::validate_view(A.source()); }
-  friend void is_not_replayable(const TransposedView& /*A*/) {}
   friend void lend_csr(const TransposedView& A, detail::CsrUser<value_type, space_type> use) {
     A.lend(A.space(),
            [&](const auto& built) { detail::with_csr(built, [&](auto csr) { use(csr); }); });

@@ -4,10 +4,11 @@
 #include <type_traits>
 #include <utility>
 
-#include <weft/dense/vector_view.hpp>
+#include <weft/dense/detail/index_checks.hpp>
 #include <weft/dense/detail/operands.hpp>
-#include <weft/sparse/detail/patterns.hpp>
+#include <weft/dense/vector_view.hpp>
 #include <weft/sparse/csr_matrix.hpp>
+#include <weft/sparse/detail/patterns.hpp>
 
 namespace weft {
 

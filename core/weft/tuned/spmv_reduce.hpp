@@ -5,8 +5,8 @@
 #include <weft/dense/reduce.hpp>
 #include <weft/dense/vector.hpp>
 #include <weft/primitives/backends.hpp>
-#include <weft/tuned/detail/sliced_kernels.hpp>
 #include <weft/sparse/spmv.hpp>
+#include <weft/tuned/detail/backends.hpp>
 #include <weft/tuned/tuned_matrix.hpp>
 
 namespace weft {
@@ -46,11 +46,11 @@ void spmv_reduce(const Matrix& A, VectorView<const T, Space> x, const R& reducer
   check_fits(op, A, A.cols(), "x", x);
   using Rows = ReduceRows<T, R, F>;
   const Rows rows{reducer, f, {result}};
-  if constexpr (requires { slices_of(A); }) {
+  if constexpr (Matrix::traits.exposes_rows) {
     const auto multiply = [&](const auto& sliced) {
-      SlicedKernels<Space>::multiply(op, sliced, x, rows);
+      TunedKernels<Space>::multiply(op, sliced, x, rows);
     };
-    if (slices_of(A).visit(multiply)) return;
+    if (stored_rows(A).slices.visit(multiply)) return;
   }
   Vector<T, Space> sums(x.space(), A.rows(), uninitialized);
   spmv(A, x, sums);

@@ -3,11 +3,12 @@
 #include <cstdint>
 #include <memory>
 
-#include <weft/sparse/detail/any_csr.hpp>
-#include <weft/sparse/detail/products.hpp>
-#include <weft/tuned/detail/tuned.hpp>
 #include <weft/sparse/csr_view.hpp>
+#include <weft/sparse/detail/any_csr.hpp>
+#include <weft/sparse/detail/operator_traits.hpp>
+#include <weft/sparse/detail/products.hpp>
 #include <weft/sparse/transpose.hpp>
+#include <weft/tuned/detail/tuned.hpp>
 #include <weft/tuned/tuning.hpp>
 
 namespace weft {
@@ -30,6 +31,10 @@ class TunedMatrix {
  public:
   using value_type = T;
   using space_type = Space;
+  static constexpr detail::OperatorTraits traits{.multiplies_blocks = true,
+                                                 .takes_fusion = true,
+                                                 .exposes_rows = true,
+                                                 .stores_transpose = true};
 
   /// A 0 x 0 matrix, as one that was moved from is.
   TunedMatrix() = default;
@@ -90,9 +95,6 @@ class TunedMatrix {
   template <class V>
   friend void multiply_into(const TunedMatrix& A, const detail::Spmm<V, Space>& product) {
     detail::TunedProductOps<V, Space, T>::spmm(*A.state_, product);
-  }
-  friend detail::Slices<T> slices_of(const TunedMatrix& A) {
-    return A.state_ ? A.state_->slices : detail::Slices<T>{};
   }
   friend detail::Rows<T> stored_rows(const TunedMatrix& A) {
     return A.state_ ? Ops::rows(*A.state_) : detail::Rows<T>{};

@@ -1,7 +1,7 @@
 // Dense products on streams and in graphs.
 
-#include "support/streams.hpp"
 #include "support/arrays.hpp"
+#include "support/streams.hpp"
 
 namespace test {
 namespace {

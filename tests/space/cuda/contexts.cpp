@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <memory>
 
-#include "support/streams.hpp"
 #include "support/matrices.hpp"
+#include "support/streams.hpp"
 
 namespace test {
 namespace {

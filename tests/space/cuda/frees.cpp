@@ -5,8 +5,8 @@
 #include <memory>
 #include <optional>
 
-#include "support/streams.hpp"
 #include "support/matrices.hpp"
+#include "support/streams.hpp"
 
 namespace test {
 namespace {

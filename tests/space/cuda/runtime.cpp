@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "support/streams.hpp"
 #include "support/matrices.hpp"
+#include "support/streams.hpp"
 #include "support/tuned.hpp"
 
 namespace test {

@@ -4,8 +4,8 @@
 #include <concepts>
 #include <type_traits>
 
-#include <weft/dense/scalar.hpp>
 #include <weft/dense/detail/operands.hpp>
+#include <weft/dense/scalar.hpp>
 #include <weft/value.hpp>
 
 namespace weft::detail {

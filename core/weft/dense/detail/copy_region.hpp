@@ -2,55 +2,16 @@
 // rank and stride, from any compiler.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
 
+#include <weft/detail/region.hpp>
 #include <weft/space/detail/buffer.hpp>
 #include <weft/space/serial.hpp>
 #include <weft/space/space.hpp>
 
 namespace weft::detail {
-
-inline constexpr int max_rank = 6;
-
-/// A strided box of elements.
-struct Region {
-  struct Axis {
-    std::int64_t extent;
-    std::int64_t stride_bytes;
-  };
-
-  std::byte* data;
-  std::int64_t element_bytes;
-  int rank;
-  std::array<Axis, max_rank> axes;
-
-  [[nodiscard]] std::int64_t bytes() const;
-  /// The same shape at `storage` with no gaps, its axes nested as they are here.
-  [[nodiscard]] Region packed_at(std::byte* storage) const;
-  /// Whether both lay their elements out alike.
-  [[nodiscard]] bool has_strides_of(const Region& other) const;
-};
-
-inline Region region(const Footprint& run) {
-  return {static_cast<std::byte*>(const_cast<void*>(run.data)),
-          run.element_bytes,
-          1,
-          {{{run.size, run.stride_bytes}}}};
-}
-
-template <class T>
-Region region(const T* data, std::int64_t size, std::int64_t stride = 1) {
-  return region(footprint(data, size, stride));
-}
-
-/// Whether the two share a byte.
-[[nodiscard]] bool overlap(const Region& a, const Region& b);
-
-/// The bytes from each element to the next in memory. Throws ArgumentError if they vary.
-[[nodiscard]] std::int64_t even_spacing(const Region& region);
 
 template <class Space>
 struct RegionOps {

@@ -3,11 +3,11 @@
 
 #include <cstdint>
 
-#include <weft/primitives/reducers.hpp>
-#include <weft/space/detail/buffer.hpp>
 #include <weft/primitives/backend.hpp>
 #include <weft/primitives/order.hpp>
+#include <weft/primitives/reducers.hpp>
 #include <weft/primitives/segments.hpp>
+#include <weft/space/detail/buffer.hpp>
 
 namespace weft::detail {
 

@@ -5,13 +5,13 @@
 #include <cstdint>
 
 #include <weft/dense/copy.hpp>
-#include <weft/primitives/reducers.hpp>
+#include <weft/dense/detail/fold_templates.hpp>
+#include <weft/dense/detail/operands.hpp>
+#include <weft/dense/detail/reduction_forms.hpp>
 #include <weft/dense/sequence.hpp>
 #include <weft/primitives/any_indices.hpp>
 #include <weft/primitives/backends.hpp>
-#include <weft/dense/detail/operands.hpp>
-#include <weft/dense/detail/reduction_forms.hpp>
-#include <weft/dense/detail/fold_templates.hpp>
+#include <weft/primitives/reducers.hpp>
 
 namespace weft::detail {
 
@@ -32,7 +32,7 @@ template <class From, class To>
 concept Widens = (std::same_as<From, std::int32_t> && std::same_as<To, std::int64_t>) ||
                  (std::same_as<From, float> && std::same_as<To, double>);
 
-template <class R, class T, class Space>
+template <class T, class Space, class R>
 struct ScanOps {
   using In = VectorView<const T, Space>;
   using Out = VectorView<T, Space>;
@@ -58,7 +58,7 @@ inline namespace WEFT_DETAIL_COMPILER {
 template <class X, Reducer R>
 void fold(const char* op, const X& x, const R& reducer, typename R::value_type* result) {
   if constexpr (requires { requires CompiledReduce<R, ValueOf<X>>; }) {
-    ReduceOps<R, ValueOf<X>, SpaceOf<X>>::reduce(op, x, result);
+    ReduceOps<ValueOf<X>, SpaceOf<X>, R>::reduce(op, x, result);
   } else {
     assert_functors_compile<SpaceOf<X>>();
     fold_all(op, x, reducer, result);
@@ -69,7 +69,7 @@ template <class X, Reducer R, class Out>
 void fold_segments(const char* op, const AnySegments& segments, const X& x, const R& reducer,
                    Out out) {
   if constexpr (requires { requires CompiledScan<R, ValueOf<X>>; }) {
-    ScanOps<R, ValueOf<X>, SpaceOf<X>>::reduce_segments(op, segments, x, out);
+    ScanOps<ValueOf<X>, SpaceOf<X>, R>::reduce_segments(op, segments, x, out);
   } else {
     assert_functors_compile<SpaceOf<X>>();
     fold_each(op, segments, x, reducer, out);
@@ -81,11 +81,11 @@ void scan(const char* op, bool inclusive, const X& x, const R& reducer, Out out)
   check_same_size(op, "x", x.size(), "the output", out.size());
   check_fold<R>(op, x, out, true);
   if constexpr (requires { requires CompiledScan<R, ValueOf<X>>; }) {
-    ScanOps<R, ValueOf<X>, SpaceOf<X>>::scan(op, inclusive, x, out);
+    ScanOps<ValueOf<X>, SpaceOf<X>, R>::scan(op, inclusive, x, out);
   } else if constexpr (requires { requires Widens<ValueOf<X>, ValueOf<Out>>; } &&
                        CompiledScan<R, ValueOf<Out>>) {
     weft::copy(x, out);
-    ScanOps<R, ValueOf<Out>, SpaceOf<X>>::scan(op, inclusive, out, out);
+    ScanOps<ValueOf<Out>, SpaceOf<X>, R>::scan(op, inclusive, out, out);
   } else {
     assert_functors_compile<SpaceOf<X>>();
     fold_prefixes(op, inclusive, x, reducer, out);

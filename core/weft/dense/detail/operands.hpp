@@ -4,9 +4,9 @@
 #include <concepts>
 #include <type_traits>
 
+#include <weft/dense/detail/copy_region.hpp>
 #include <weft/dense/vector_view.hpp>
 #include <weft/detail/checks.hpp>
-#include <weft/dense/detail/copy_region.hpp>
 #include <weft/value.hpp>
 
 namespace weft::detail {

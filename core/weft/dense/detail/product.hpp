@@ -5,9 +5,9 @@
 #include <type_traits>
 
 #include <weft/dense/array_view.hpp>
-#include <weft/dense/vector_view.hpp>
 #include <weft/dense/detail/coefficient.hpp>
 #include <weft/dense/detail/copy_region.hpp>
+#include <weft/dense/vector_view.hpp>
 
 namespace weft::detail {
 

@@ -1,14 +1,14 @@
 // The two forms of a compiled reduction of one vector.
 #pragma once
 
-#include <weft/dense/vector_view.hpp>
-#include <weft/space/detail/await.hpp>
 #include <weft/dense/detail/coefficient.hpp>
 #include <weft/dense/detail/operands.hpp>
+#include <weft/dense/vector_view.hpp>
+#include <weft/space/detail/await.hpp>
 
 namespace weft::detail {
 
-template <class R, class T, class Space>
+template <class T, class Space, class R>
 struct ReduceOps {
   static void reduce(const char* op, VectorView<const T, Space> x, typename R::value_type* result);
 };

@@ -7,8 +7,9 @@
 #include <vector>
 
 #include <weft/dense/copy.hpp>
-#include <weft/space/detail/buffer.hpp>
 #include <weft/formats/detail/view.hpp>
+#include <weft/space/detail/buffer.hpp>
+#include <weft/sparse/detail/operator_traits.hpp>
 
 namespace weft::detail::formats {
 
@@ -48,6 +49,7 @@ class Owner {
  public:
   using value_type = T;
   using space_type = Space;
+  static constexpr OperatorTraits traits{};
   using View = ViewOfFormat<T, Space>;
   using ConstView = ViewOfFormat<const T, Space>;
 

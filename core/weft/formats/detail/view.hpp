@@ -8,10 +8,11 @@
 #include <type_traits>
 #include <utility>
 
+#include <weft/formats/options.hpp>
 #include <weft/sparse/detail/any_csr.hpp>
+#include <weft/sparse/detail/operator_traits.hpp>
 #include <weft/sparse/detail/owned_csr.hpp>
 #include <weft/sparse/detail/products.hpp>
-#include <weft/formats/options.hpp>
 
 namespace weft::detail {
 
@@ -108,6 +109,7 @@ class View {
   using element_type = T;
   using value_type = std::remove_const_t<T>;
   using space_type = Space;
+  static constexpr OperatorTraits traits{};
 
   WEFT_HOST_DEVICE View(Unchecked /*tag*/, Space space, const Stored& stored)
       : space_(space), stored_(stored) {}

@@ -8,9 +8,9 @@
 #include <type_traits>
 #include <utility>
 
-#include <weft/primitives/reducers.hpp>
 #include <weft/error.hpp>
 #include <weft/mpi/detail/communicator.hpp>
+#include <weft/primitives/reducers.hpp>
 
 namespace weft::detail::mpi {
 

@@ -16,8 +16,8 @@
 
 #include <weft/detail/message.hpp>
 #include <weft/mpi/detail/fault.hpp>
-#include <weft/space/detail/host_scratch.hpp>
 #include <weft/mpi/error.hpp>
+#include <weft/space/detail/host_scratch.hpp>
 
 namespace weft::detail::mpi {
 

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include <weft/dense/copy.hpp>
+#include <weft/dense/detail/shareable.hpp>
 #include <weft/dense/gather.hpp>
 #include <weft/dense/vector.hpp>
-#include <weft/dense/detail/shareable.hpp>
 #include <weft/mpi/detail/routes.hpp>
 #include <weft/mpi/partition.hpp>
 #include <weft/view_of.hpp>

@@ -5,10 +5,11 @@
 #include <cstdint>
 
 #include <weft/dense/elementwise.hpp>
+#include <weft/formats/csr_variants.hpp>
 #include <weft/mpi/detail/exchange.hpp>
 #include <weft/mpi/detail/split.hpp>
 #include <weft/sparse/csr_matrix.hpp>
-#include <weft/formats/csr_variants.hpp>
+#include <weft/sparse/detail/operator_traits.hpp>
 #include <weft/sparse/fused.hpp>
 #include <weft/sparse/structure.hpp>
 #include <weft/tuned/tuned_matrix.hpp>
@@ -113,6 +114,7 @@ template <class T, class Space>
 struct LocalProduct {
   using value_type = T;
   using space_type = Space;
+  static constexpr OperatorTraits traits{.takes_fusion = true, .needs_fusion = true};
 
   LocalRows<T, Space>& own;
   Exchange<T, Space>& halo;
@@ -131,8 +133,6 @@ struct LocalProduct {
   friend void multiply_into(const LocalProduct& A, const Spmv<T, Space>& product) {
     multiply_into(A, product, Fusion<T, Space>{{}, product.x, nullptr});
   }
-  /// Its dot product has an order of its own, so every space must take it.
-  friend void always_fuses(const LocalProduct& /*A*/) {}
 };
 
 }  // namespace weft::detail::mpi

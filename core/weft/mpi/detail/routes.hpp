@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include <weft/dense/detail/index_checks.hpp>
 #include <weft/dense/gather.hpp>
 #include <weft/mpi/partition.hpp>
 

@@ -4,8 +4,9 @@
 #include <cstdint>
 #include <memory>
 
+#include <weft/precond/detail/common.hpp>
+#include <weft/sparse/detail/operator_traits.hpp>
 #include <weft/sparse/detail/owned_csr.hpp>
-#include <weft/precond/detail/checks.hpp>
 #include <weft/sparse/spmv.hpp>
 
 namespace weft::detail {
@@ -19,7 +20,7 @@ struct Factoring {
   double shift = 0;
 };
 
-/// The part that headers see. impl/generic/solvers/factors.hpp has the rest.
+/// The part that headers see. impl/generic/precond/factors.hpp has the rest.
 struct Factors {
   virtual ~Factors() = default;
 
@@ -36,12 +37,13 @@ struct FactorOps {
                     VectorView<T, Space> x);
 };
 
-/// The members that solvers/factors.hpp describes.
+/// The members that precond/factors.hpp describes.
 template <class T, class Space>
-class Factored : public BuiltIn {
+class Factored {
  public:
   using value_type = T;
   using space_type = Space;
+  static constexpr OperatorTraits traits{};
 
   [[nodiscard]] Space space() const noexcept { return space_; }
   [[nodiscard]] std::int64_t rows() const noexcept { return factors_ ? factors_->rows : 0; }

@@ -13,7 +13,8 @@ template <class T, ExecutionSpace Space, class Queue>
     queue(&result.value);
   } else {
     using PinnedResult = typename Memory<Space>::PinnedResult;
-    static_assert(sizeof(T) <= PinnedResult::bytes, "weft: a reduction's value has 4096 bytes at most");
+    static_assert(sizeof(T) <= PinnedResult::bytes,
+                  "weft: a reduction's value has 4096 bytes at most");
     const PinnedResult pinned(space);
     queue(static_cast<T*>(pinned.data()));
     pinned.collect(space, &result.value, sizeof(T));

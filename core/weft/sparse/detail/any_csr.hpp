@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include <weft/primitives/any_indices.hpp>
 #include <weft/detail/function_ref.hpp>
+#include <weft/primitives/any_indices.hpp>
 #include <weft/sparse/csr_view.hpp>
 
 namespace weft::detail {

@@ -9,11 +9,11 @@
 
 #include <weft/dense/copy.hpp>
 #include <weft/dense/gather.hpp>
-#include <weft/primitives/reducers.hpp>
 #include <weft/dense/vector.hpp>
-#include <weft/sparse/detail/any_csr.hpp>
+#include <weft/primitives/reducers.hpp>
 #include <weft/space/launch_size.hpp>
 #include <weft/sparse/csr_matrix.hpp>
+#include <weft/sparse/detail/any_csr.hpp>
 
 namespace weft::detail {
 

@@ -1,13 +1,13 @@
-// The checked operands of the sparse products. A format becomes `MatrixLike` by an overload of
-// `multiply_into(A, product)` for `Spmv`, and may add others for `Spmm` and for a `Fusion`.
+// The checked operands of the sparse products. A type becomes `MatrixLike` by its
+// `OperatorTraits`, and an overload of `multiply_into(A, product)` for `Spmv`.
 #pragma once
 
 #include <cstdint>
 
 #include <weft/dense/array_view.hpp>
-#include <weft/dense/vector_view.hpp>
 #include <weft/dense/detail/coefficient.hpp>
 #include <weft/dense/detail/operands.hpp>
+#include <weft/dense/vector_view.hpp>
 
 namespace weft::detail {
 

@@ -16,9 +16,9 @@
 #include <bit>
 #include <cstdint>
 
-#include <weft/primitives/order.hpp>
 #include <weft/detail/search.hpp>
 #include <weft/macros.hpp>
+#include <weft/primitives/order.hpp>
 
 namespace weft::detail::sliced {
 

@@ -57,7 +57,7 @@ struct Rows {
 /// Those of any matrix, for vectors of `T`.
 template <class T, class Matrix>
 Rows<T> rows_of([[maybe_unused]] const Matrix& A) {
-  if constexpr (std::same_as<T, ValueOf<Matrix>> && requires { stored_rows(A); }) {
+  if constexpr (std::same_as<T, ValueOf<Matrix>> && Matrix::traits.exposes_rows) {
     return stored_rows(A);
   } else if constexpr (std::convertible_to<const Matrix&, CsrView<const T, SpaceOf<Matrix>>>) {
     return {A.entries(), A.offsets().data(), A.columns().data(), A.values().data()};
@@ -74,7 +74,6 @@ struct Tuned {
   std::int64_t rows = 0;
   std::int64_t cols = 0;
   std::int64_t entries = 0;
-  Slices<T> slices;
 };
 
 template <class T, class Space>

@@ -47,7 +47,7 @@ Candidates<T> run_search(const Operation& op, void (*kernel)(Params...),
                          DenseMatrixView<const T, Cuda> points, Arguments... arguments) {
   const Grid grid = grid_for(Tiling::Walk::most_blocks(points.rows()), Tiling::threads,
                              resident_blocks(op, kernel, Tiling::threads));
-  Candidates<T> candidates(op.space(), std::int64_t{grid.blocks} * grid.threads / warp_size,
+  Candidates<T> candidates(op.space(), std::int64_t{grid.blocks()} * grid.threads() / warp_size,
                            uninitialized);
   launch(op, kernel, grid, points, arguments..., candidates.data());
   return candidates;

@@ -1,9 +1,5 @@
 #pragma once
 
-#include <weft/config.hpp>
-
-#if WEFT_HAS_CUDA
-
 #include <weft/dense/farthest_pair.hpp>
 #include <weft/dense/vector.hpp>
 #include <weft/space/cuda.hpp>
@@ -16,5 +12,3 @@ Vector<FarthestPair<DistanceOf<T>>, Cuda> farthest_candidates(
     DenseMatrixView<const T, Cuda> points);
 
 }  // namespace weft::detail
-
-#endif

@@ -8,11 +8,9 @@
 #include <weft/impl/cuda/primitives/join.cuh>
 #include <weft/impl/cuda/runtime/launch.cuh>
 #include <weft/impl/cuda/runtime/scratch.hpp>
-#include <weft/impl/generic/dense/multi_dot.hpp>
+#include <weft/impl/generic/dense/dot_terms.hpp>
 
-namespace weft::detail {
-
-namespace gpu {
+namespace weft::detail::gpu {
 
 inline constexpr int dots_threads = 256;
 inline constexpr int dots_warps = dots_threads / warp_size;
@@ -88,35 +86,26 @@ struct ShortDots {
   }
 };
 
-}  // namespace gpu
-
-template <>
-struct ManyDots<Cuda> {
-  template <class T>
-  static constexpr int width = gpu::dots_width;
-
-  template <class T>
-  static void take(const gpu::Dots<T>& dots, VectorView<T, Cuda> out) {
-    using namespace gpu;
-    const std::int64_t n = dots.y.size();
-    if (n <= short_length) {
-      return Backend<Cuda>::for_each("multi_dot", out.space(), dots.count,
-                                     ShortDots<T, dots_width, Cuda>{dots, out});
-    }
-    const Operation op("multi_dot", out.space());
-    const std::int64_t wave = resident_blocks(op, dots_kernel<T>, dots_threads);
-    const std::int64_t leaves = div_up(n, leaf_size);
-    const auto span = static_cast<int>(
-        min(max(ceil_power_of_two(div_up(leaves, 4 * wave)), dots_warps), dots_max_span));
-    Grid grid = grid_for(div_up(leaves, span), dots_threads);
-    // Where the leaves are too few to fill the device, the vectors are shared out too.
-    const auto group = static_cast<int>(div_up(dots.count, max(wave / grid.blocks, 1)));
-    grid.layers = div_up(dots.count, group);
-    const ScratchArrays<Packed<T>> scratch(op, {std::int64_t{dots_width} * grid.blocks},
-                                           dots_width);
-    launch(op, dots_kernel<T>, dependent_launch(grid), dots, group, span, out, std::get<0>(scratch.arrays()),
-           scratch.tickets());
+template <class T>
+void multi_dot(const Dots<T>& dots, VectorView<T, Cuda> out) {
+  const std::int64_t n = dots.y.size();
+  if (n <= short_length) {
+    return Backend<Cuda>::for_each("multi_dot", out.space(), dots.count,
+                                   ShortDots<T, dots_width, Cuda>{dots, out});
   }
-};
+  const Operation op("multi_dot", out.space());
+  const std::int64_t wave = resident_blocks(op, dots_kernel<T>, dots_threads);
+  const std::int64_t leaves = div_up(n, leaf_size);
+  const auto span = static_cast<int>(
+      min(max(ceil_power_of_two(div_up(leaves, 4 * wave)), dots_warps), dots_max_span));
+  Grid grid = grid_for(div_up(leaves, span), dots_threads);
+  // Where the leaves are too few to fill the device, the vectors are shared out too.
+  const auto group = static_cast<int>(div_up(dots.count, max(wave / grid.blocks(), 1)));
+  grid.layers = div_up(dots.count, group);
+  const ScratchArrays<Packed<T>> scratch(op, {std::int64_t{dots_width} * grid.blocks()},
+                                         dots_width);
+  launch(op, dots_kernel<T>, dependent_launch(grid), dots, group, span, out,
+         std::get<0>(scratch.arrays()), scratch.tickets());
+}
 
-}  // namespace weft::detail
+}  // namespace weft::detail::gpu

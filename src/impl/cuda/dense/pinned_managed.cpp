@@ -4,14 +4,14 @@
 
 #include <cstddef>
 
+#include <weft/dense/detail/shareable.hpp>
 #include <weft/detail/message.hpp>
 #include <weft/error.hpp>
 #include <weft/impl/cuda/runtime/deferred_free.hpp>
-#include <weft/impl/cuda/runtime/driver.hpp>
-#include <weft/impl/cuda/runtime/per_device.hpp>
 #include <weft/impl/cuda/runtime/deferred_release.hpp>
+#include <weft/impl/cuda/runtime/driver.hpp>
 #include <weft/impl/cuda/runtime/operation.hpp>
-#include <weft/dense/detail/shareable.hpp>
+#include <weft/impl/cuda/runtime/per_device.hpp>
 #include <weft/space/check.hpp>
 
 namespace weft::detail {

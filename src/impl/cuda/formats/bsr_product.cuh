@@ -58,8 +58,8 @@ __device__ T sum_slot(const Filled<Stored, Bsr>& A, const Stored* values, unsign
 
 template <int Size, class T, class Stored>
 __global__ void __launch_bounds__(BlockTeams<Size>::warps* lanes, 8)
-    blocks_kernel(Filled<Stored, Bsr> A, std::int64_t block_rows, const T* x,
-                  UpdateRow<T, Cuda> store) {
+    bsr_kernel(Filled<Stored, Bsr> A, std::int64_t block_rows, const T* x,
+               UpdateRow<T, Cuda> store) {
   using namespace gpu;
   using Shape = BlockTeams<Size>;
   constexpr int parts = block_groups<Size> * Size;  // of a row's sum
@@ -91,8 +91,7 @@ __global__ void __launch_bounds__(BlockTeams<Size>::warps* lanes, 8)
 }
 
 template <int Size, class T, class Stored>
-void multiply_blocks(std::integral_constant<int, Size> /*size*/, const Filled<Stored, Bsr>& A,
-                     const Spmv<T, Cuda>& product) {
+void multiply_bsr(const Filled<Stored, Bsr>& A, const Spmv<T, Cuda>& product) {
   using Shape = BlockTeams<Size>;
   const gpu::Operation op("spmv", product.y.space());
   const auto x = product.x;
@@ -101,7 +100,7 @@ void multiply_blocks(std::integral_constant<int, Size> /*size*/, const Filled<St
   if (packed != nullptr)
     gpu::map<T>(op, x.size(), ReadFrom<VectorView<const T, Cuda>>{x}, WriteTo<T*>{packed});
   gpu::launch(
-      op, blocks_kernel<Size, T, Stored>,
+      op, bsr_kernel<Size, T, Stored>,
       gpu::grid_for(div_up(A.block_rows(), Shape::warps * Shape::rows), Shape::warps * lanes), A,
       A.block_rows(), packed != nullptr ? packed : x.data(), {product});
 }

@@ -66,8 +66,8 @@ __device__ T sum_long_range(Range range, const Term& term) {
 
 template <class T, class Stored, class Column, class Offset>
 __global__ void __launch_bounds__(range_warps* lanes, 6)
-    ranges_kernel(Filled<Stored, Ranges<Column, Offset>> A, AnyIndices rows, std::int64_t count,
-                  UpdateRow<T, Cuda> store, ErrorSink errors) {
+    gapped_csr_kernel(Filled<Stored, GappedCsr<Column, Offset>> A, AnyIndices rows,
+                      std::int64_t count, UpdateRow<T, Cuda> store, ErrorSink errors) {
   using namespace gpu;
   const std::int64_t i = std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
   const std::int64_t row = i >= count ? -1 : rows.data != nullptr ? rows[i] : i;
@@ -75,7 +75,7 @@ __global__ void __launch_bounds__(range_warps* lanes, 6)
   if (!exists && i < count) errors.report({BadInput::Kind::index, i, row, A.rows});
   const Range range = exists ? range_of(A, row) : Range{};
   const bool is_long = range.end - range.begin > short_length;
-  const RangeTerm<T, Cuda, Stored, Column, Offset> term{A, store.product.x};
+  const GappedCsrTerm<T, Cuda, Stored, Column, Offset> term{A, store.product.x};
 
   T sum = sum_short_ranges<T>(range.begin, is_long ? 0 : static_cast<int>(range.end - range.begin),
                               term);
@@ -88,10 +88,10 @@ __global__ void __launch_bounds__(range_warps* lanes, 6)
 }
 
 template <class T, class Stored, class Column, class Offset>
-void multiply_ranges(const Filled<Stored, Ranges<Column, Offset>>& A, AnyIndices rows,
-                     std::int64_t count, const Spmv<T, Cuda>& product, ErrorSink errors) {
+void multiply_gapped_csr(const Filled<Stored, GappedCsr<Column, Offset>>& A, AnyIndices rows,
+                         std::int64_t count, const Spmv<T, Cuda>& product, ErrorSink errors) {
   constexpr int threads = range_warps * lanes;
-  gpu::launch({"spmv", product.y.space()}, ranges_kernel<T, Stored, Column, Offset>,
+  gpu::launch({"spmv", product.y.space()}, gapped_csr_kernel<T, Stored, Column, Offset>,
               gpu::grid_for(div_up(count, threads), threads), A, rows, count, {product}, errors);
 }
 

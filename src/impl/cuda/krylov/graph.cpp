@@ -18,35 +18,35 @@ using Place = std::pair<const void*, const void*>;
 Place place_of(const Scratch& scratch) { return {scratch.data(), scratch.tickets()}; }
 
 struct Graph final : CapturedGraph {
-  OwnedStream recorder = make_stream();  // since the default stream can't be captured
+  OwnedStream capturing = make_stream();  // since the default stream can't be captured
   std::unique_ptr<CUgraphExec_st, Destroy> executable;
   Place scratch{};
 };
 
-std::unique_ptr<CUgraph_st, Destroy> capture(Cuda recorder, FunctionRef<void(Cuda)> queue) {
+std::unique_ptr<CUgraph_st, Destroy> capture(Cuda capturing, FunctionRef<void(Cuda)> queue) {
   cudaGraph_t graph = nullptr;
-  check_cuda(cudaStreamBeginCapture(recorder.stream(), cudaStreamCaptureModeRelaxed), name);
+  check_cuda(cudaStreamBeginCapture(capturing.stream(), cudaStreamCaptureModeRelaxed), name);
   try {
-    queue(recorder);
+    queue(capturing);
   } catch (...) {
-    if (cudaStreamEndCapture(recorder.stream(), &graph) == cudaSuccess) cudaGraphDestroy(graph);
+    if (cudaStreamEndCapture(capturing.stream(), &graph) == cudaSuccess) cudaGraphDestroy(graph);
     cudaGetLastError();
     throw;
   }
-  check_cuda(cudaStreamEndCapture(recorder.stream(), &graph), name);
+  check_cuda(cudaStreamEndCapture(capturing.stream(), &graph), name);
   return std::unique_ptr<CUgraph_st, Destroy>(graph);
 }
 
 }  // namespace
 
-bool record(Cuda space, std::unique_ptr<CapturedGraph>& recording, FunctionRef<void(Cuda)> queue) {
+bool capture(Cuda space, std::unique_ptr<CapturedGraph>& captured, FunctionRef<void(Cuda)> queue) {
   const Operation op(name, space);
-  if (!recording) recording = std::make_unique<Graph>();
-  auto& kept = static_cast<Graph&>(*recording);
-  const Cuda recorder(space.device(), kept.recorder.get());
+  if (!captured) captured = std::make_unique<Graph>();
+  auto& kept = static_cast<Graph&>(*captured);
+  const Cuda capturing(space.device(), kept.capturing.get());
   kept.scratch = place_of(Scratch(op, 0, 0));
-  const ScratchLoan loan(space, recorder);
-  const auto graph = capture(recorder, queue);
+  const ScratchLoan loan(space, capturing);
+  const auto graph = capture(capturing, queue);
   if (place_of(Scratch(op, 0, 0)) != kept.scratch) return false;
 
   cudaGraphExecUpdateResultInfo outcome{};
@@ -62,9 +62,9 @@ bool record(Cuda space, std::unique_ptr<CapturedGraph>& recording, FunctionRef<v
   return true;
 }
 
-bool replay(Cuda space, const CapturedGraph& recording) {
+bool replay(Cuda space, const CapturedGraph& captured) {
   const Operation op("a solver's graph", space);
-  const auto& kept = static_cast<const Graph&>(recording);
+  const auto& kept = static_cast<const Graph&>(captured);
   const Scratch lease(op, 0, 0);
   if (place_of(lease) != kept.scratch) return false;
   op.queued(cudaGraphLaunch(kept.executable.get(), op.stream()));

@@ -9,9 +9,9 @@
 
 namespace weft::detail::gpu {
 
-/// Makes `recording` the work that `queue` gives to the space that it gets, for replay on `space`.
+/// Makes `captured` the work that `queue` gives to the space that it gets, for replay on `space`.
 /// The work uses that one's scratch memory, so both return false if that has moved since.
-bool record(Cuda space, std::unique_ptr<CapturedGraph>& recording, FunctionRef<void(Cuda)> queue);
-bool replay(Cuda space, const CapturedGraph& recording);
+bool capture(Cuda space, std::unique_ptr<CapturedGraph>& captured, FunctionRef<void(Cuda)> queue);
+bool replay(Cuda space, const CapturedGraph& captured);
 
 }  // namespace weft::detail::gpu

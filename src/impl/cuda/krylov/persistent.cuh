@@ -8,11 +8,11 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <weft/detail/small_array.hpp>
 #include <weft/impl/cuda/primitives/join.cuh>
 #include <weft/impl/cuda/runtime/launch.cuh>
 #include <weft/impl/cuda/runtime/scratch.hpp>
 #include <weft/impl/cuda/tuned/walk.cuh>
-#include <weft/detail/small_array.hpp>
 #include <weft/impl/generic/krylov/launcher.hpp>
 #include <weft/space/device.hpp>
 
@@ -175,11 +175,11 @@ struct PersistentRunner {
     if (scalars.progress.stopped) return;
     cooperative_groups::this_grid().sync();
     if (has_row) y[row] = kept.times(x);
-    sweep(pass);
+    update(pass);
   }
 
   template <Pass P>
-  __device__ void sweep(const P& pass) {
+  __device__ void update(const P& pass) {
     if (scalars.progress.stopped) return;
     if constexpr (SummingPass<P>) {
       using V = typename P::Sums;
@@ -232,7 +232,7 @@ struct PersistentRunner {
 template <class Method, class T>
 __global__ void __launch_bounds__(persistent_threads<T>)
     persistent_kernel(Method method, Rows<T> A, int n, int room, int steps,
-                    Control<T, typename Method::Scalars>* control, Board<T>* boards) {
+                      Control<T, typename Method::Scalars>* control, Board<T>* boards) {
   using Scalars = typename Method::Scalars;
   extern __shared__ int4 kept_rows[];
   __shared__ Packed<Scalars> storage;
@@ -260,36 +260,44 @@ __global__ void __launch_bounds__(persistent_threads<T>)
 
 /// Queues that kernel, unless the system is too large for it.
 template <class Method, class T, class Scalars>
-bool iterate_persistent(const Method& method, const Queue<T, Cuda, Scalars>& queue,
-                      std::int64_t steps) {
+bool iterate_persistent(const Method& method, const Launcher<T, Cuda, Scalars>& launcher,
+                        std::int64_t steps) {
   // A barrier takes longer with more blocks, so each gets at least this much.
   constexpr std::int64_t least_block_entries = 512;
   constexpr std::int64_t entry_bytes = sizeof(T) + sizeof(int);
   constexpr std::int64_t static_bytes = 4096;
 
-  const Rows<T>& A = queue.system.A.rows;
-  const auto* M = queue.system.M;
-  const std::int64_t n = queue.system.x.size();
+  const Rows<T>& A = launcher.system.A.rows;
+  const auto* M = launcher.system.M;
+  const std::int64_t n = launcher.system.x.size();
   if (A.entries == 0 || n <= short_length || (M != nullptr && M->diagonal == nullptr)) return false;
-  const DeviceProperties& device = properties(queue.space.device());
+  if (n > std::int64_t{max_persistent_blocks} * persistent_threads<T>) return false;
+
+  // Occupancy at the largest block and shared memory bounds every launch of this kernel.
+  const Operation op(launcher.op, launcher.space);
+  const auto kernel = persistent_kernel<Method, T>;
+  const std::int64_t most_bytes =
+      properties(launcher.space.device()).shared_bytes_per_block_opt_in - static_bytes;
+  allow_shared_bytes(op, kernel, static_cast<int>(most_bytes));
+  const int most_blocks =
+      min(resident_blocks(op, kernel, persistent_threads<T>, static_cast<std::size_t>(most_bytes)),
+          max_persistent_blocks);
+
   const std::int64_t padded = div_up(n, leaf_size) * leaf_size;
-  const std::int64_t fewest = div_up(padded, min(device.multiprocessors, max_persistent_blocks));
+  const std::int64_t fewest = div_up(padded, most_blocks);
   const std::int64_t filling = min(least_block_entries * n / A.entries, persistent_threads<T>);
   const std::int64_t threads = ceil_power_of_two(max(max(fewest, filling), warp_size));
   // Rows differ, so a block gets room for more than its share.
   const std::int64_t share = (A.entries + n) * threads / n;
-  const std::int64_t room =
-      min(3 * share + 1024, (device.shared_bytes_per_block_opt_in - static_bytes) / entry_bytes);
+  const std::int64_t room = min(3 * share + 1024, most_bytes / entry_bytes);
   if (threads > persistent_threads<T> || share > room) return false;
 
-  const Operation op(queue.op, queue.space);
-  Grid grid{static_cast<int>(div_up(padded, threads)), static_cast<int>(threads),
-            static_cast<std::size_t>(room * entry_bytes)};
+  Grid grid = grid_for(div_up(padded, threads), static_cast<int>(threads), most_blocks);
+  grid.shared_bytes = static_cast<std::size_t>(room * entry_bytes);
   const ScratchArrays<Board<T>> scratch(op, {2});
-  return launch_cooperative(op, persistent_kernel<Method, T>, grid,
-                         static_cast<int>(device.shared_bytes_per_block_opt_in - static_bytes),
-                         method, A, static_cast<int>(n), static_cast<int>(room),
-                         static_cast<int>(steps), queue.control, std::get<0>(scratch.arrays()));
+  return launch_cooperative(op, kernel, grid, method, A, static_cast<int>(n),
+                            static_cast<int>(room), static_cast<int>(steps), launcher.control,
+                            std::get<0>(scratch.arrays()));
 }
 
 }  // namespace weft::detail::gpu

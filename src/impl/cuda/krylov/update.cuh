@@ -5,17 +5,15 @@
 #include <cstdint>
 
 #include <weft/impl/cuda/primitives/join.cuh>
-#include <weft/impl/cuda/runtime/launch.cuh>
 #include <weft/impl/cuda/primitives/reduce.cuh>
+#include <weft/impl/cuda/runtime/launch.cuh>
 #include <weft/impl/cuda/runtime/scratch.hpp>
-#include <weft/impl/generic/krylov/kernels.hpp>
+#include <weft/impl/generic/krylov/pass.hpp>
 
-namespace weft::detail {
+namespace weft::detail::gpu {
 
-namespace gpu {
-
-inline constexpr int sweep_threads = 256;
-inline constexpr int sweep_warps = sweep_threads / warp_size;
+inline constexpr int update_threads = 256;
+inline constexpr int update_warps = update_threads / warp_size;
 
 template <Pass P>
 struct SumsOf {
@@ -28,8 +26,8 @@ struct SumsOf<P> {
 
 /// Updates the `count` elements from `first`, and returns this lane's sum.
 template <Pass P>
-__device__ auto sweep_leaf(const P& pass, const typename P::Scalars& scalars, std::int64_t first,
-                           int count) {
+__device__ auto update_leaf(const P& pass, const typename P::Scalars& scalars, std::int64_t first,
+                            int count) {
   using Row = decltype(pass.load(first));
   // 128 bytes in flight per thread keep HBM busy, and leave registers for the arithmetic.
   constexpr int batch = sizeof(Row) <= 16 ? 8 : sizeof(Row) <= 32 ? 4 : sizeof(Row) <= 64 ? 2 : 1;
@@ -56,9 +54,9 @@ __device__ auto sweep_leaf(const P& pass, const typename P::Scalars& scalars, st
 }
 
 template <Pass P, class Finish, class V>
-__global__ void __launch_bounds__(sweep_threads, sizeof(V) <= 24 ? 4 : 3)
-    sweep_kernel(std::int64_t n, int span, P pass, const typename P::Scalars* state, Finish finish,
-                 Packed<V>* span_sums, unsigned* ticket) {
+__global__ void __launch_bounds__(update_threads, sizeof(V) <= 24 ? 4 : 3)
+    update_kernel(std::int64_t n, int span, P pass, const typename P::Scalars* state, Finish finish,
+                  Packed<V>* span_sums, unsigned* ticket) {
   grid_dependency_sync();
   const typename P::Scalars scalars = *state;
   if (!LastPass<P> && scalars.progress.stopped) return;
@@ -68,7 +66,7 @@ __global__ void __launch_bounds__(sweep_threads, sizeof(V) <= 24 ? 4 : 3)
   const auto size = static_cast<int>(min(n - begin, std::int64_t{span} * leaf_size));
   if constexpr (!SummingPass<P>) {
     const int first = warp_rank() * leaf_size;
-    if (first < size) sweep_leaf(pass, scalars, begin + first, leaf_length(size - first));
+    if (first < size) update_leaf(pass, scalars, begin + first, leaf_length(size - first));
   } else if (n <= short_length) {
     if (warp_rank() > 0) return;
     const V sum = join_short<V>(
@@ -78,8 +76,8 @@ __global__ void __launch_bounds__(sweep_threads, sizeof(V) <= 24 ? 4 : 3)
   } else {
     __shared__ Packed<V> leaf_sums[parts_per_warp];
     // No sum is ever -0, so the +0 of a lane that has no term changes no bit.
-    for (int first = warp_rank() * leaf_size; first < size; first += sweep_warps * leaf_size) {
-      const V own = sweep_leaf(pass, scalars, begin + first, leaf_length(size - first));
+    for (int first = warp_rank() * leaf_size; first < size; first += update_warps * leaf_size) {
+      const V own = update_leaf(pass, scalars, begin + first, leaf_length(size - first));
       const V sum = join_lanes(own, lanes, Sum<V>{});
       if (lane_rank() == 0) leaf_sums[first / leaf_size] = Packed<V>::of(sum);
     }
@@ -88,26 +86,23 @@ __global__ void __launch_bounds__(sweep_threads, sizeof(V) <= 24 ? 4 : 3)
   }
 }
 
-}  // namespace gpu
-
-template <>
-struct Sweeps<Cuda> {
-  template <Pass P, class Finish>
-  static void run(const char* name, Cuda space, std::int64_t n, const P& pass,
-                  const typename P::Scalars* scalars, const Finish& finish) {
-    using namespace gpu;
-    using V = typename SumsOf<P>::type;
-    // Every block that sums pays for a ticket, so spans grow beyond a few waves.
-    constexpr std::int64_t most_blocks = 2048;
-    const Operation op(name, space);
-    const std::int64_t leaves = max(div_up(n, leaf_size), 1);
-    const std::int64_t share = SummingPass<P> ? ceil_power_of_two(div_up(leaves, most_blocks)) : 1;
-    const auto span = static_cast<int>(min(max(share, sweep_warps), parts_per_warp));
-    const Grid grid = grid_for(div_up(leaves, span), sweep_threads);
-    const ScratchArrays<Packed<V>> scratch(op, {SummingPass<P> ? grid.blocks : 0});
-    launch(op, sweep_kernel<P, Finish, V>, dependent_launch(grid), n, span, pass, scalars, finish,
-           std::get<0>(scratch.arrays()), scratch.tickets());
+template <Pass P, class Finish>
+void update(const Operation& op, std::int64_t n, const P& pass, const typename P::Scalars* scalars,
+            const Finish& finish) {
+  using V = typename SumsOf<P>::type;
+  const auto kernel = update_kernel<P, Finish, V>;
+  const std::int64_t leaves = max(div_up(n, leaf_size), 1);
+  std::int64_t share = 1;
+  if constexpr (SummingPass<P>) {
+    // Every block that sums pays for a ticket, so beyond this many waves the spans grow instead.
+    constexpr std::int64_t waves = 4;
+    share = ceil_power_of_two(div_up(leaves, waves * resident_blocks(op, kernel, update_threads)));
   }
-};
+  const auto span = static_cast<int>(min(max(share, update_warps), parts_per_warp));
+  const Grid grid = grid_for(div_up(leaves, span), update_threads);
+  const ScratchArrays<Packed<V>> scratch(op, {SummingPass<P> ? grid.blocks() : 0});
+  launch(op, kernel, dependent_launch(grid), n, span, pass, scalars, finish,
+         std::get<0>(scratch.arrays()), scratch.tickets());
+}
 
-}  // namespace weft::detail
+}  // namespace weft::detail::gpu

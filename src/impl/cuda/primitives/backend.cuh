@@ -2,28 +2,26 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
-#include <weft/space/detail/buffer.hpp>
 #include <weft/impl/cuda/primitives/for_each.cuh>
 #include <weft/impl/cuda/primitives/reduce.cuh>
 #include <weft/impl/cuda/primitives/reduce_segments.cuh>
-#include <weft/impl/cuda/runtime/operation.hpp>
 #include <weft/impl/cuda/primitives/scan.cuh>
-#include <weft/impl/cuda/runtime/stopwatch.hpp>
+#include <weft/impl/cuda/runtime/operation.hpp>
 #include <weft/primitives/backend.hpp>
 #include <weft/space/cuda.hpp>
 
 namespace weft::detail {
 
 template <>
-struct Backend<Cuda> {
+struct Backend<Cuda> : DeviceBackend<Cuda> {
   static void copy_bytes(Cuda space, const void* from, void* to, std::size_t bytes) {
     Memory<Cuda>::copy(space, from, to, bytes);
   }
 
   template <class Body>
-  static void for_each(const char* name, Cuda space, std::int64_t n, Body body) {
+  static void for_each(const char* name, Cuda space, std::int64_t n, Body body,
+                       std::int64_t /*grain*/ = 1) {
     if (n > 0) gpu::for_each({name, space}, n, body);
   }
 
@@ -42,22 +40,6 @@ struct Backend<Cuda> {
   static void reduce_segments(const char* name, Cuda space, S segments, R reducer, Term term,
                               Store store) {
     if (segments.count > 0) gpu::reduce_segments({name, space}, segments, reducer, term, store);
-  }
-
-  /// Optional: the seconds that the work queued by each `run(i)` takes. Waits.
-  static std::vector<double> time_each(Cuda space, std::int64_t count,
-                                       FunctionRef<void(std::int64_t)> run) {
-    return gpu::time_each(space, count, run);
-  }
-
-  /// Optional: does once the searches that each `reduce_segments` to `V`s would do.
-  template <class V, Segments S>
-  static Buffer<std::byte, Cuda> cut_segments(const char* name, Cuda space, S segments) {
-    constexpr int work = gpu::TileShape<V>::work;
-    Buffer<std::byte, Cuda> cuts(
-        name, space, (div_up(total_work(segments), work) + 1) * std::int64_t{sizeof(gpu::Cut)});
-    gpu::find_cuts({name, space}, segments, work, reinterpret_cast<gpu::Cut*>(cuts.data()));
-    return cuts;
   }
 
   template <Reducer R, class Term, class V, class Store>

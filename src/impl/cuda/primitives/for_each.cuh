@@ -21,7 +21,8 @@ template <class Body>
 void for_each(const Operation& op, std::int64_t n, const Body& body) {
   const auto kernel = for_each_kernel<Body>;
   const int threads = block_size_for(op.space().device(), describe(kernel), 256);
-  launch(op, kernel, dependent_launch(striding_grid(op, kernel, div_up(n, threads), threads)), n, body);
+  launch(op, kernel, dependent_launch(striding_grid(op, kernel, div_up(n, threads), threads)), n,
+         body);
 }
 
 inline constexpr int map_threads = 256;
@@ -65,7 +66,8 @@ template <class V, class Term, class Store>
 void map(const Operation& op, std::int64_t n, const Term& term, const Store& store) {
   const auto kernel = map_kernel<V, Term, Store>;
   const std::int64_t tiles = div_up(n, map_threads * map_items<V>);
-  launch(op, kernel, dependent_launch(striding_grid(op, kernel, tiles, map_threads)), n, term, store);
+  launch(op, kernel, dependent_launch(striding_grid(op, kernel, tiles, map_threads)), n, term,
+         store);
 }
 
 }  // namespace weft::detail::gpu

@@ -8,11 +8,11 @@
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 
-#include <weft/space/detail/buffer.hpp>
 #include <weft/impl/cuda/runtime/operation.hpp>
 #include <weft/impl/cuda/runtime/scratch.hpp>
 #include <weft/space/check.hpp>
 #include <weft/space/cuda.hpp>
+#include <weft/space/detail/buffer.hpp>
 
 namespace weft::detail {
 namespace {
@@ -89,6 +89,11 @@ void PrefixSum<Space, Count>::exclusive(Space space, std::int64_t n, const Count
   });
 }
 
-WEFT_INSTANTIATE_INDEX_PRIMITIVES(Cuda);
+template struct RadixSort<Cuda, std::uint32_t, std::uint32_t>;
+template struct RadixSort<Cuda, std::uint32_t, std::uint64_t>;
+template struct RadixSort<Cuda, std::uint64_t, std::uint32_t>;
+template struct RadixSort<Cuda, std::uint64_t, std::uint64_t>;
+template struct PrefixSum<Cuda, std::uint32_t>;
+template struct PrefixSum<Cuda, std::uint64_t>;
 
 }  // namespace weft::detail

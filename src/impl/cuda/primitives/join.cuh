@@ -7,10 +7,10 @@
 
 #include <cub/warp/warp_reduce.cuh>
 
-#include <weft/primitives/reducers.hpp>
 #include <weft/detail/slot.hpp>
 #include <weft/impl/cuda/runtime/launch.cuh>
 #include <weft/primitives/order.hpp>
+#include <weft/primitives/reducers.hpp>
 
 namespace weft::detail::gpu {
 

@@ -147,8 +147,8 @@ void reduce(const Operation& op, std::int64_t n, const R& reducer, const Term& t
 
   // Two rounds in one block take less time than a ticket.
   if (constexpr int span = min(2 * Shape::warps, Shape::max_span); batches <= span) {
-    launch(op, kernel, dependent_launch(grid_for(1, Shape::threads)), n, span, reducer, term, finish, nullptr,
-           nullptr);
+    launch(op, kernel, dependent_launch(grid_for(1, Shape::threads)), n, span, reducer, term,
+           finish, nullptr, nullptr);
     return;
   }
 
@@ -157,7 +157,7 @@ void reduce(const Operation& op, std::int64_t n, const R& reducer, const Term& t
   const auto span =
       static_cast<int>(min(max(ceil_power_of_two(share), Shape::warps), Shape::max_span));
   const Grid grid = grid_for(div_up(batches, span), Shape::threads);
-  const Scratch scratch(op, static_cast<std::size_t>(grid.blocks) * sizeof(Packed<V>), 1);
+  const Scratch scratch(op, static_cast<std::size_t>(grid.blocks()) * sizeof(Packed<V>), 1);
   launch(op, kernel, dependent_launch(grid), n, span, reducer, term, finish,
          reinterpret_cast<Packed<V>*>(scratch.data()), scratch.tickets());
 }

@@ -8,16 +8,16 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <weft/space/detail/host_memory.hpp>
 #include <weft/impl/cuda/primitives/join.cuh>
-#include <weft/impl/cuda/runtime/launch.cuh>
 #include <weft/impl/cuda/primitives/long_segments.cuh>
-#include <weft/impl/cuda/runtime/scratch.hpp>
 #include <weft/impl/cuda/primitives/tiles.cuh>
+#include <weft/impl/cuda/runtime/launch.cuh>
+#include <weft/impl/cuda/runtime/scratch.hpp>
 #include <weft/primitives/backend.hpp>
 #include <weft/primitives/guard_offsets.hpp>
 #include <weft/primitives/order.hpp>
 #include <weft/primitives/segments.hpp>
+#include <weft/space/detail/host_memory.hpp>
 
 namespace weft::detail::gpu {
 
@@ -156,7 +156,8 @@ void reduce_segments(const Operation& op, S segments, const R& reducer, const Te
   guard_offsets(op.name(), op.space(), segments, reinterpret_cast<int*>(scratch.data() + bytes));
   if (cut_ahead)
     cuts = find_cuts(op, segments, Shape::work, reinterpret_cast<Cut*>(scratch.data()));
-  launch(op, kernel, dependent_launch(grid_for(tiles, Shape::threads)), segments, reducer, term, store, cuts,
+  launch(op, kernel, dependent_launch(grid_for(tiles, Shape::threads)), segments, reducer, term,
+         store, cuts,
          {reinterpret_cast<Packed<V>*>(scratch.data() + cut_bytes), scratch.tickets()});
 }
 

@@ -20,8 +20,7 @@ __global__ void __launch_bounds__(tree_warps* warp_size)
   __shared__ Packed<V> shared[tree_warps];
   grid_dependency_sync();
   const std::int64_t first = std::int64_t{blockIdx.x} * tree_span;
-  V sum =
-      join_published(parts + first, min(count - first, tree_span), reducer, shared, tree_warps);
+  V sum = join_published(parts + first, min(count - first, tree_span), reducer, shared, tree_warps);
   if (gridDim.x > 1) {
     if (thread_rank() == 0) parts[count + blockIdx.x] = Packed<V>::of(sum);
     if (!__syncthreads_or(thread_rank() == 0 && arrives_last(ticket, 1, gridDim.x))) return;
@@ -35,8 +34,8 @@ template <class V, Reducer R, class Finish>
 void join_tree(const Operation& op, Packed<V>* parts, std::int64_t count, const R& reducer,
                const Finish& finish, unsigned* ticket) {
   launch(op, tree_kernel<V, R, Finish>,
-         dependent_launch(grid_for(div_up(count, tree_span), tree_warps * warp_size)), parts, count, reducer,
-         finish, ticket);
+         dependent_launch(grid_for(div_up(count, tree_span), tree_warps * warp_size)), parts, count,
+         reducer, finish, ticket);
 }
 
 }  // namespace weft::detail::gpu

@@ -13,11 +13,11 @@
 #include <new>
 #include <utility>
 
-#include <weft/space/detail/deferred_error.hpp>
-#include <weft/impl/cuda/runtime/per_device.hpp>
 #include <weft/impl/cuda/runtime/operation.hpp>
+#include <weft/impl/cuda/runtime/per_device.hpp>
 #include <weft/impl/cuda/runtime/scratch.hpp>
 #include <weft/space/check.hpp>
+#include <weft/space/detail/deferred_error.hpp>
 
 namespace weft::detail {
 namespace {

@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
-#include <weft/impl/cuda/runtime/per_device.hpp>
 #include <weft/impl/cuda/runtime/deferred_release.hpp>
 #include <weft/impl/cuda/runtime/operation.hpp>
+#include <weft/impl/cuda/runtime/per_device.hpp>
 #include <weft/space/check.hpp>
 #include <weft/space/release.hpp>
 

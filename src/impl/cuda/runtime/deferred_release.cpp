@@ -49,8 +49,8 @@ thread_local const Entry* being_released = nullptr;
 class ReleaseThread {
  public:
   static ReleaseThread& instance() {
-    static auto& reaper = immortal<ReleaseThread>();
-    return reaper;
+    static auto& thread = immortal<ReleaseThread>();
+    return thread;
   }
 
   /// CUDA must have started, so that our exit handler runs before its own.

@@ -9,8 +9,8 @@
 #include <weft/impl/cuda/runtime/deferred_error.hpp>
 #include <weft/impl/cuda/runtime/deferred_free.hpp>
 #include <weft/impl/cuda/runtime/driver.hpp>
-#include <weft/impl/cuda/runtime/per_device.hpp>
 #include <weft/impl/cuda/runtime/operation.hpp>
+#include <weft/impl/cuda/runtime/per_device.hpp>
 #include <weft/space/check.hpp>
 #include <weft/space/cuda.hpp>
 

@@ -26,14 +26,24 @@ __device__ const T* settled(const T* pointer) {
   return pointer;
 }
 
-struct Grid {
-  int blocks;
-  int threads;
+/// A launch's shape. Only `grid_for` makes one, so each comes from `getNumBlocksAndThreads`.
+class Grid {
+ public:
+  [[nodiscard]] int blocks() const { return blocks_; }
+  [[nodiscard]] int threads() const { return threads_; }
+
   std::size_t shared_bytes = 0;
   int layers = 1;  // gridDim.y
-  /// The kernel may start before the last one on its stream has ended, and so hides that one's
-  /// tail. It must call `wait_for_dependencies` before it touches what that writes.
+  /// A programmatic dependent launch: the kernel may start before the one before it on its stream
+  /// has ended. It must call `wait_for_dependencies` before it touches what that one writes.
   bool is_dependent = false;
+
+ private:
+  Grid() = default;
+  friend Grid grid_for(std::int64_t tiles, int threads, std::int64_t max_blocks);
+
+  int blocks_ = 0;
+  int threads_ = 0;
 };
 
 // Both do nothing before Hopper, where no kernel starts early.
@@ -65,14 +75,15 @@ __device__ inline int take_ticket(int* counter) {
 
 /// How many blocks of `kernel` run at once.
 template <class... Params>
-int resident_blocks(const Operation& op, void (*kernel)(Params...), int threads) {
-  return max_active_blocks(op.space().device(), describe(kernel), threads);
+int resident_blocks(const Operation& op, void (*kernel)(Params...), int threads,
+                    std::size_t shared_bytes = 0) {
+  return max_active_blocks(op.space().device(), describe(kernel), threads, shared_bytes);
 }
 
 /// A block of `threads` for each of `tiles` pieces of work, up to `max_blocks`.
 inline Grid grid_for(std::int64_t tiles, int threads, std::int64_t max_blocks = max_grid_blocks) {
-  Grid grid{};
-  getNumBlocksAndThreads(tiles * 2 * threads, max_blocks, threads, grid.blocks, grid.threads);
+  Grid grid;
+  getNumBlocksAndThreads(tiles * 2 * threads, max_blocks, threads, grid.blocks_, grid.threads_);
   return grid;
 }
 
@@ -97,10 +108,11 @@ void launch(const Operation& op, void (*kernel)(Params...), Grid grid,
   cudaLaunchAttribute overlap{};
   overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   overlap.val.programmaticStreamSerializationAllowed = 1;
-  const bool overlaps = grid.is_dependent && supports_dependent_launch(op.space().device(), describe(kernel));
+  const bool overlaps =
+      grid.is_dependent && supports_dependent_launch(op.space().device(), describe(kernel));
   const cudaLaunchConfig_t config{
-      dim3(static_cast<unsigned>(grid.blocks), static_cast<unsigned>(grid.layers)),
-      dim3(static_cast<unsigned>(grid.threads)),
+      dim3(static_cast<unsigned>(grid.blocks()), static_cast<unsigned>(grid.layers)),
+      dim3(static_cast<unsigned>(grid.threads())),
       grid.shared_bytes,
       op.stream(),
       &overlap,
@@ -111,20 +123,25 @@ void launch(const Operation& op, void (*kernel)(Params...), Grid grid,
   op.queued(status);
 }
 
-/// Launches a kernel whose blocks all run at once, and so may wait for each other. No launch of it
-/// has more dynamic shared memory than `most_shared_bytes`. False if the device has no room.
+/// Lets `kernel` have that much dynamic shared memory. It holds until the device is reset.
+template <class... Params>
+void allow_shared_bytes(const Operation& op, void (*kernel)(Params...), int bytes) {
+  const cudaError_t status = cudaFuncSetAttribute(
+      reinterpret_cast<const void*>(kernel), cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
+  if (status == cudaSuccess) return;
+  cudaGetLastError();
+  op.queued(status);
+}
+
+/// Launches a kernel whose blocks all run at once, and so may wait for each other. False if the
+/// device has no room for them.
 template <class... Params>
 bool launch_cooperative(const Operation& op, void (*kernel)(Params...), Grid grid,
-                     int most_shared_bytes, std::type_identity_t<Params>... arguments) {
+                        std::type_identity_t<Params>... arguments) {
   void* pointers[] = {static_cast<void*>(&arguments)...};
-  const void* address = reinterpret_cast<const void*>(kernel);
-  cudaError_t status =
-      cudaFuncSetAttribute(address, cudaFuncAttributeMaxDynamicSharedMemorySize, most_shared_bytes);
-  if (status == cudaSuccess) {
-    status = cudaLaunchCooperativeKernel(address, static_cast<unsigned>(grid.blocks),
-                                         static_cast<unsigned>(grid.threads), pointers,
-                                         grid.shared_bytes, op.stream());
-  }
+  const cudaError_t status = cudaLaunchCooperativeKernel(
+      reinterpret_cast<const void*>(kernel), static_cast<unsigned>(grid.blocks()),
+      static_cast<unsigned>(grid.threads()), pointers, grid.shared_bytes, op.stream());
   if (status != cudaSuccess) cudaGetLastError();
   if (status == cudaErrorCooperativeLaunchTooLarge || status == cudaErrorNotSupported) return false;
   op.queued(status);

@@ -5,8 +5,8 @@
 #include <mutex>
 #include <vector>
 
-#include <weft/impl/cuda/runtime/per_device.hpp>
 #include <weft/impl/cuda/runtime/operation.hpp>
+#include <weft/impl/cuda/runtime/per_device.hpp>
 #include <weft/space/check.hpp>
 #include <weft/space/cuda.hpp>
 
@@ -16,33 +16,34 @@ struct Memory<Cuda>::PinnedResult::Idle {
   explicit Idle(Device /*device*/) {}
 
   std::mutex mutex;
-  std::vector<void*> mailboxes;
+  std::vector<void*> buffers;
   std::size_t made = 0;
 };
 
-Memory<Cuda>::PinnedResult::PinnedResult(Cuda space) : idle_(&gpu::per_context<Idle>(space.device())) {
+Memory<Cuda>::PinnedResult::PinnedResult(Cuda space)
+    : idle_(&gpu::per_context<Idle>(space.device())) {
   Idle& all = *idle_;
   const std::lock_guard lock(all.mutex);
-  if (all.mailboxes.empty()) {
+  if (all.buffers.empty()) {
     constexpr std::size_t batch = 16;
-    all.mailboxes.reserve(all.made + batch);  // so that the destructor never allocates
+    all.buffers.reserve(all.made + batch);  // so that the destructor never allocates
     const gpu::DeviceScope scope(space.device());
     const gpu::OutsideCapture outside;
     void* memory = nullptr;
     check_cuda(cudaHostAlloc(&memory, batch * bytes, cudaHostAllocPortable | cudaHostAllocMapped),
                "allocating pinned memory");
     for (std::size_t i = 0; i < batch; ++i) {
-      all.mailboxes.push_back(static_cast<std::byte*>(memory) + i * bytes);
+      all.buffers.push_back(static_cast<std::byte*>(memory) + i * bytes);
     }
     all.made += batch;
   }
-  data_ = all.mailboxes.back();
-  all.mailboxes.pop_back();
+  data_ = all.buffers.back();
+  all.buffers.pop_back();
 }
 
 Memory<Cuda>::PinnedResult::~PinnedResult() {
   const std::lock_guard lock(idle_->mutex);
-  idle_->mailboxes.push_back(data_);
+  idle_->buffers.push_back(data_);
 }
 
 }  // namespace weft::detail

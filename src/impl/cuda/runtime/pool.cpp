@@ -13,10 +13,10 @@
 #include <weft/detail/message.hpp>
 #include <weft/error.hpp>
 #include <weft/impl/cuda/runtime/deferred_free.hpp>
-#include <weft/impl/cuda/runtime/handles.hpp>
-#include <weft/impl/cuda/runtime/per_device.hpp>
 #include <weft/impl/cuda/runtime/deferred_release.hpp>
+#include <weft/impl/cuda/runtime/handles.hpp>
 #include <weft/impl/cuda/runtime/operation.hpp>
+#include <weft/impl/cuda/runtime/per_device.hpp>
 #include <weft/space/check.hpp>
 #include <weft/space/cuda.hpp>
 #include <weft/space/device.hpp>

@@ -7,8 +7,8 @@
 #include <tuple>
 #include <utility>
 
-#include <weft/space/detail/host_memory.hpp>
 #include <weft/impl/cuda/runtime/operation.hpp>
+#include <weft/space/detail/host_memory.hpp>
 #include <weft/space/launch_size.hpp>
 
 namespace weft::detail::gpu {

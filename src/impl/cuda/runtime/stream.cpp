@@ -5,8 +5,8 @@
 #include <weft/detail/message.hpp>
 #include <weft/error.hpp>
 #include <weft/impl/cuda/runtime/deferred_free.hpp>
-#include <weft/impl/cuda/runtime/handles.hpp>
 #include <weft/impl/cuda/runtime/deferred_release.hpp>
+#include <weft/impl/cuda/runtime/handles.hpp>
 #include <weft/impl/cuda/runtime/operation.hpp>
 #include <weft/space/check.hpp>
 #include <weft/space/cuda.hpp>

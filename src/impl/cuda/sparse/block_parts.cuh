@@ -8,10 +8,10 @@
 #include <cstring>
 #include <type_traits>
 
-#include <weft/sparse/detail/products.hpp>
 #include <weft/impl/cuda/primitives/join.cuh>
 #include <weft/impl/cuda/runtime/launch.cuh>
 #include <weft/impl/generic/sparse/row_updates.hpp>
+#include <weft/sparse/detail/products.hpp>
 
 namespace weft::detail::gpu {
 
@@ -52,8 +52,7 @@ struct StridedPart {
   __device__ StridedPart(const Part<T>& part) : stride(part.product.X.stride(0)) {
     const auto& X = part.product.X;
 #pragma unroll
-    for (int j = 0; j < part_width<T>; ++j)
-      columns[j] = &X(0, min(part.first + j, X.cols() - 1));
+    for (int j = 0; j < part_width<T>; ++j) columns[j] = &X(0, min(part.first + j, X.cols() - 1));
   }
 
   __device__ PartSums<T> operator[](std::uint64_t row) const {

@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <weft/sparse/detail/any_csr.hpp>
-#include <weft/impl/cuda/sparse/block_parts.cuh>
 #include <weft/impl/cuda/runtime/scratch.hpp>
+#include <weft/impl/cuda/sparse/block_parts.cuh>
+#include <weft/sparse/detail/any_csr.hpp>
 
 namespace weft::detail {
 

@@ -5,15 +5,13 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <weft/impl/cuda/sparse/block_parts.cuh>
 #include <weft/impl/cuda/runtime/scratch.hpp>
+#include <weft/impl/cuda/sparse/block_parts.cuh>
 #include <weft/impl/cuda/tuned/long_rows.cuh>
 #include <weft/impl/cuda/tuned/walk.cuh>
 #include <weft/impl/generic/tuned/sliced/finisher.hpp>
 
-namespace weft::detail {
-
-namespace gpu {
+namespace weft::detail::gpu {
 
 /// The warps that share a slice are neighbours, so that all but the first find it in a cache.
 template <class X, class T, class Stored>
@@ -62,29 +60,23 @@ struct StoreLongRow {
   }
 };
 
-}  // namespace gpu
+template <class Stored, class T>
+void multiply_sliced_block(const sliced::Matrix<Stored>& A, const Spmm<T, Cuda>& product) {
+  const Operation op("spmm", product.Y.space());
+  const sliced::Pattern& pattern = A.pattern;
+  for_each_piece(
+      product, [&]<class X>(std::type_identity<X>, const Spmm<T, Cuda>& piece, Teams teams) {
+        launch(op, block_rows_kernel<X, T, Stored>,
+               grid_for(teams.blocks_for(pattern.row_slices()), block_product_threads), A, piece,
+               teams);
+        if (pattern.long_count == 0) return;
+        const ScratchArrays<Packed<PartSums<T>>> scratch(op, {teams.parts * pattern.leaf_count});
+        const auto [leaf_sums] = scratch.arrays();
+        launch(op, block_leaves_kernel<X, T, Stored>,
+               grid_for(teams.blocks_for(pattern.leaf_count), block_product_threads), A, piece,
+               teams, leaf_sums);
+        join_leaves(op, pattern, leaf_sums, teams.parts, StoreLongRow<T>{piece, pattern.long_rows});
+      });
+}
 
-template <>
-struct SlicedBlockKernels<Cuda> {
-  template <class Stored, class T>
-  static void multiply(const sliced::Matrix<Stored>& A, const Spmm<T, Cuda>& product) {
-    using namespace gpu;
-    const Operation op("spmm", product.Y.space());
-    const sliced::Pattern& pattern = A.pattern;
-    for_each_piece(product, [&]<class X>(std::type_identity<X>, const Spmm<T, Cuda>& piece,
-                                         Teams teams) {
-      launch(op, block_rows_kernel<X, T, Stored>,
-             grid_for(teams.blocks_for(pattern.row_slices()), block_product_threads), A, piece,
-             teams);
-      if (pattern.long_count == 0) return;
-      const ScratchArrays<Packed<PartSums<T>>> scratch(op, {teams.parts * pattern.leaf_count});
-      const auto [leaf_sums] = scratch.arrays();
-      launch(op, block_leaves_kernel<X, T, Stored>,
-             grid_for(teams.blocks_for(pattern.leaf_count), block_product_threads), A, piece, teams,
-             leaf_sums);
-      join_leaves(op, pattern, leaf_sums, teams.parts, StoreLongRow<T>{piece, pattern.long_rows});
-    });
-  }
-};
-
-}  // namespace weft::detail
+}  // namespace weft::detail::gpu

@@ -77,9 +77,9 @@ void join_leaves(const Operation& op, const sliced::Pattern& pattern, Packed<V>*
   const auto kernel = join_leaves_kernel<V, Store>;
   // A row to a warp while one wave holds them all, and beyond that up to a row to a thread.
   const std::int64_t wave = resident_blocks(op, kernel, join_threads);
-  const std::int64_t blocks = max(
-      div_up(pattern.long_count, join_threads),
-      min(div_up(pattern.long_count, join_threads / warp_size), div_up(wave, 2 * parts)));
+  const std::int64_t blocks =
+      max(div_up(pattern.long_count, join_threads),
+          min(div_up(pattern.long_count, join_threads / warp_size), div_up(wave, 2 * parts)));
   Grid grid = grid_for(blocks, join_threads);
   grid.layers = parts;
   launch(op, kernel, dependent_launch(grid), pattern, leaf_sums, store);

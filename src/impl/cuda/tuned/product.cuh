@@ -9,15 +9,13 @@
 #include <weft/impl/cuda/primitives/for_each.cuh>
 #include <weft/impl/cuda/primitives/join.cuh>
 #include <weft/impl/cuda/primitives/reduce.cuh>
+#include <weft/impl/cuda/primitives/tree.cuh>
 #include <weft/impl/cuda/runtime/scratch.hpp>
 #include <weft/impl/cuda/tuned/long_rows.cuh>
 #include <weft/impl/cuda/tuned/walk.cuh>
-#include <weft/impl/cuda/primitives/tree.cuh>
 #include <weft/impl/generic/tuned/sliced/finisher.hpp>
 
-namespace weft::detail {
-
-namespace gpu {
+namespace weft::detail::gpu {
 
 template <class T>
 inline constexpr std::size_t window_bytes =
@@ -105,38 +103,32 @@ struct FinishOf {
   }
 };
 
-}  // namespace gpu
+template <class Stored, class T, Finisher<T> Rows>
+void multiply_sliced(const char* name, sliced::Matrix<Stored> A, VectorView<const T, Cuda> x,
+                     const Rows& rows) {
+  using V = typename decltype(Rows::reducer)::value_type;
+  const sliced::Pattern& pattern = A.pattern;
+  const Operation op(name, x.space());
+  const bool strided = x.stride() != 1;
+  const ScratchArrays<T, Packed<T>, Packed<V>> scratch(
+      op,
+      {strided ? x.size() : 0, pattern.leaf_count, rows.reduces ? tree_room(pattern.windows) : 0});
+  const auto [packed, leaf_sums, parts] = scratch.arrays();
+  if (strided) map<T>(op, x.size(), ReadFrom<decltype(x)>{x}, WriteTo<T*>{packed});
+  const T* gathered = strided ? packed : x.data();
+  if (pattern.long_count > 0) sum_long_rows<T>(op, A, gathered, leaf_sums);
 
-template <>
-struct SlicedKernels<Cuda> {
-  template <class Stored, class T, Finisher<T> Rows>
-  static void multiply(const char* name, sliced::Matrix<Stored> A, VectorView<const T, Cuda> x,
-                       const Rows& rows) {
-    using namespace gpu;
-    using V = typename decltype(Rows::reducer)::value_type;
-    const sliced::Pattern& pattern = A.pattern;
-    const Operation op(name, x.space());
-    const bool strided = x.stride() != 1;
-    const ScratchArrays<T, Packed<T>, Packed<V>> scratch(
-        op, {strided ? x.size() : 0, pattern.leaf_count,
-             rows.reduces ? tree_room(pattern.windows) : 0});
-    const auto [packed, leaf_sums, parts] = scratch.arrays();
-    if (strided) map<T>(op, x.size(), ReadFrom<decltype(x)>{x}, WriteTo<T*>{packed});
-    const T* gathered = strided ? packed : x.data();
-    if (pattern.long_count > 0) sum_long_rows<T>(op, A, gathered, leaf_sums);
-
-    // Complex products go without the choice of loads, which would double their kernels.
-    auto kernel = windows_kernel<false, Stored, T, Rows, V>;
-    if constexpr (Real<T>) {
-      if (A.launch.evict_first) kernel = windows_kernel<true, Stored, T, Rows, V>;
-    }
-    A.launch.windows = min(A.launch.windows, static_cast<int>(48000 / window_bytes<T>));
-    Grid grid = grid_for(div_up(pattern.windows, A.launch.windows), A.launch.threads);
-    grid.shared_bytes = static_cast<std::size_t>(A.launch.windows) * window_bytes<T>;
-    launch(op, kernel, dependent_launch(grid), A, gathered, leaf_sums, rows, parts);
-    if (rows.reduces)
-      join_tree(op, parts, pattern.windows, rows.reducer, FinishOf<Rows>{rows}, scratch.tickets());
+  // Complex products go without the choice of loads, which would double their kernels.
+  auto kernel = windows_kernel<false, Stored, T, Rows, V>;
+  if constexpr (Real<T>) {
+    if (A.launch.evict_first) kernel = windows_kernel<true, Stored, T, Rows, V>;
   }
-};
+  A.launch.windows = min(A.launch.windows, static_cast<int>(48000 / window_bytes<T>));
+  Grid grid = grid_for(div_up(pattern.windows, A.launch.windows), A.launch.threads);
+  grid.shared_bytes = static_cast<std::size_t>(A.launch.windows) * window_bytes<T>;
+  launch(op, kernel, dependent_launch(grid), A, gathered, leaf_sums, rows, parts);
+  if (rows.reduces)
+    join_tree(op, parts, pattern.windows, rows.reducer, FinishOf<Rows>{rows}, scratch.tickets());
+}
 
-}  // namespace weft::detail
+}  // namespace weft::detail::gpu

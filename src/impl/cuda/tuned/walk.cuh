@@ -5,10 +5,10 @@
 #include <type_traits>
 #include <utility>
 
-#include <weft/impl/cuda/runtime/launch.cuh>
 #include <weft/detail/arithmetic.hpp>
-#include <weft/primitives/backend.hpp>
 #include <weft/detail/small_array.hpp>
+#include <weft/impl/cuda/runtime/launch.cuh>
+#include <weft/primitives/backend.hpp>
 #include <weft/tuned/detail/sliced.hpp>
 
 namespace weft::detail::gpu {

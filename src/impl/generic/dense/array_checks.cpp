@@ -5,54 +5,20 @@
 
 #include <weft/dense/array_ops.hpp>
 #include <weft/dense/array_view.hpp>
-#include <weft/detail/checks.hpp>
 #include <weft/dense/detail/product.hpp>
+#include <weft/detail/checks.hpp>
 #include <weft/space/indices.hpp>
 
 namespace weft::detail {
 namespace {
 
-template <class Extent>
-std::string shape_text(int rank, Extent extent) {
-  std::string text = message(extent(0));
-  for (int axis = 1; axis < rank; ++axis) text += message(" x ", extent(axis));
-  return text;
-}
-
 std::string shape_text(const Region& region) {
-  return shape_text(region.rank,
-                    [&](int axis) { return region.axes[static_cast<std::size_t>(axis)].extent; });
+  std::int64_t extents[max_rank];
+  std::ranges::transform(region.axes, extents, &Region::Axis::extent);
+  return detail::shape_text(extents, region.rank);
 }
 
 }  // namespace
-
-std::int64_t checked_volume(const char* op, const std::int64_t* extents, int rank) {
-  const auto text = [&] { return shape_text(rank, [&](int axis) { return extents[axis]; }); };
-  std::int64_t count = 1;
-  bool empty = false;
-  for (int axis = 0; axis < rank; ++axis) {
-    if (extents[axis] < 0)
-      fail<DimensionError>(op, ": the shape ", text(), " has a negative extent");
-    if (extents[axis] == 0) {
-      empty = true;
-    } else if (__builtin_mul_overflow(count, extents[axis], &count)) {
-      fail<LimitError>(op, ": the shape ", text(), " has more indices than 64 bits can count");
-    }
-  }
-  return empty ? 0 : count;
-}
-
-std::int64_t checked_extent(const char* op, int axis, std::int64_t lower, std::int64_t upper) {
-  const auto text = [&] {
-    return message(op, ": axis ", axis, " runs from ", lower, " to ", upper);
-  };
-  if (upper < lower) fail<DimensionError>(text(), ", which is backwards");
-  std::int64_t extent = 0;
-  if (__builtin_sub_overflow(upper, lower, &extent)) {
-    fail<LimitError>(text(), ", which is more indices than 64 bits can count");
-  }
-  return extent;
-}
 
 void check_array(const void* data, const std::int64_t* shape, const std::int64_t* strides, int rank,
                  std::size_t element_bytes, std::size_t alignment, bool writable) {

@@ -3,8 +3,8 @@
 #include <weft/dense/array_ops.hpp>
 #include <weft/dense/elementwise.hpp>
 #include <weft/detail/arithmetic.hpp>
-#include <weft/primitives/box.hpp>
 #include <weft/impl/generic/dense/region.hpp>
+#include <weft/primitives/box.hpp>
 
 namespace weft::detail {
 
@@ -36,8 +36,9 @@ void ArrayOps<T, Space>::scale(Space space, Coefficient<T> alpha, const Region& 
         alpha, {space, data, last_axes<1>(plan.extents)[0], last_axes<1>(plan.to_strides)[0]});
   }
   with_rank(plan, [&]<int Rank>() {
-    for_each_in_box("scale", space, last_axes<Rank>(plan.extents), light_box_grain,
-                    ScaleElement<T, Rank>{alpha, data, last_axes<Rank>(plan.to_strides)});
+    Backend<Space>::for_each_in_box(
+        "scale", space, last_axes<Rank>(plan.extents), light_box_grain,
+        ScaleElement<T, Rank>{alpha, data, last_axes<Rank>(plan.to_strides)});
   });
 }
 

@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <weft/space/detail/buffer.hpp>
-#include <weft/dense/detail/product.hpp>
 #include <weft/dense/detail/copy_region.hpp>
+#include <weft/dense/detail/product.hpp>
+#include <weft/space/detail/buffer.hpp>
 
 namespace weft::detail {
 

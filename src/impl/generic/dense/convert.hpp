@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include <weft/dense/copy.hpp>
+#include <weft/impl/generic/lambda.hpp>
 #include <weft/primitives/backend.hpp>
 
 namespace weft::detail {

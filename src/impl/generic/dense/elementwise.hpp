@@ -2,11 +2,12 @@
 
 #include <cstdint>
 
-#include <weft/dense/elementwise.hpp>
 #include <weft/dense/detail/apply.hpp>
+#include <weft/dense/elementwise.hpp>
 #include <weft/detail/arithmetic.hpp>
+#include <weft/impl/generic/dense/kernels.hpp>
+#include <weft/impl/generic/lambda.hpp>
 #include <weft/primitives/backend.hpp>
-#include <weft/impl/serial/dense/simd_vectors.hpp>
 
 namespace weft::detail {
 
@@ -25,25 +26,7 @@ void ElementwiseOps<T, Space>::scale(Coefficient<T> alpha, Out x) {
 template <class T, class Space>
 void ElementwiseOps<T, Space>::waxpby(const char* op, Coefficient<T> alpha, In x,
                                       Coefficient<T> beta, In y, Out w) {
-  if constexpr (HostSpace<Space> && Real<T>) {
-    if (beta.get() != 0 && x.stride() == 1 && y.stride() == 1 && w.stride() == 1) {
-      return Backend<Space>::for_ranges(
-          w.space(), w.size(), simd::grain, [&](std::int64_t begin, std::int64_t end) {
-            simd::VectorKernels<T>::waxpby(end - begin, alpha.get(), x.data() + begin, beta.get(),
-                                           y.data() + begin, w.data() + begin);
-          });
-    }
-  }
-  // Known factors get loops without a branch, which a CPU vectorises and a GPU unrolls.
-  if (alpha.real != nullptr || beta.real != nullptr) {
-    assign(
-        op, w,
-        WEFT_LAMBDA(std::int64_t i) { return combine(alpha.get(), x[i], beta.get(), y[i]); });
-  } else if (const T a = alpha.value, b = beta.value; b == T{}) {
-    assign(op, w, WEFT_LAMBDA(std::int64_t i) { return scaled(a, x[i]); });
-  } else {
-    assign(op, w, WEFT_LAMBDA(std::int64_t i) { return add(scaled(a, x[i]), scaled(b, y[i])); });
-  }
+  DenseKernels<Space>::waxpby(op, alpha, x, beta, y, w);
 }
 
 template <class T, class Space>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <weft/dense/farthest_pair.hpp>
-#include <weft/primitives/reducers.hpp>
 #include <weft/macros.hpp>
+#include <weft/primitives/reducers.hpp>
 
 namespace weft::detail {
 

@@ -1,35 +1,18 @@
 // A back end shares the pairs among its workers, and each keeps the farthest that it meets.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 
 #include <weft/dense/farthest_pair.hpp>
 #include <weft/dense/vector.hpp>
-#include <weft/space/detail/await.hpp>
 #include <weft/detail/message.hpp>
 #include <weft/error.hpp>
-#include <weft/impl/cuda/dense/farthest_pair.hpp>
-#include <weft/primitives/backend.hpp>
 #include <weft/impl/generic/dense/farther.hpp>
-#include <weft/impl/serial/dense/farthest_pair.hpp>
-#include <weft/space/serial.hpp>
+#include <weft/impl/generic/dense/kernels.hpp>
+#include <weft/primitives/backend.hpp>
+#include <weft/space/detail/await.hpp>
 
 namespace weft::detail {
-
-template <class T, HostSpace Space>
-Vector<FarthestPair<DistanceOf<T>>, Space> farthest_candidates(
-    DenseMatrixView<const T, Space> points) {
-  const Space space = points.space();
-  const auto tasks = static_cast<int>(
-      std::min<std::int64_t>(Backend<Space>::threads(space), serial::pair_shares(points.rows())));
-  Vector<FarthestPair<DistanceOf<T>>, Space> candidates(space, tasks, uninitialized);
-  Backend<Space>::for_each("farthest_pair", space, tasks, [&](std::int64_t task) {
-    candidates[task] =
-        serial::farthest_in_share(points.on(Serial{}), task, tasks, serial::widest_simd());
-  });
-  return candidates;
-}
 
 template <class T, class Space>
 FarthestPair<DistanceOf<T>> FarthestPairOps<T, Space>::find(
@@ -42,7 +25,7 @@ FarthestPair<DistanceOf<T>> FarthestPairOps<T, Space>::find(
   }
   if (points.cols() == 0) return farther.identity();
 
-  const auto candidates = farthest_candidates(points);
+  const auto candidates = DenseKernels<Space>::farthest_candidates(points);
   return await<Pair>(points.space(), [&](Pair* result) {
     Backend<Space>::reduce("farthest_pair", points.space(), candidates.size(), farther,
                            ReadFrom{candidates.data()}, StoreTo<Pair>{result});

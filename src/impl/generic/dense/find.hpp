@@ -4,9 +4,10 @@
 #include <cstdint>
 
 #include <weft/dense/scalar.hpp>
+#include <weft/impl/generic/lambda.hpp>
 #include <weft/primitives/any_indices.hpp>
-#include <weft/space/detail/await.hpp>
 #include <weft/primitives/backend.hpp>
+#include <weft/space/detail/await.hpp>
 #include <weft/space/launch_size.hpp>
 
 namespace weft::detail {

@@ -4,8 +4,9 @@
 #include <cstdint>
 
 #include <weft/dense/gather.hpp>
-#include <weft/primitives/backend.hpp>
 #include <weft/impl/generic/dense/raw_copy.hpp>
+#include <weft/impl/generic/lambda.hpp>
+#include <weft/primitives/backend.hpp>
 
 namespace weft::detail {
 

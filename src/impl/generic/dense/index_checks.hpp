@@ -2,9 +2,10 @@
 
 #include <cstdint>
 
+#include <weft/dense/detail/index_checks.hpp>
+#include <weft/impl/generic/dense/find.hpp>
 #include <weft/primitives/any_indices.hpp>
 #include <weft/space/detail/deferred_error.hpp>
-#include <weft/impl/generic/dense/find.hpp>
 
 namespace weft::detail {
 

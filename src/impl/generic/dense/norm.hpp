@@ -4,11 +4,9 @@
 
 #include <cstdint>
 
-#include <weft/dense/vector_view.hpp>
-#include <weft/detail/squares.hpp>
 #include <weft/detail/arithmetic.hpp>
+#include <weft/detail/squares.hpp>
 #include <weft/primitives/backend.hpp>
-#include <weft/impl/serial/dense/simd_vectors.hpp>
 
 namespace weft::detail {
 
@@ -48,34 +46,5 @@ struct StoreNorm {
   R* result;
   WEFT_HOST_DEVICE void operator()(const SquareSums<R>& sums) const { *result = sums.norm(); }
 };
-
-/// A GPU has arithmetic to spare, and takes all three sums in one launch. A CPU takes the plain
-/// one, and makes a second pass only if it must. The bits are the same.
-template <class T, class Space>
-void euclidean_norm(VectorView<const T, Space> x, RealOf<T>* result) {
-  using R = RealOf<T>;
-  if constexpr (HostSpace<Space>) {
-    const auto sum_of_squares = [&](R factor) {
-      R sum = 0;
-      if constexpr (Real<T>) {
-        if (factor == 1 && x.stride() == 1) {
-          Backend<Space>::reduce("norm2", x.space(), x.size(), Sum<R>{},
-                                 simd::Products<T>{x.data(), x.data()}, StoreTo<R>{&sum});
-          return sum;
-        }
-      }
-      Backend<Space>::reduce(
-          "norm2", x.space(), x.size(), Sum<R>{},
-          [=](std::int64_t i) { return squared_modulus(mul(factor, x[i])); }, StoreTo<R>{&sum});
-      return sum;
-    };
-    const R plain = sum_of_squares(1);
-    const R factor = SquareRange<R>::factor_for(plain);
-    *result = factor == 1 ? root(plain) : div(root(sum_of_squares(factor)), factor);
-  } else {
-    Backend<Space>::reduce("norm2", x.space(), x.size(), SumSquares<T>{}, ReadFrom{x},
-                           StoreNorm<R>{result});
-  }
-}
 
 }  // namespace weft::detail

@@ -2,12 +2,12 @@
 
 #include <cstdint>
 
+#include <weft/dense/detail/fold_templates.hpp>
 #include <weft/dense/reductions.hpp>
 #include <weft/detail/arithmetic.hpp>
+#include <weft/impl/generic/dense/kernels.hpp>
+#include <weft/impl/generic/lambda.hpp>
 #include <weft/primitives/backend.hpp>
-#include <weft/dense/detail/fold_templates.hpp>
-#include <weft/impl/generic/dense/norm.hpp>
-#include <weft/impl/serial/dense/simd_vectors.hpp>
 
 namespace weft::detail {
 
@@ -54,8 +54,8 @@ void reduce_extremum(const char* op, VectorView<const T, Space> x, Extremum<T>* 
       StoreTo<Extremum<T>>{result});
 }
 
-template <class R, class T, class Space>
-void ReduceOps<R, T, Space>::reduce(const char* op, VectorView<const T, Space> x,
+template <class T, class Space, class R>
+void ReduceOps<T, Space, R>::reduce(const char* op, VectorView<const T, Space> x,
                                     typename R::value_type* result) {
   if constexpr (std::same_as<typename R::value_type, Extremum<T>>) {
     reduce_extremum<R>(op, x, result);
@@ -66,15 +66,7 @@ void ReduceOps<R, T, Space>::reduce(const char* op, VectorView<const T, Space> x
 
 template <class T, class Space>
 void NormOps<T, Space>::dot(In x, In y, T* result) {
-  if constexpr (HostSpace<Space> && Real<T>) {
-    if (x.stride() == 1 && y.stride() == 1) {
-      return Backend<Space>::reduce("dot", x.space(), x.size(), Sum<T>{},
-                                    simd::Products<T>{x.data(), y.data()}, StoreTo<T>{result});
-    }
-  }
-  Backend<Space>::reduce(
-      "dot", x.space(), x.size(), Sum<T>{},
-      WEFT_LAMBDA(std::int64_t i) { return conj_mul(x[i], y[i]); }, StoreTo<T>{result});
+  DenseKernels<Space>::dot(x, y, result);
 }
 
 template <class T, class Space>
@@ -86,7 +78,7 @@ void NormOps<T, Space>::norm1(const char* op, In x, RealOf<T>* result) {
 
 template <class T, class Space>
 void NormOps<T, Space>::norm2(const char* /*op*/, In x, RealOf<T>* result) {
-  euclidean_norm(x, result);
+  DenseKernels<Space>::norm2(x, result);
 }
 
 template <class T, class Space>

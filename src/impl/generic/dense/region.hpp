@@ -6,9 +6,9 @@
 #include <cstring>
 
 #include <weft/dense/detail/copy_region.hpp>
+#include <weft/impl/generic/dense/raw_copy.hpp>
 #include <weft/primitives/backend.hpp>
 #include <weft/primitives/box.hpp>
-#include <weft/impl/generic/dense/raw_copy.hpp>
 
 namespace weft::detail {
 
@@ -82,9 +82,10 @@ template <class Space, class W>
 void move_words(const char* name, Space space, const CopyPlan& plan, WordSource<W> from, W* to) {
   if (plan.rank > 1) {
     return with_rank(plan, [&]<int Rank>() {
-      for_each_in_box(name, space, last_axes<Rank>(plan.extents), light_box_grain,
-                      MoveWord<Rank, W>{from, to, last_axes<Rank>(plan.from_strides),
-                                        last_axes<Rank>(plan.to_strides)});
+      Backend<Space>::for_each_in_box(
+          name, space, last_axes<Rank>(plan.extents), light_box_grain,
+          MoveWord<Rank, W>{from, to, last_axes<Rank>(plan.from_strides),
+                            last_axes<Rank>(plan.to_strides)});
     });
   }
 

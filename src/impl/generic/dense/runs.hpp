@@ -7,10 +7,11 @@
 #include <utility>
 
 #include <weft/dense/vector.hpp>
-#include <weft/primitives/backend.hpp>
-#include <weft/impl/generic/dense/find.hpp>
-#include <weft/primitives/index_primitives.hpp>
 #include <weft/detail/search.hpp>
+#include <weft/impl/generic/dense/find.hpp>
+#include <weft/impl/generic/lambda.hpp>
+#include <weft/primitives/backend.hpp>
+#include <weft/primitives/index_primitives.hpp>
 
 namespace weft::detail {
 

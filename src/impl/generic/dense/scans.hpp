@@ -3,20 +3,20 @@
 #include <concepts>
 #include <type_traits>
 
-#include <weft/dense/detail/folds.hpp>
 #include <weft/dense/detail/fold_templates.hpp>
+#include <weft/dense/detail/folds.hpp>
 #include <weft/primitives/index_primitives.hpp>
 
 namespace weft::detail {
 
-template <class R, class T, class Space>
-void ScanOps<R, T, Space>::reduce_segments(const char* op, const AnySegments& segments, In x,
+template <class T, class Space, class R>
+void ScanOps<T, Space, R>::reduce_segments(const char* op, const AnySegments& segments, In x,
                                            Out out) {
   fold_each(op, segments, x, R{}, out);
 }
 
-template <class R, class T, class Space>
-void ScanOps<R, T, Space>::scan(const char* op, bool inclusive, In x, Out out) {
+template <class T, class Space, class R>
+void ScanOps<T, Space, R>::scan(const char* op, bool inclusive, In x, Out out) {
   // Sums of integers are exact in any order, and so may take a single pass.
   if constexpr (std::integral<T> && std::same_as<R, Sum<T>>) {
     using Count = std::make_unsigned_t<T>;

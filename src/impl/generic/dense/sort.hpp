@@ -10,9 +10,10 @@
 #include <weft/dense/gather.hpp>
 #include <weft/dense/reduce_groups.hpp>
 #include <weft/dense/sort.hpp>
+#include <weft/impl/generic/dense/runs.hpp>
+#include <weft/impl/generic/lambda.hpp>
 #include <weft/primitives/backend.hpp>
 #include <weft/primitives/index_primitives.hpp>
-#include <weft/impl/generic/dense/runs.hpp>
 
 namespace weft::detail {
 

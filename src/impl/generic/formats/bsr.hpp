@@ -9,8 +9,9 @@
 #include <type_traits>
 #include <utility>
 
-#include <weft/impl/generic/formats/common.hpp>
 #include <weft/formats/bsr.hpp>
+#include <weft/impl/generic/formats/common.hpp>
+#include <weft/impl/generic/lambda.hpp>
 #include <weft/sparse/spmv.hpp>
 
 namespace weft::detail::formats {
@@ -72,15 +73,6 @@ struct MultiplyBlockRow {
   }
 };
 
-template <int Size, class T, class Space, class Stored>
-  requires(!CudaSpace<Space>)
-void multiply_blocks(std::integral_constant<int, Size> /*size*/, const Filled<Stored, Bsr>& A,
-                     const Spmv<T, Space>& product) {
-  using Body = MultiplyBlockRow<Size, T, Space, Stored, decltype(row_update(product))>;
-  for_each_grain("spmv", product.y.space(), A.block_rows(), 64,
-                 Body{A, product.x, row_update(product)});
-}
-
 template <class T, class Space, class Stored>
 void multiply(const Filled<Stored, Bsr>& A, const Spmv<T, Space>& product) {
   const Space space = product.y.space();
@@ -88,10 +80,10 @@ void multiply(const Filled<Stored, Bsr>& A, const Spmv<T, Space>& product) {
     case 1:
       return CsrProductOps<T, Space, Index, Index, Stored>::spmv(
           {Unchecked{}, space, A.rows, A.cols, A.slots, A.offsets, A.columns, A.values}, product);
-    case 2: return multiply_blocks(std::integral_constant<int, 2>{}, A, product);
-    case 3: return multiply_blocks(std::integral_constant<int, 3>{}, A, product);
-    case 4: return multiply_blocks(std::integral_constant<int, 4>{}, A, product);
-    case 5: return multiply_blocks(std::integral_constant<int, 5>{}, A, product);
+    case 2: return FormatKernels<Space>::template multiply_bsr<2>(A, product);
+    case 3: return FormatKernels<Space>::template multiply_bsr<3>(A, product);
+    case 4: return FormatKernels<Space>::template multiply_bsr<4>(A, product);
+    case 5: return FormatKernels<Space>::template multiply_bsr<5>(A, product);
     default: break;
   }
   const UpdateRow<T, Space> store{product};

@@ -1,35 +1,11 @@
 #include <weft/formats/options.hpp>
 
-#include <algorithm>
-#include <cstddef>
 #include <limits>
-#include <string>
 
-#include <weft/formats/detail/view.hpp>
 #include <weft/error.hpp>
+#include <weft/formats/detail/view.hpp>
 
-namespace weft {
-
-const char* to_string(Format format) noexcept {
-  constexpr std::array names{"csr", "coo", "dia", "ell", "sell", "hyb", "hdc", "bsr", "tuned"};
-  static_assert(names.size() == all_formats.size());
-  const auto i = static_cast<std::size_t>(format);
-  return i < names.size() ? names[i] : "unknown";
-}
-
-Format format_named(std::string_view name) {
-  const auto same_letter = [](char given, char small) {
-    return given == small || given == small - 'a' + 'A';
-  };
-  std::string names;
-  for (const Format format : all_formats) {
-    if (std::ranges::equal(name, std::string_view(to_string(format)), same_letter)) return format;
-    names.append(names.empty() ? "" : ", ").append(to_string(format));
-  }
-  detail::fail<ArgumentError>("no format is named '", name, "'; there are ", names);
-}
-
-namespace detail::formats {
+namespace weft::detail::formats {
 
 void check_shape(const char* op, std::int64_t rows, std::int64_t cols) {
   if (rows < 0 || cols < 0)
@@ -65,5 +41,4 @@ void check_options(const char* op, const ConvertOptions& options) {
   }
 }
 
-}  // namespace detail::formats
-}  // namespace weft
+}  // namespace weft::detail::formats

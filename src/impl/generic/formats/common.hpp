@@ -12,13 +12,18 @@
 #include <optional>
 #include <string>
 
-#include <weft/formats/detail/owner.hpp>
 #include <weft/detail/arithmetic.hpp>
-#include <weft/impl/generic/sparse/entries.hpp>
+#include <weft/formats/detail/owner.hpp>
 #include <weft/impl/generic/dense/find.hpp>
+#include <weft/impl/generic/lambda.hpp>
+#include <weft/impl/generic/sparse/entries.hpp>
 #include <weft/impl/generic/sparse/row_updates.hpp>
 
 namespace weft::detail::formats {
+
+/// kernels.hpp describes it.
+template <class Space>
+struct FormatKernels;
 
 /// For a refusal.
 struct Wording {

@@ -3,8 +3,9 @@
 
 #include <cstdint>
 
-#include <weft/impl/generic/formats/common.hpp>
 #include <weft/formats/coo.hpp>
+#include <weft/impl/generic/formats/common.hpp>
+#include <weft/impl/generic/lambda.hpp>
 #include <weft/sparse/spmv.hpp>
 
 namespace weft::detail::formats {

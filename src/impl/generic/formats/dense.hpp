@@ -2,8 +2,9 @@
 
 #include <cstdint>
 
-#include <weft/impl/generic/formats/common.hpp>
 #include <weft/formats/convert.hpp>
+#include <weft/impl/generic/formats/common.hpp>
+#include <weft/impl/generic/lambda.hpp>
 
 namespace weft::detail {
 

@@ -3,13 +3,14 @@
 #include <cstdint>
 #include <string>
 
-#include <weft/impl/generic/formats/ell_product.hpp>
 #include <weft/formats/dia.hpp>
+#include <weft/impl/generic/formats/ell_product.hpp>
+#include <weft/impl/generic/lambda.hpp>
 #include <weft/sparse/matrix_statistics.hpp>
 
 namespace weft::detail::formats {
 
-WEFT_HOST_DEVICE inline Lane lane_of(const Dia& A, std::int64_t row) {
+WEFT_HOST_DEVICE inline RowSlots slots_of(const Dia& A, std::int64_t row) {
   return {row, static_cast<Index>(A.pitch), static_cast<Index>(A.diagonals)};
 }
 

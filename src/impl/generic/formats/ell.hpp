@@ -5,20 +5,21 @@
 #include <string>
 
 #include <weft/dense/reductions.hpp>
-#include <weft/impl/generic/formats/ell_product.hpp>
 #include <weft/formats/ell.hpp>
 #include <weft/formats/sell.hpp>
+#include <weft/impl/generic/formats/ell_product.hpp>
+#include <weft/impl/generic/lambda.hpp>
 
 namespace weft::detail::formats {
 
 template <class P>
 concept Padded = OneOf<P, Ell, Sell>;
 
-WEFT_HOST_DEVICE inline Lane lane_of(const Ell& A, std::int64_t row) {
+WEFT_HOST_DEVICE inline RowSlots slots_of(const Ell& A, std::int64_t row) {
   return {row, static_cast<Index>(A.pitch), static_cast<Index>(A.width)};
 }
 
-WEFT_HOST_DEVICE inline Lane lane_of(const Sell& A, std::int64_t row) {
+WEFT_HOST_DEVICE inline RowSlots slots_of(const Sell& A, std::int64_t row) {
   // Divisions of 32 bits cost a GPU a fifth of what longer ones do.
   const auto height = static_cast<std::uint32_t>(A.height), own = static_cast<std::uint32_t>(row);
   const Index* bounds = A.slice_offsets + own / height;
@@ -51,7 +52,7 @@ void write_lanes(const char* op, const AnyPattern<Space>& A, const P& pattern,
   fill(columns, -1);
   for_each_entry(
       op, A, WEFT_LAMBDA(std::int64_t row, std::int64_t k) {
-        const Lane lane = lane_of(pattern, row);
+        const RowSlots lane = slots_of(pattern, row);
         const std::int64_t slot = lane.first + (k - A.offsets[row]) * lane.stride;
         columns[slot] = static_cast<Index>(A.columns[k]);
         slots.set(k, slot);

@@ -8,31 +8,31 @@
 
 namespace weft::detail::formats {
 
-struct Lane {
+struct RowSlots {
   std::int64_t first;
   Index stride;
   Index length;
 };
 
-/// `lane_of(A, row)` gives a row's lane, and `column_at(A, row, step, slot)` is negative for
+/// `slots_of(A, row)` gives a row's lane, and `column_at(A, row, step, slot)` is negative for
 /// padding.
 template <class P>
-concept Laned = requires(const P A) {
-  { lane_of(A, 0) } -> std::same_as<Lane>;
+concept EllLike = requires(const P A) {
+  { slots_of(A, 0) } -> std::same_as<RowSlots>;
   { column_at(A, 0, 0, 0) } -> std::same_as<Index>;
 };
 
-template <Laned P, class Use>
+template <EllLike P, class Use>
 WEFT_HOST_DEVICE void each_entry(const P& A, std::int64_t row, const Use& use) {
-  const Lane lane = lane_of(A, row);
-  for (Index step = 0; step < lane.length; ++step) {
-    const std::int64_t slot = lane.first + std::int64_t{step} * lane.stride;
+  const RowSlots own = slots_of(A, row);
+  for (Index step = 0; step < own.length; ++step) {
+    const std::int64_t slot = own.first + std::int64_t{step} * own.stride;
     if (const Index column = column_at(A, row, step, slot); column >= 0) use(column, slot);
   }
 }
 
-template <class T, class Space, class Stored, Laned P>
-struct SumLane {
+template <class T, class Space, class Stored, EllLike P>
+struct SumRowSlots {
   Filled<Stored, P> A;
   VectorView<const T, Space> x;
 
@@ -45,15 +45,9 @@ struct SumLane {
   }
 };
 
-template <class T, class Space, class Stored, Laned P>
+template <class T, class Space, class Stored, EllLike P>
 void multiply(const Filled<Stored, P>& A, const Spmv<T, Space>& product) {
-  if constexpr (CudaSpace<Space>) {
-    multiply_lanes(A, product);
-  } else {
-    Backend<Space>::template map<T>("spmv", product.y.space(), A.rows,
-                                    SumLane<T, Space, Stored, P>{A, product.x},
-                                    row_update(product));
-  }
+  FormatKernels<Space>::multiply_ell(A, product);
 }
 
 }  // namespace weft::detail::formats

@@ -3,16 +3,16 @@
 
 #include <cstdint>
 
-#include <weft/space/detail/deferred_error.hpp>
-#include <weft/impl/generic/formats/common.hpp>
-#include <weft/impl/serial/primitives/loops.hpp>
 #include <weft/formats/csr_variants.hpp>
 #include <weft/formats/spmv_rows.hpp>
+#include <weft/impl/generic/formats/common.hpp>
+#include <weft/impl/generic/lambda.hpp>
+#include <weft/space/detail/deferred_error.hpp>
 
 namespace weft::detail::formats {
 
 template <class Column, class Offset, class Use>
-WEFT_HOST_DEVICE void each_entry(const Ranges<Column, Offset>& A, std::int64_t row,
+WEFT_HOST_DEVICE void each_entry(const GappedCsr<Column, Offset>& A, std::int64_t row,
                                  const Use& use) {
   const Range range = range_of(A, row);
   for (std::int64_t k = range.begin; k < range.end; ++k)
@@ -34,7 +34,7 @@ void check_gaps(const char* op, Space space, AnyIndices starts, AnyIndices lengt
 }
 
 template <class Space, class Column, class Offset>
-void check(const char* op, Space space, const Ranges<Column, Offset>& A) {
+void check(const char* op, Space space, const GappedCsr<Column, Offset>& A) {
   if (A.has_lengths) {
     check_gaps(op, space, footprint(A.starts, A.rows), footprint(A.lengths, A.rows), A.base,
                A.slots);
@@ -46,8 +46,8 @@ void check(const char* op, Space space, const Ranges<Column, Offset>& A) {
 
 /// Slot `k`'s term of the product.
 template <class T, class Space, class Stored, class Column, class Offset>
-struct RangeTerm {
-  Filled<Stored, Ranges<Column, Offset>> A;
+struct GappedCsrTerm {
+  Filled<Stored, GappedCsr<Column, Offset>> A;
   VectorView<const T, Space> x;
 
   WEFT_HOST_DEVICE T operator()(std::int64_t k) const {
@@ -57,27 +57,14 @@ struct RangeTerm {
 
 /// The product for the listed rows or, if the list has no data, for all.
 template <class T, class Space, class Stored, class Column, class Offset>
-void multiply_rows(const Filled<Stored, Ranges<Column, Offset>>& A, AnyIndices rows,
-                   const Spmv<T, Space>& product, [[maybe_unused]] ErrorSink errors = {}) {
+void multiply_rows(const Filled<Stored, GappedCsr<Column, Offset>>& A, AnyIndices rows,
+                   const Spmv<T, Space>& product, ErrorSink errors = {}) {
   const std::int64_t count = rows.data != nullptr ? rows.size : A.rows;
-  if constexpr (HostSpace<Space>) {
-    const RangeTerm<T, Space, Stored, Column, Offset> term{A, product.x};
-    const UpdateHostRow<T, Space> store(product);
-    Backend<Space>::for_ranges(
-        product.y.space(), count, 256, [&](std::int64_t begin, std::int64_t end) {
-          for (std::int64_t i = begin; i < end; ++i) {
-            const std::int64_t row = rows.data != nullptr ? rows[i] : i;
-            const Range range = range_of(A, row);
-            store(row, serial::reduce(range.begin, range.end, Sum<T>{}, term));
-          }
-        });
-  } else if (count > 0) {
-    multiply_ranges(A, rows, count, product, errors);
-  }
+  if (count > 0) FormatKernels<Space>::multiply_gapped_csr(A, rows, count, product, errors);
 }
 
 template <class T, class Space, class Stored, class Column, class Offset>
-void multiply(const Filled<Stored, Ranges<Column, Offset>>& A, const Spmv<T, Space>& product) {
+void multiply(const Filled<Stored, GappedCsr<Column, Offset>>& A, const Spmv<T, Space>& product) {
   if (A.has_lengths) return multiply_rows(A, {}, product);
   // With each array moved down by the base, this is CSR whose first entry is in no row.
   const auto moved = [](auto* data, std::int64_t by) {
@@ -97,7 +84,7 @@ void multiply(const Filled<Stored, Ranges<Column, Offset>>& A, const Spmv<T, Spa
 
 /// Plain CSR, as a part of another format.
 template <class Space>
-struct Builder<Ranges<Index, Index>, Space> : Request<Space> {
+struct Builder<GappedCsr<Index, Index>, Space> : Request<Space> {
   static constexpr bool adds_duplicates = false;
 
   explicit Builder(const Request<Space>& request)
@@ -112,19 +99,15 @@ struct Builder<Ranges<Index, Index>, Space> : Request<Space> {
     iota(writable(space, static_cast<const Index*>(slots.data), slots.size));
   }
 
-  Ranges<Index, Index> pattern;
+  GappedCsr<Index, Index> pattern;
 };
-
-}  // namespace weft::detail::formats
-
-namespace weft::detail {
 
 template <class T, class Space, class Stored>
 void RowProductOps<T, Space, Stored>::spmv(const Stored& A, AnyIndices rows,
                                            const Spmv<T, Space>& product) {
   if (rows.size == 0) return;
   const ErrorWatch<Space> watch("spmv_rows", product.y.space());
-  formats::multiply_rows(A, rows, product, watch.sink());
+  multiply_rows(A, rows, product, watch.sink());
 }
 
-}  // namespace weft::detail
+}  // namespace weft::detail::formats

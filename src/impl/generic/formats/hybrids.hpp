@@ -7,12 +7,13 @@
 #include <utility>
 
 #include <weft/dense/sort.hpp>
+#include <weft/formats/hdc.hpp>
+#include <weft/formats/hyb.hpp>
 #include <weft/impl/generic/formats/coo.hpp>
 #include <weft/impl/generic/formats/dia.hpp>
 #include <weft/impl/generic/formats/ell.hpp>
 #include <weft/impl/generic/formats/gapped_csr.hpp>
-#include <weft/formats/hdc.hpp>
-#include <weft/formats/hyb.hpp>
+#include <weft/impl/generic/lambda.hpp>
 
 namespace weft::detail::formats {
 

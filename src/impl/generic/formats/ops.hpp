@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <utility>
 
-#include <weft/impl/generic/formats/bsr.hpp>
 #include <weft/impl/generic/formats/hybrids.hpp>
 
 namespace weft::detail::formats {

@@ -6,9 +6,10 @@
 
 #include <weft/dense/copy.hpp>
 #include <weft/dense/reductions.hpp>
-#include <weft/sparse/detail/patterns.hpp>
 #include <weft/impl/generic/dense/runs.hpp>
-#include <weft/impl/generic/precond/substitute.hpp>
+#include <weft/impl/generic/graph/kernels.hpp>
+#include <weft/impl/generic/lambda.hpp>
+#include <weft/sparse/detail/patterns.hpp>
 
 namespace weft::detail {
 
@@ -61,8 +62,8 @@ template <class Space>
 Vector<std::int32_t, Space> colour_rows(const char* op, const AnyPattern<Space>& A) {
   Vector<std::int32_t, Space> colours(A.space, A.rows, uninitialized);
   const auto mirror = transposed(op, A);
-  Wavefront<Space>::label(op, colours.view(), Direction::down,
-                          ColourRule<Space>{{A, mirror.view()}});
+  GraphKernels<Space>::label(op, colours.view(), Direction::down,
+                             ColourRule<Space>{{A, mirror.view()}});
   return colours;
 }
 
@@ -102,7 +103,7 @@ Schedule<Space> schedule_levels(const char* op, const Dependencies& needs, Direc
   const std::int32_t last = weft::max(levels);
   schedule.direction = direction;
   schedule.levels = std::int64_t{last} + 1;
-  if (direction != Direction::by_level && !Wavefront<Space>::uses_levels(needs.rows, last + 1))
+  if (direction != Direction::by_level && !GraphKernels<Space>::uses_levels(needs.rows, last + 1))
     return schedule;
 
   Vector<std::uint64_t, Space> sorted(space, needs.rows, uninitialized);
@@ -110,7 +111,7 @@ Schedule<Space> schedule_levels(const char* op, const Dependencies& needs, Direc
       op, sorted.view(), WEFT_LAMBDA(std::int64_t row) {
         const std::int64_t length = needs.offsets[row + 1] - needs.offsets[row];
         unsigned bits = 0;
-        while (Wavefront<Space>::has_teams && 1 << bits < lanes &&
+        while (GraphKernels<Space>::has_teams && 1 << bits < lanes &&
                entries_per_member << bits < length)
           ++bits;
         const auto level = static_cast<std::uint64_t>(reversed ? last - levels[row] : levels[row]);
@@ -122,7 +123,7 @@ Schedule<Space> schedule_levels(const char* op, const Dependencies& needs, Direc
   const std::uint64_t* keys = sorted.data();
   const auto runs = find_runs<std::int32_t>(
       op, space, needs.rows, WEFT_LAMBDA(std::int64_t i) { return keys[i] != keys[i - 1]; });
-  if constexpr (Wavefront<Space>::has_teams) {
+  if constexpr (GraphKernels<Space>::has_teams) {
     schedule.tasks = deal_tasks(op, runs.view(), keys);
   } else {
     const auto starts = copy_to(Serial{}, runs);
@@ -135,13 +136,13 @@ Schedule<Space> schedule_levels(const char* op, const Dependencies& needs, Direc
 template <class Space>
 Schedule<Space> schedule_triangle(const char* op, Space space, const Dependencies& needs,
                                   Direction direction) {
-  if (!Wavefront<Space>::may_use_levels(space)) {
+  if (!GraphKernels<Space>::may_use_levels(space)) {
     Schedule<Space> schedule(space);
     schedule.direction = direction;
     return schedule;
   }
   Vector<std::int32_t, Space> levels(space, needs.rows, uninitialized);
-  Wavefront<Space>::label(op, levels.view(), direction, LevelRule{needs});
+  GraphKernels<Space>::label(op, levels.view(), direction, LevelRule{needs});
   return schedule_levels<Space>(op, needs, direction, levels, false);
 }
 

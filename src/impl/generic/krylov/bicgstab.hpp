@@ -8,7 +8,7 @@
 #include <cstdint>
 
 #include <weft/detail/small_array.hpp>
-#include <weft/impl/generic/krylov/update.hpp>
+#include <weft/impl/generic/krylov/pass.hpp>
 
 namespace weft::detail {
 
@@ -52,10 +52,10 @@ template <Value T>
 class Bicgstab {
  public:
   using Scalars = BicgstabScalars<T>;
-  static constexpr bool has_fixed_passes = true;
+  static constexpr MethodTraits traits{.name = "bicgstab", .has_fixed_passes = true};
 
   /// w = r, p = v = 0, rho = r . r
-  struct Begin {
+  struct Initialise {
     using Scalars = BicgstabScalars<T>;
     using Sums = RealOf<T>;
     Bicgstab v;
@@ -70,7 +70,7 @@ class Bicgstab {
   };
 
   /// p = r + beta (p - omega v)
-  struct Turn {
+  struct UpdateP {
     using Scalars = BicgstabScalars<T>;
     struct Row {
       T r, p, v, factor;
@@ -88,7 +88,7 @@ class Bicgstab {
   };
 
   /// r -= alpha v
-  struct Descend {
+  struct UpdateR {
     using Scalars = BicgstabScalars<T>;
     struct Row {
       T r, v, factor;
@@ -106,7 +106,7 @@ class Bicgstab {
   };
 
   /// t . r, t . t and r . r
-  struct Measure {
+  struct OmegaDots {
     using Scalars = BicgstabScalars<T>;
     using Sums = SmallArray<T, 3>;
     struct Row {
@@ -125,7 +125,7 @@ class Bicgstab {
   };
 
   /// x += alpha y + omega z, r -= omega t, and then w . r and r . r
-  struct Stabilise {
+  struct UpdateXAndR {
     using Scalars = BicgstabScalars<T>;
     using Sums = SmallArray<T, 2>;
     struct Row {
@@ -163,19 +163,19 @@ class Bicgstab {
 
   template <class Run>
   void start(Run& run) const {
-    run.sweep(Begin{*this});
+    run.update(Initialise{*this});
   }
 
   WEFT_DETAIL_CALLS_FUNCTOR
   template <class Run>
   WEFT_HOST_DEVICE void step(Run& run, std::int64_t /*iteration*/) const {
-    run.sweep(Turn{*this});
-    if (M_.is_general) run.precondition(p_, y_);
-    run.multiply(y_, v_, Dot<T, Scalars>{w_, v_});
-    run.sweep(Descend{*this});
-    if (M_.is_general) run.precondition(r_, z_);
-    run.multiply(z_, t_, Measure{*this});
-    run.sweep(Stabilise{*this});
+    run.update(UpdateP{*this});                     // p = r + beta (p - omega v)
+    if (M_.is_general) run.precondition(p_, y_);    // y = M^-1 p
+    run.multiply(y_, v_, Dot<T, Scalars>{w_, v_});  // v = A y,  alpha = rho / (w . v)
+    run.update(UpdateR{*this});                     // r -= alpha v
+    if (M_.is_general) run.precondition(r_, z_);    // z = M^-1 r
+    run.multiply(z_, t_, OmegaDots{*this});         // t = A z,  omega = (t . r) / (t . t)
+    run.update(UpdateXAndR{*this});                 // x += alpha y + omega z,  r -= omega t
   }
 
   template <class Run>

@@ -9,7 +9,7 @@
 #include <cstdint>
 
 #include <weft/detail/small_array.hpp>
-#include <weft/impl/generic/krylov/update.hpp>
+#include <weft/impl/generic/krylov/pass.hpp>
 #include <weft/space/launch_size.hpp>
 
 namespace weft::detail {
@@ -65,10 +65,11 @@ class Cg {
  public:
   using R = RealOf<T>;
   using Scalars = CgScalars<T>;
-  static constexpr bool has_fixed_passes = true;
+  static constexpr MethodTraits traits{
+      .name = "cg", .needs_definite = true, .has_fixed_passes = true};
 
   /// x += step p, p = z + beta p
-  struct Turn {
+  struct UpdateXAndP {
     using Scalars = CgScalars<T>;
     struct Row {
       T x, p, z, factor;
@@ -85,7 +86,7 @@ class Cg {
   };
 
   /// r -= alpha q, before a general preconditioner.
-  struct Descend {
+  struct UpdateR {
     using Scalars = CgScalars<T>;
     struct Row {
       T r, q;
@@ -98,9 +99,9 @@ class Cg {
     }
   };
 
-  /// r . r and r . z. If it `descends`, it first takes r -= alpha q.
-  template <bool descends>
-  struct Measure {
+  /// r . r and r . z. If it `updates_r`, it first takes r -= alpha q.
+  template <bool updates_r>
+  struct Dots {
     using Scalars = CgScalars<T>;
     using Sums = SmallArray<R, 2>;
     struct Row {
@@ -109,12 +110,12 @@ class Cg {
     Cg v;
 
     [[nodiscard]] WEFT_HOST_DEVICE Row load(std::int64_t i) const {
-      return {v.r_[i], (descends ? v.q_ : v.z_)[i], v.M_.load(i, v.r_)};
+      return {v.r_[i], (updates_r ? v.q_ : v.z_)[i], v.M_.load(i, v.r_)};
     }
     [[nodiscard]] WEFT_HOST_DEVICE Sums update(const Scalars& s, std::int64_t i, Row row) const {
-      const T r = descends ? sub(row.r, mul(s.alpha, row.q_or_z)) : row.r;
-      if (descends) v.r_[i] = r;
-      const T z = v.M_.apply(row.factor, descends ? r : row.q_or_z);
+      const T r = updates_r ? sub(row.r, mul(s.alpha, row.q_or_z)) : row.r;
+      if (updates_r) v.r_[i] = r;
+      const T z = v.M_.apply(row.factor, updates_r ? r : row.q_or_z);
       return {{squared_modulus(r), real_conj_mul(r, z)}};
     }
     WEFT_HOST_DEVICE void conclude(Scalars& s, Sums sums) const {
@@ -122,8 +123,11 @@ class Cg {
     }
   };
 
+  using ResidualDots = Dots<false>;
+  using UpdateResidual = Dots<true>;
+
   /// The same after a general preconditioner, with each row of r divided by its norm in the first.
-  struct MeasureScaled {
+  struct ScaledResidualDots {
     using Scalars = CgScalars<T>;
     using Sums = SmallArray<R, 2>;
     struct Row {
@@ -144,7 +148,7 @@ class Cg {
   };
 
   /// x += step p
-  struct Settle {
+  struct UpdateX {
     using Scalars = CgScalars<T>;
     static constexpr bool is_last = true;
     struct Row {
@@ -170,26 +174,27 @@ class Cg {
   void start(Run& run) const {
     run.zero(p_);
     if (M_.is_general) run.precondition(r_, z_);
-    run.sweep(Measure<false>{*this});
+    run.update(ResidualDots{*this});
   }
 
   WEFT_DETAIL_CALLS_FUNCTOR
   template <class Run>
   WEFT_HOST_DEVICE void step(Run& run, std::int64_t /*iteration*/) const {
-    run.sweep(Turn{*this});
-    run.multiply(p_, q_, Dot<T, Scalars>{p_, q_});
+    run.update(UpdateXAndP{*this});                 // x += alpha p,  p = z + beta p
+    run.multiply(p_, q_, Dot<T, Scalars>{p_, q_});  // q = A p,  alpha = rho / (p . q)
     if (Run::calls_preconditioners && M_.is_general) {
-      run.sweep(Descend{*this});
-      run.precondition(r_, z_);
-      M_.row_norms != nullptr ? run.sweep(MeasureScaled{*this}) : run.sweep(Measure<false>{*this});
+      run.update(UpdateR{*this});  // r -= alpha q
+      run.precondition(r_, z_);    // z = M^-1 r,  and then rho = r . z
+      M_.row_norms != nullptr ? run.update(ScaledResidualDots{*this})
+                              : run.update(ResidualDots{*this});
     } else {
-      run.sweep(Measure<true>{*this});
+      run.update(UpdateResidual{*this});  // r -= alpha q,  rho = r . M^-1 r
     }
   }
 
   template <class Run>
   void finish(Run& run, std::int64_t /*iterations*/) const {
-    run.sweep(Settle{*this});
+    run.update(UpdateX{*this});
   }
 
  private:

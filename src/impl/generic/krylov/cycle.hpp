@@ -5,7 +5,7 @@
 #include <optional>
 
 #include <weft/detail/function_ref.hpp>
-#include <weft/impl/generic/krylov/update.hpp>
+#include <weft/impl/generic/krylov/pass.hpp>
 #include <weft/krylov/options.hpp>
 #include <weft/space/launch_size.hpp>
 
@@ -22,7 +22,7 @@ class History {
   [[nodiscard]] std::int64_t leeway() const {
     if (!options_.monitor) return kept_estimates;
     return min(options_.monitor_interval - iterations() % options_.monitor_interval,
-                  kept_estimates);
+               kept_estimates);
   }
 
   /// The residual before the first iteration, and after each one.

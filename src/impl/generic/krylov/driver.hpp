@@ -13,17 +13,17 @@
 #include <weft/dense/copy.hpp>
 #include <weft/dense/elementwise.hpp>
 #include <weft/detail/function_ref.hpp>
-#include <weft/krylov/detail/system.hpp>
+#include <weft/impl/generic/krylov/cycle.hpp>
 #include <weft/impl/generic/krylov/examiner.hpp>
 #include <weft/impl/generic/krylov/scaled_system.hpp>
-#include <weft/impl/generic/krylov/cycle.hpp>
+#include <weft/krylov/detail/system.hpp>
 
 namespace weft::detail {
 
 /// A method with its type erased, so that the driver is compiled once for all of them.
 template <class T, class Space>
 struct AnyMethod {
-  Method name;
+  MethodTraits traits;
   std::int64_t cycle;  // the most iterations in a start, or 0
   FunctionRef<void(const System<T, Space>&, Scaling<T>)> bind;
   FunctionRef<Course(const Start<RealOf<T>>&)> run;
@@ -70,7 +70,7 @@ class Driver {
     while (!verdict) verdict = review(restart());
     result_.status = *verdict;
     result_.residual = plain_.relative();
-    result_.message = cause_ != nullptr ? cause_ : explain(*verdict, method_.name);
+    result_.message = cause_ != nullptr ? cause_ : explain(*verdict, needs_definite());
     return std::move(result_);
   }
 
@@ -80,7 +80,7 @@ class Driver {
   static constexpr double least_gain = 0.999;
   static constexpr int max_idle_restarts = 16;
 
-  [[nodiscard]] bool is_cg() const { return method_.name == Method::cg; }
+  [[nodiscard]] bool needs_definite() const { return method_.traits.needs_definite; }
   [[nodiscard]] bool is_equilibrated() const { return scaled_.is_equilibrated(); }
   [[nodiscard]] double error() const { return std::max(plain_.relative(), iterated_.relative()); }
   [[nodiscard]] double tolerance() const { return std::max(rtol_ * plain_.b, options_.atol); }
@@ -127,7 +127,7 @@ class Driver {
   [[nodiscard]] bool has_failed(const Course& course) const {
     return course.stop == Status::diverged || course.stop == Status::stagnated ||
            course.stop == Status::singular || course.stop == Status::not_finite ||
-           (course.stop == Status::breakdown && (is_cg() || course.iterations == 0));
+           (course.stop == Status::breakdown && (needs_definite() || course.iterations == 0));
   }
 
   [[nodiscard]] bool is_cut_short() const {
@@ -162,7 +162,7 @@ class Driver {
   /// conjugacy at every step, which is tested on its own vectors: rows that it never moves, such as
   /// those of Dirichlet conditions, may well be unsymmetric.
   Verdict judge_stall(const Course& course, std::int64_t& next_check) {
-    if (!is_cg())
+    if (!needs_definite())
       return course.stalled() > 8 * system_.rows() ? Verdict(Status::stagnated) : Verdict();
     if (course.iterations < next_check) return {};
     next_check = 2 * course.iterations;
@@ -270,7 +270,7 @@ class Driver {
     // CG's error falls even while its residual rises. The other methods' rise only briefly.
     constexpr std::int64_t brief = 16;
     const bool still_converges = idle_restarts_ < 2 && plain_.r * std::sqrt(eps) < first_ &&
-                                 (is_cg() || course.stalled() < brief);
+                                 (needs_definite() || course.stalled() < brief);
     if (!still_converges && plain_.r > first_) return_to_best();
     return history_.is_cancelled() ? Status::cancelled : Status::iteration_limit;
   }
@@ -278,7 +278,7 @@ class Driver {
   /// Rows that hold a diagonal entry alone, as Dirichlet conditions leave them, make A unsymmetric.
   /// Once x is right in those, CG never moves them, and works on the symmetric rest.
   bool solve_fixed_rows() {
-    if (!is_cg() || std::exchange(has_sought_fixed_rows_, true)) return false;
+    if (!needs_definite() || std::exchange(has_sought_fixed_rows_, true)) return false;
     const bool has_any = examiner_.find_step_in_fixed_rows();
     if (has_any) {
       copy(system_.x, v_.best);
@@ -357,7 +357,7 @@ class Driver {
         std::sqrt(failure == Status::singular ? std::sqrt(eps) : eps * std::sqrt(eps));
     const bool is_singular = weakest_ <= null_gain || examiner_.has_unreachable_row();
     if (is_rounding && !is_singular) return at_rounding();
-    if (is_cg()) cause_ = examiner_.probe_asymmetry();
+    if (needs_definite()) cause_ = examiner_.probe_asymmetry();
     if (cause_ != nullptr) return Status::breakdown;
     if (!is_singular) return failure == Status::singular ? Status::breakdown : failure;
     if (sizeof(R) == 4)
@@ -376,8 +376,8 @@ class Driver {
 
   SolveResult result_{Status::converged, 0, 0};
   History history_{options_, result_};
-  Examiner<T, Space> examiner_{name_of(method_.name), system_, v_};
-  ScaledSystem<T, Space> scaled_{method_.name, system_, v_.spare};
+  Examiner<T, Space> examiner_{method_.traits.name, system_, v_};
+  ScaledSystem<T, Space> scaled_{method_.traits, system_, v_.spare};
 
   ResidualNorms plain_{};     // of x
   ResidualNorms iterated_{};  // the same as the method sees it

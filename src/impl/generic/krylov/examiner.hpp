@@ -7,8 +7,9 @@
 
 #include <weft/dense/copy.hpp>
 #include <weft/dense/elementwise.hpp>
-#include <weft/krylov/detail/system.hpp>
 #include <weft/impl/generic/krylov/probes.hpp>
+#include <weft/impl/generic/lambda.hpp>
+#include <weft/krylov/detail/system.hpp>
 
 namespace weft::detail {
 

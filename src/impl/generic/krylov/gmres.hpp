@@ -8,7 +8,7 @@
 
 #include <cstdint>
 
-#include <weft/impl/generic/krylov/update.hpp>
+#include <weft/impl/generic/krylov/pass.hpp>
 #include <weft/space/launch_size.hpp>
 
 namespace weft::detail {
@@ -87,7 +87,7 @@ template <Value T>
 class Gmres {
  public:
   using Scalars = GmresScalars<T>;
-  static constexpr bool has_fixed_passes = false;
+  static constexpr MethodTraits traits{.name = "gmres"};
 
   /// The first `count` vectors of a basis, each with a weight.
   struct Combination {
@@ -111,7 +111,7 @@ class Gmres {
   };
 
   /// w -= V h. The last time round, it also makes w the next v, and z of that.
-  struct Project {
+  struct Orthogonalise {
     using Scalars = GmresScalars<T>;
     struct Row {
       T w, factor;
@@ -133,7 +133,7 @@ class Gmres {
   };
 
   /// x += Z y
-  struct Settle {
+  struct UpdateX {
     using Scalars = GmresScalars<T>;
     static constexpr bool is_last = true;
     struct Row {
@@ -176,7 +176,7 @@ class Gmres {
 
   template <class Run>
   void start(Run& run) const {
-    run.sweep(Project{{V_, nullptr, 0}, true, M_, Z_[0]});
+    run.update(Orthogonalise{{V_, nullptr, 0}, true, M_, Z_[0]});
   }
 
   template <class Run>
@@ -184,16 +184,17 @@ class Gmres {
     if (M_.is_general) run.precondition(V_[j], Z_[j]);
     run.multiply(Z_[j], V_[j + 1]);
     run.multi_dot(V_, j + 1, V_[j + 1], H_.column(j));
-    run.sweep(Project{{V_, H_.column(j), j + 1}, false, {}, nullptr});
+    run.update(Orthogonalise{{V_, H_.column(j), j + 1}, false, {}, nullptr});
     run.multi_dot(V_, j + 2, V_[j + 1], H_.corrections());
     run.once(Extend{H_, j});
-    if (j + 1 < H_.size) run.sweep(Project{{V_, H_.corrections(), j + 1}, true, M_, Z_[j + 1]});
+    if (j + 1 < H_.size)
+      run.update(Orthogonalise{{V_, H_.corrections(), j + 1}, true, M_, Z_[j + 1]});
   }
 
   template <class Run>
   void finish(Run& run, std::int64_t iterations) const {
     run.once(Solve{H_});
-    run.sweep(Settle{{Z_, H_.right_side(), iterations}, x_});
+    run.update(UpdateX{{Z_, H_.right_side(), iterations}, x_});
   }
 
  private:

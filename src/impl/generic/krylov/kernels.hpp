@@ -1,55 +1,61 @@
-// Runs a pass, by the primitives. A back end may specialise this.
+// Where a back end may differ in running a Krylov method.
 #pragma once
 
 #include <cstdint>
-#include <type_traits>
+#include <memory>
 
+#include <weft/detail/function_ref.hpp>
+#include <weft/impl/generic/krylov/pass.hpp>
+#include <weft/krylov/detail/system.hpp>
 #include <weft/primitives/backend.hpp>
-#include <weft/impl/generic/krylov/update.hpp>
 
 namespace weft::detail {
 
-/// A pass as a term. The host copies the scalars, so that its loop keeps them in registers.
-template <Pass P, class Space>
+/// One element of a pass, with the scalars read from the space's memory.
+template <Pass P>
 struct PassTerm {
-  using Scalars = typename P::Scalars;
-
   P pass;
-  std::conditional_t<HostSpace<Space>, Scalars, const Scalars*> scalars;
+  const typename P::Scalars* scalars;
 
   WEFT_HOST_DEVICE auto operator()(std::int64_t i) const {
-    if constexpr (HostSpace<Space>) {
-      return pass.update(scalars, i, pass.load(i));
-    } else {
-      using Term = decltype(pass.update(*scalars, i, pass.load(i)));
-      if (!LastPass<P> && scalars->progress.stopped) return Term();
-      return pass.update(*scalars, i, pass.load(i));
-    }
+    using Term = decltype(pass.update(*scalars, i, pass.load(i)));
+    if (!LastPass<P> && scalars->progress.stopped) return Term();
+    return pass.update(*scalars, i, pass.load(i));
   }
 };
 
+/// Has the members of `GenericKrylovKernels`.
 template <class Space>
-struct Sweeps {
-  /// Updates `n` elements, unless the method has stopped. A sum goes to `finish`.
+struct KrylovKernels;
+
+template <class Space>
+struct GenericKrylovKernels {
+  /// Runs a pass over `n` elements, unless the method has stopped. A sum goes to `finish`.
   template <Pass P, class Finish>
-  static void run(const char* op, Space space, std::int64_t n, const P& pass,
-                  const typename P::Scalars* scalars, [[maybe_unused]] const Finish& finish) {
-    PassTerm<P, Space> term{pass, {}};
-    if constexpr (HostSpace<Space>) {
-      if (!LastPass<P> && scalars->progress.stopped) return;
-      term.scalars = *scalars;
-    } else {
-      term.scalars = scalars;
-    }
+  static void update(const char* op, Space space, std::int64_t n, const P& pass,
+                     const typename P::Scalars* scalars, [[maybe_unused]] const Finish& finish) {
+    const PassTerm<P> term{pass, scalars};
     if constexpr (SummingPass<P>) {
       Backend<Space>::reduce(op, space, n, Sum<typename P::Sums>{}, term, finish);
-    } else if constexpr (HostSpace<Space>) {
-      Backend<Space>::template map<int>(op, space, n, Constant<int>{},
-                                        [term](std::int64_t i, int /*unused*/) { term(i); });
     } else {
       Backend<Space>::for_each(op, space, n, term);
     }
   }
+
+  // The rest are faster ways to take many steps. Each returns false where it can't be used.
+
+  /// Takes up to `steps` in a persistent kernel. If that finds a row too long, it sets `declined`.
+  template <class Method, class Run>
+  static bool iterate(const Method& /*method*/, const Run& /*launcher*/, std::int64_t /*steps*/) {
+    return false;
+  }
+
+  /// Captures the work that `queue` gives to the space that it gets. `replay` queues that work.
+  static bool capture(Space /*space*/, std::unique_ptr<CapturedGraph>& /*graph*/,
+                      FunctionRef<void(Space)> /*queue*/) {
+    return false;
+  }
+  static bool replay(Space /*space*/, const CapturedGraph& /*graph*/) { return false; }
 };
 
 }  // namespace weft::detail

@@ -8,9 +8,9 @@
 
 #include <weft/dense/elementwise.hpp>
 #include <weft/dense/multi_dot.hpp>
-#include <weft/space/detail/await.hpp>
-#include <weft/krylov/detail/system.hpp>
 #include <weft/impl/generic/krylov/kernels.hpp>
+#include <weft/krylov/detail/system.hpp>
+#include <weft/space/detail/await.hpp>
 #include <weft/space/detail/host_scratch.hpp>
 
 namespace weft::detail {
@@ -59,7 +59,7 @@ struct OnScalars {
 };
 
 template <class T, class Space, class Scalars>
-struct Queue {
+struct Launcher {
   static constexpr bool calls_preconditioners = true;
 
   const char* op;
@@ -76,16 +76,16 @@ struct Queue {
   void multiply(const T* x, T* y) const { system.A(view(x), view(y)); }
 
   template <Pass P>
-  void sweep(const P& pass) const {
+  void update(const P& pass) const {
     Scalars* scalars = &control->scalars;
     if constexpr (SummingPass<P>) {
       const auto run = [&](typename P::Sums* share) {
-        Sweeps<Space>::run(op, space, system.x.size(), pass, scalars,
-                           Conclude<P>{pass, scalars, share});
+        KrylovKernels<Space>::update(op, space, system.x.size(), pass, scalars,
+                                     Conclude<P>{pass, scalars, share});
       };
       system.ranks != nullptr ? conclude_together(pass, run) : run(nullptr);
     } else {
-      Sweeps<Space>::run(op, space, system.x.size(), pass, scalars, nullptr);
+      KrylovKernels<Space>::update(op, space, system.x.size(), pass, scalars, nullptr);
     }
   }
 
@@ -104,7 +104,7 @@ struct Queue {
       }
     }
     multiply(x, y);
-    sweep(pass);
+    update(pass);
   }
 
   /// out[k] = basis[k] . y
@@ -138,7 +138,7 @@ struct Queue {
   template <SummingPass P, class Run>
   void conclude_together(const P& pass, const Run& run) const {
     typename P::Sums sums{};
-    if constexpr (HostSpace<Space>) {
+    if constexpr (Backend<Space>::is_synchronous) {
       run(&sums);
     } else {
       sums = await<typename P::Sums>(space, run);
@@ -147,22 +147,6 @@ struct Queue {
     Backend<Space>::for_each(op, space, 1,
                              ConcludeFrom<P>{{pass, &control->scalars}, nullptr, sums});
   }
-};
-
-/// Faster ways for a back end to take many steps. Both return false where they can't.
-template <class Space>
-struct Shortcuts {
-  /// Takes up to `steps` in one kernel, which may find that it can't, and sets `declined`.
-  template <class Method, class Run>
-  static bool iterate(const Method& /*method*/, const Run& /*queue*/, std::int64_t /*steps*/) {
-    return false;
-  }
-  /// Records the work that `queue` gives to the space that it gets. `replay` queues that.
-  static bool record(Space /*space*/, std::unique_ptr<CapturedGraph>& /*recording*/,
-                     FunctionRef<void(Space)> /*queue*/) {
-    return false;
-  }
-  static bool replay(Space /*space*/, const CapturedGraph& /*recording*/) { return false; }
 };
 
 }  // namespace weft::detail

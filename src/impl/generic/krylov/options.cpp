@@ -1,9 +1,6 @@
 #include <weft/krylov/options.hpp>
 
-#include <string>
-
 #include <weft/krylov/detail/system.hpp>
-#include <weft/solvers/names.hpp>
 
 namespace weft {
 
@@ -22,13 +19,13 @@ const char* to_string(SolveStatus status) noexcept {
   return "unknown";
 }
 
-const char* detail::explain(SolveStatus status, Method method) noexcept {
+const char* detail::explain(SolveStatus status, bool needs_definite) noexcept {
   switch (status) {
     case SolveStatus::converged: return "";
     case SolveStatus::iteration_limit: return "the limit of iterations came first";
     case SolveStatus::breakdown:
-      return method == Method::cg ? "A or the preconditioner isn't definite, as CG needs"
-                                  : "the method met a division by zero that no restart avoids";
+      return needs_definite ? "A or the preconditioner isn't definite, as CG needs"
+                            : "the method met a division by zero that no restart avoids";
     case SolveStatus::not_finite: return "an Inf or NaN was in the input, or arose";
     case SolveStatus::cancelled: return "the monitor cancelled the solve";
     case SolveStatus::diverged:
@@ -41,16 +38,6 @@ const char* detail::explain(SolveStatus status, Method method) noexcept {
     case SolveStatus::precision_limit: return "rounding allows no more progress";
   }
   return "unknown";
-}
-
-std::size_t detail::place_of_name(const char* op, std::span<const std::string_view> names,
-                                  std::string_view name) {
-  std::string list;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (names[i] == name) return i;
-    list += message(i > 0 ? ", " : "", names[i]);
-  }
-  fail<ArgumentError>(op, ": '", name, "' is none of ", list);
 }
 
 void detail::check_options(const char* op, const SolveOptions& options) {

@@ -8,12 +8,13 @@
 
 #include <weft/dense/elementwise.hpp>
 #include <weft/dense/reductions.hpp>
-#include <weft/space/detail/await.hpp>
-#include <weft/krylov/detail/system.hpp>
 #include <weft/detail/arithmetic.hpp>
-#include <weft/primitives/backend.hpp>
 #include <weft/detail/hash.hpp>
 #include <weft/detail/small_array.hpp>
+#include <weft/impl/generic/lambda.hpp>
+#include <weft/krylov/detail/system.hpp>
+#include <weft/primitives/backend.hpp>
+#include <weft/space/detail/await.hpp>
 
 namespace weft::detail {
 

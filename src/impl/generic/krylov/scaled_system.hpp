@@ -10,9 +10,9 @@
 #include <optional>
 
 #include <weft/dense/elementwise.hpp>
-#include <weft/krylov/detail/system.hpp>
-#include <weft/impl/generic/krylov/update.hpp>
+#include <weft/impl/generic/krylov/pass.hpp>
 #include <weft/impl/generic/krylov/probes.hpp>
+#include <weft/krylov/detail/system.hpp>
 
 namespace weft::detail {
 
@@ -25,8 +25,8 @@ class ScaledSystem {
 
  public:
   /// M^-1 may write `spare`.
-  ScaledSystem(Method method, const System<T, Space>& given, Out spare)
-      : op_(name_of(method)), is_cg_(method == Method::cg), given_(given), spare_(spare) {}
+  ScaledSystem(MethodTraits method, const System<T, Space>& given, Out spare)
+      : op_(method.name), stays_symmetric_(method.needs_definite), given_(given), spare_(spare) {}
   ScaledSystem(const ScaledSystem&) = delete;
   ScaledSystem& operator=(const ScaledSystem&) = delete;
   ~ScaledSystem() = default;
@@ -43,7 +43,7 @@ class ScaledSystem {
   void multiply_by(R factor) { factor_ = factor; }
 
   [[nodiscard]] System<T, Space> system() const {
-    const bool wraps_M = is_equilibrated() && (is_cg_ || given_.M != nullptr);
+    const bool wraps_M = is_equilibrated() && (stays_symmetric_ || given_.M != nullptr);
     return {divides_rows() || factor_ != 1 ? A_ : given_.A, wraps_M ? &M_ : given_.M, given_.b,
             given_.x, given_.ranks};
   }
@@ -59,7 +59,7 @@ class ScaledSystem {
   }
 
  private:
-  [[nodiscard]] bool divides_rows() const { return is_equilibrated() && !is_cg_; }
+  [[nodiscard]] bool divides_rows() const { return is_equilibrated() && !stays_symmetric_; }
 
   struct Multiply {
     const ScaledSystem& s;
@@ -76,7 +76,7 @@ class ScaledSystem {
 
     void operator()(In in, Out out, const Fusion<T, Space>& /*none*/) const {
       if (s.given_.M == nullptr) return divide_rows(s.op_, s.row_norms_, in, out);
-      if (s.is_cg_) return (*s.given_.M)(in, out);
+      if (s.stays_symmetric_) return (*s.given_.M)(in, out);
       const Out unscaled = s.spare_.on(out.space());
       multiply(In(Unchecked{}, out.space(), s.row_norms_, in.size(), 1), in, unscaled);
       (*s.given_.M)(unscaled, out);
@@ -84,7 +84,7 @@ class ScaledSystem {
   };
 
   const char* op_;
-  bool is_cg_;
+  bool stays_symmetric_;
   const System<T, Space>& given_;
   Out spare_;
   const T* row_norms_ = nullptr;

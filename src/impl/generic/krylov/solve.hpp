@@ -4,15 +4,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <type_traits>
+#include <tuple>
 #include <utility>
 
-#include <weft/krylov/detail/system.hpp>
-#include <weft/impl/generic/krylov/bicgstab.hpp>
-#include <weft/impl/generic/krylov/cg.hpp>
 #include <weft/impl/generic/krylov/driver.hpp>
-#include <weft/impl/generic/krylov/gmres.hpp>
 #include <weft/impl/generic/krylov/iteration.hpp>
+#include <weft/impl/generic/krylov/registry.hpp>
+#include <weft/krylov/detail/system.hpp>
 
 namespace weft::detail {
 
@@ -46,16 +44,12 @@ std::pair<Vectors<T>, DriverVectors<T, Space>> reserve(const char* op, Workspace
   return {work, {view(0), view(1), view(count), view(count + 1), view(count + 2)}};
 }
 
-template <class T, class Space, Method method>
-SolveResult SolverOps<T, Space, method>::solve(const System<T, Space>& system,
-                                               const SolveOptions& options,
-                                               Workspace<Space>& workspace) {
-  using Named =
-      std::conditional_t<method == Method::cg, Cg<T>,
-                         std::conditional_t<method == Method::bicgstab, Bicgstab<T>, Gmres<T>>>;
+template <class Named, class T, class Space>
+SolveResult solve_by(const System<T, Space>& system, const SolveOptions& options,
+                     Workspace<Space>& workspace) {
   using Block = Control<T, typename Named::Scalars>;
   static_assert(sizeof(Block) <= control_bytes);
-  const char* op = name_of(method);
+  const char* op = Named::traits.name;
 
   const Needs needs =
       Named::needs(system.M != nullptr, min(options.restart, max(system.rows(), 1)));
@@ -66,14 +60,30 @@ SolveResult SolverOps<T, Space, method>::solve(const System<T, Space>& system,
   const auto bind = [&](const System<T, Space>& scaled, Scaling<T> M) {
     const auto x = scaled.x;
     iteration.emplace(Named(M, {x.data(), x.stride()}, vectors.first, needs),
-                      Queue<T, Space, typename Named::Scalars>{
+                      Launcher<T, Space, typename Named::Scalars>{
                           op, x.space(), scaled, reinterpret_cast<Block*>(workspace.memory.data())},
                       needs.cycle, workspace);
   };
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the driver binds first
   const auto run = [&](const Start<RealOf<T>>& start) { return iteration->run(start); };
-  return Driver<T, Space>({method, needs.cycle, bind, run}, system, options, vectors.second)
+  return Driver<T, Space>({Named::traits, needs.cycle, bind, run}, system, options, vectors.second)
       .solve();
+}
+
+template <class T, class Space, class... Named>
+SolveResult solve_by_number(std::size_t number, const std::tuple<Named...>* /*methods*/,
+                            const System<T, Space>& system, const SolveOptions& options,
+                            Workspace<Space>& workspace) {
+  using Solve = SolveResult (*)(const System<T, Space>&, const SolveOptions&, Workspace<Space>&);
+  constexpr Solve solvers[] = {&solve_by<Named, T, Space>...};
+  return solvers[number](system, options, workspace);
+}
+
+template <class T, class Space>
+SolveResult SolverOps<T, Space>::solve(Method method, const System<T, Space>& system,
+                                       const SolveOptions& options, Workspace<Space>& workspace) {
+  return solve_by_number(method.number, static_cast<Methods<T>*>(nullptr), system, options,
+                         workspace);
 }
 
 }  // namespace weft::detail

@@ -1,6 +1,6 @@
-// Chebyshev's iteration from zero, in its three-term form (Golub and Varga, 1961):
+// Chebyshev's iteration in its three-term form (Golub and Varga, 1961):
 //
-//   z_k+1 = z_k + momentum (z_k - z_k-1) + step D^-1 (r - A z_k).
+//   x_k+1 = x_k + momentum (x_k - x_k-1) + step D^-1 (b - A x_k).
 #pragma once
 
 #include <cstdint>
@@ -10,10 +10,11 @@
 #include <weft/dense/elementwise.hpp>
 #include <weft/dense/reductions.hpp>
 #include <weft/detail/arithmetic.hpp>
-#include <weft/primitives/backend.hpp>
 #include <weft/detail/hash.hpp>
+#include <weft/impl/generic/lambda.hpp>
 #include <weft/impl/generic/precond/spectrum.hpp>
 #include <weft/precond/chebyshev.hpp>
+#include <weft/primitives/backend.hpp>
 #include <weft/sparse/fused.hpp>
 
 namespace weft::detail {
@@ -65,37 +66,47 @@ double ChebyshevOps<T, Space>::bound(const char* op, const AnyCsr<T, Space>& A,
   return mul(margin, largest_ritz_value(taken));
 }
 
+/// Writes the iterate after `now`. Without `has_before`, the one before that is zero.
 template <class T, class Space>
-void chebyshev_step(const char* op, ChebyshevStep factors, VectorView<const T, Space> r,
-                    const T* inverse, const T* product, VectorView<const T, Space> now,
-                    VectorView<T, Space> next, bool has_before) {
+void chebyshev_step(const char* op, ChebyshevStep factors, VectorView<const T, Space> b,
+                    const T* inverse, const T* product, VectorView<const T, Space> before,
+                    bool has_before, VectorView<const T, Space> now, VectorView<T, Space> next) {
   const auto momentum = static_cast<RealOf<T>>(factors.momentum);
   const auto step = static_cast<RealOf<T>>(factors.step);
-  const VectorView<const T, Space> before = has_before ? next : now;
   assign(
       op, next, WEFT_LAMBDA(std::int64_t i) {
-        const T z = now[i], last = before[i];
-        const T correction = mul(step, mul(inverse[i], sub(r[i], product[i])));
-        return add(z, add(mul(momentum, has_before ? sub(z, last) : z), correction));
+        const T x = now[i], last = before[i];
+        const T correction = mul(step, mul(inverse[i], sub(b[i], product[i])));
+        return add(x, add(mul(momentum, has_before ? sub(x, last) : x), correction));
       });
 }
 
 template <class T, class Space>
-void ChebyshevOps<T, Space>::apply(const char* op, ChebyshevState<T, Space>& state,
-                                   VectorView<const T, Space> r, VectorView<T, Space> z) {
-  const auto product = state.product.view().on(z.space());
+void ChebyshevOps<T, Space>::sweep(
+    const char* op, ChebyshevState<T, Space>& state,
+    FunctionRef<void(VectorView<const T, Space>, VectorView<T, Space>)> multiply,
+    VectorView<const T, Space> b, VectorView<T, Space> x, bool from_zero) {
+  const auto product = state.product.view().on(x.space());
   const T* inverse = state.inverse.data();
-  // Each iterate takes the place of the one before the last, so that the final one lands in z.
-  VectorView<T, Space> now = z, next = state.other.view().on(z.space());
-  if (state.options.degree % 2 == 1) std::swap(now, next);
-
   ChebyshevSteps steps(state.largest, state.options.ratio);
-  const auto first = static_cast<RealOf<T>>(steps.next().step);
-  assign(op, now, WEFT_LAMBDA(std::int64_t i) { return mul(first, mul(inverse[i], r[i])); });
-  for (std::int64_t k = 0; k < state.options.degree; ++k) {
-    spmv(state.A, now, product);
-    chebyshev_step<T, Space>(op, steps.next(), r, inverse, product.data(), now, next, k > 0);
-    std::swap(now, next);
+  // Each iterate takes the place of the one before the last, and the final one goes to x.
+  VectorView<T, Space> before = x, now = state.other.view().on(x.space());
+  const ChebyshevStep first = steps.next();
+  if (from_zero) {
+    if (state.options.degree % 2 == 0) std::swap(before, now);
+    JacobiOps<T, Space>::correct(op, static_cast<RealOf<T>>(first.step), inverse, b, 0, now);
+  } else {
+    multiply(x, product);
+    chebyshev_step<T, Space>(op, {0, first.step}, b, inverse, product.data(), x, true, x,
+                             state.options.degree == 0 ? x : now);
+  }
+  for (std::int64_t k = 1; k <= state.options.degree; ++k) {
+    const bool has_before = k > 1 || !from_zero;
+    multiply(now, product);
+    chebyshev_step<T, Space>(op, steps.next(), b, inverse, product.data(),
+                             has_before ? before : now, has_before, now,
+                             k == state.options.degree ? x : before);
+    std::swap(before, now);
   }
 }
 

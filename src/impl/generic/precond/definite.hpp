@@ -5,9 +5,10 @@
 #include <string>
 
 #include <weft/dense/elementwise.hpp>
-#include <weft/impl/generic/sparse/entries.hpp>
+#include <weft/impl/generic/lambda.hpp>
 #include <weft/impl/generic/precond/eliminate.hpp>
 #include <weft/impl/generic/precond/pivots.hpp>
+#include <weft/impl/generic/sparse/entries.hpp>
 
 namespace weft::detail {
 

@@ -5,16 +5,10 @@
 #include <cstdint>
 
 #include <weft/detail/arithmetic.hpp>
+#include <weft/impl/generic/graph/schedule.hpp>
 #include <weft/space/launch_size.hpp>
 
 namespace weft::detail {
-
-/// For each row, the rows that it needs: the entries of a triangle that are off its diagonal.
-struct Dependencies {
-  std::int64_t rows;
-  const std::int64_t* offsets;
-  const std::int32_t* columns;
-};
 
 /// own[k + target] -= own[k] / pivot * entry, with both of those from a row above.
 template <class T>

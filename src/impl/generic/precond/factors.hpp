@@ -7,10 +7,12 @@
 #include <utility>
 
 #include <weft/dense/copy.hpp>
-#include <weft/precond/detail/factors.hpp>
+#include <weft/impl/generic/lambda.hpp>
 #include <weft/impl/generic/precond/definite.hpp>
+#include <weft/impl/generic/precond/kernels.hpp>
 #include <weft/impl/generic/precond/pivots.hpp>
 #include <weft/impl/generic/precond/triangles.hpp>
+#include <weft/precond/detail/factors.hpp>
 
 namespace weft::detail {
 
@@ -65,8 +67,8 @@ Eliminated<T, Space> eliminated(const Factoring& how, const FactorPatterns<Space
         const bool is_image = is_mirrored && (k < diagonal[row]) == reads_upper;
         values[k] = k == diagonal[row] ? mul(boost, value) : is_image ? conjugated(value) : value;
       });
-  auto factored = Wavefront<Space>::eliminate(how.op, Eliminate{whole, diagonal}, lower.schedule,
-                                              std::move(storage));
+  auto factored = PrecondKernels<Space>::eliminate(how.op, Eliminate{whole, diagonal},
+                                                   lower.schedule, std::move(storage));
   auto pivots = gather_pivots(how, patterns.diagonal.view(), factored.data());
   return {std::move(factored), std::move(pivots), shift};
 }
@@ -209,7 +211,7 @@ void FactorOps<T, Space>::apply(const char* op, const Factors& factors,
   for (const int which : {0, 1}) {
     if (const auto& triangle = triangles[which]) {
       const T* diagonal = which == 0 && triangles[1] ? nullptr : state.pivots.data();
-      Wavefront<Space>::substitute(
+      PrecondKernels<Space>::substitute(
           op, TriangleView<T>{triangle->entries.view(), state.values[which].data(), diagonal},
           triangle->schedule, b, x);
       b = x;

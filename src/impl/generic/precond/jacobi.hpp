@@ -3,8 +3,10 @@
 #include <cstdint>
 
 #include <weft/detail/arithmetic.hpp>
+#include <weft/impl/generic/lambda.hpp>
 #include <weft/impl/generic/precond/pivots.hpp>
 #include <weft/precond/jacobi.hpp>
+#include <weft/sparse/norms.hpp>
 
 namespace weft::detail {
 
@@ -20,84 +22,36 @@ void JacobiOps<T, Space>::apply_in_double(const T* inverse, VectorView<const Dou
   assign("Jacobi", z, WEFT_LAMBDA(std::int64_t i) { return mul(Double<T>(inverse[i]), r[i]); });
 }
 
-/// One block of `invert_blocks`.
-template <class T>
-struct DiagonalBlock {
-  T* first;
-  std::int64_t pitch;
-  int size;
-
-  WEFT_HOST_DEVICE T& operator()(int i, int j) const { return first[j * pitch + i]; }
-
-  /// Gauss-Jordan elimination in place. It stops at the first of `pivots` that won't do.
-  WEFT_HOST_DEVICE void invert(T* pivots) const {
-    const auto& a = *this;
-    std::uint8_t swapped[max_jacobi_block];
-    for (int k = 0; k < size; ++k) {
-      int best = k;
-      for (int i = k + 1; i < size; ++i) {
-        if (!is_finite(a(i, k)) || modulus(a(i, k)) > modulus(a(best, k))) best = i;
-      }
-      swapped[k] = static_cast<std::uint8_t>(best);
-      for (int j = 0; j < size; ++j) exchange(a(k, j), a(best, j));
-      pivots[k] = a(k, k);
-      if (!can_divide_by(pivots[k])) return;
-      a(k, k) = T{1};
-      for (int j = 0; j < size; ++j) a(k, j) = div(a(k, j), pivots[k]);
-      for (int i = 0; i < size; ++i) {
-        if (i == k) continue;
-        const T factor = a(i, k);
-        a(i, k) = T{};
-        for (int j = 0; j < size; ++j) a(i, j) = sub(a(i, j), mul(factor, a(k, j)));
-      }
-    }
-    for (int k = size - 1; k >= 0; --k) {
-      for (int i = 0; i < size; ++i) exchange(a(i, k), a(i, swapped[k]));
-    }
-  }
-
-  WEFT_HOST_DEVICE static void exchange(T& a, T& b) {
-    const T kept = a;
-    a = b;
-    b = kept;
-  }
-};
-
 template <class T, class Space>
-Vector<T, Space> JacobiOps<T, Space>::invert_blocks(const char* op, const AnyCsr<T, Space>& A,
-                                                    int size) {
-  const std::int64_t n = A.rows;
-  Vector<T, Space> inverses(A.space, n * size), found(A.space, n);
-  T* blocks = inverses.data();
-  T* pivots = found.data();
-  Backend<Space>::for_each(
-      op, A.space, n, WEFT_LAMBDA(std::int64_t row) {
-        for (std::int64_t k = A.offsets[row], end = A.offsets[row + 1]; k < end; ++k) {
-          const std::int64_t j = A.columns[k] - row / size * size;
-          if (j >= 0 && j < size) blocks[j * n + row] = add(blocks[j * n + row], A.values[k]);
-        }
+void set_moduli(const char* op, const RealOf<T>* norms, VectorView<T, Space> diagonal) {
+  assign(
+      op, diagonal, WEFT_LAMBDA(std::int64_t i) {
+        const T entry = diagonal[i];
+        return entry == T{} ? entry : mul(norms[i], div(entry, modulus(entry)));
       });
-  Backend<Space>::for_each(
-      op, A.space, div_up(n, size), WEFT_LAMBDA(std::int64_t block) {
-        const std::int64_t first = block * size;
-        DiagonalBlock<T>{blocks + first, n, static_cast<int>(min(n - first, size))}.invert(
-            pivots + first);
-      });
-  check_pivots<T, Space>(op, "pivot", found);
-  return inverses;
 }
 
 template <class T, class Space>
-void JacobiOps<T, Space>::apply_blocks(const char* op, const T* inverses, int size, In r, Out z) {
-  const std::int64_t n = z.size();
-  assign(
-      op, z, WEFT_LAMBDA(std::int64_t row) {
-        const std::int64_t first = row - row % size;
-        const auto count = static_cast<int>(min(n - first, size));
-        T sum{};
-        for (int j = 0; j < count; ++j) sum = add(sum, mul(inverses[j * n + row], r[first + j]));
-        return sum;
-      });
+void JacobiOps<T, Space>::raise_to_row_norms(const char* op, const AnyCsr<T, Space>& A,
+                                             Out diagonal) {
+  if (A.entries() == 0) return;
+  const auto norms = on_canonical(op, A, [](const AnyCsr<T, Space>& canonical) {
+    return sums_of_moduli(canonical, Side::rows);
+  });
+  set_moduli(op, norms.data(), diagonal);
+}
+
+template <class T, class Space>
+void JacobiOps<T, Space>::correct(const char* op, RealOf<T> damping, const T* inverse, In r,
+                                  RealOf<T> keep, Out x) {
+  if (keep == 0) {
+    assign(op, x, WEFT_LAMBDA(std::int64_t i) { return mul(damping, mul(inverse[i], r[i])); });
+  } else {
+    assign(
+        op, x, WEFT_LAMBDA(std::int64_t i) {
+          return add(mul(damping, mul(inverse[i], r[i])), mul(keep, x[i]));
+        });
+  }
 }
 
 }  // namespace weft::detail

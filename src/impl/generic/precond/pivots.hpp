@@ -2,9 +2,10 @@
 
 #include <cstdint>
 
-#include <weft/precond/detail/checks.hpp>
 #include <weft/detail/arithmetic.hpp>
 #include <weft/impl/generic/dense/find.hpp>
+#include <weft/impl/generic/lambda.hpp>
+#include <weft/precond/detail/common.hpp>
 
 namespace weft::detail {
 

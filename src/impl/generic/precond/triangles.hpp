@@ -6,10 +6,11 @@
 #include <utility>
 
 #include <weft/dense/reductions.hpp>
-#include <weft/precond/detail/factors.hpp>
-#include <weft/impl/generic/sparse/entries.hpp>
 #include <weft/detail/search.hpp>
 #include <weft/impl/generic/graph/levels.hpp>
+#include <weft/impl/generic/lambda.hpp>
+#include <weft/impl/generic/sparse/entries.hpp>
+#include <weft/precond/detail/factors.hpp>
 
 namespace weft::detail {
 

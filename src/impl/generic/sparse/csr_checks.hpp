@@ -2,8 +2,9 @@
 
 #include <cstdint>
 
-#include <weft/primitives/backend.hpp>
 #include <weft/impl/generic/dense/find.hpp>
+#include <weft/impl/generic/lambda.hpp>
+#include <weft/primitives/backend.hpp>
 #include <weft/sparse/csr_view.hpp>
 
 namespace weft::detail {

@@ -2,10 +2,11 @@
 
 #include <cstdint>
 
-#include <weft/detail/arithmetic.hpp>
-#include <weft/impl/generic/sparse/entries.hpp>
-#include <weft/impl/generic/dense/find.hpp>
 #include <weft/dense/detail/fold_templates.hpp>
+#include <weft/detail/arithmetic.hpp>
+#include <weft/impl/generic/dense/find.hpp>
+#include <weft/impl/generic/lambda.hpp>
+#include <weft/impl/generic/sparse/entries.hpp>
 #include <weft/sparse/diagonal.hpp>
 
 namespace weft::detail {

@@ -5,9 +5,10 @@
 
 #include <weft/dense/reductions.hpp>
 #include <weft/detail/arithmetic.hpp>
+#include <weft/impl/generic/dense/find.hpp>
+#include <weft/impl/generic/lambda.hpp>
 #include <weft/impl/generic/sparse/diagonal.hpp>
 #include <weft/impl/generic/sparse/entries.hpp>
-#include <weft/impl/generic/dense/find.hpp>
 #include <weft/sparse/dirichlet.hpp>
 
 namespace weft::detail {

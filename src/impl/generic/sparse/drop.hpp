@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include <weft/detail/arithmetic.hpp>
+#include <weft/impl/generic/lambda.hpp>
 #include <weft/impl/generic/sparse/entries.hpp>
 #include <weft/sparse/structure.hpp>
 

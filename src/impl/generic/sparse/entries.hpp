@@ -4,12 +4,15 @@
 #include <cstdint>
 #include <utility>
 
+#include <weft/dense/detail/index_checks.hpp>
 #include <weft/dense/elementwise.hpp>
-#include <weft/sparse/detail/patterns.hpp>
-#include <weft/primitives/backend.hpp>
-#include <weft/impl/generic/dense/runs.hpp>
 #include <weft/detail/search.hpp>
+#include <weft/impl/generic/dense/runs.hpp>
+#include <weft/impl/generic/lambda.hpp>
+#include <weft/impl/generic/sparse/kernels.hpp>
+#include <weft/primitives/backend.hpp>
 #include <weft/space/atomics.hpp>
+#include <weft/sparse/detail/patterns.hpp>
 
 namespace weft::detail {
 
@@ -26,10 +29,8 @@ WEFT_HOST_DEVICE std::int64_t row_from(const Starts& offsets, std::int64_t rows,
 template <class Space, class Starts, class Body>
 void for_each_entry(const char* op, Space space, Starts offsets, std::int64_t rows,
                     std::int64_t begin, std::int64_t end, Body body) {
-  // A search serves a span, whose entries neighbouring threads of a GPU take in turn. Eight fill a
-  // sector, and then find their next entries in rows that are near.
-  constexpr std::int64_t abreast = HostSpace<Space> ? 1 : 8;
-  constexpr std::int64_t span = HostSpace<Space> ? 4096 : 256;
+  constexpr std::int64_t abreast = SparseKernels<Space>::entry_threads;
+  constexpr std::int64_t span = SparseKernels<Space>::entry_span;
   Backend<Space>::for_each(
       op, space, div_up(end - begin, span) * abreast, WEFT_LAMBDA(std::int64_t i) {
         const std::int64_t first = begin + i / abreast * span;

@@ -7,8 +7,9 @@
 #include <weft/dense/reductions.hpp>
 #include <weft/dense/statistics.hpp>
 #include <weft/detail/arithmetic.hpp>
-#include <weft/impl/generic/sparse/entries.hpp>
 #include <weft/detail/search.hpp>
+#include <weft/impl/generic/lambda.hpp>
+#include <weft/impl/generic/sparse/entries.hpp>
 #include <weft/sparse/matrix_statistics.hpp>
 
 namespace weft::detail {
@@ -44,7 +45,7 @@ Diagonals<Space> count_diagonals(const char* op, const AnyPattern<Space>& A) {
 template <class Space>
 Diagonals<Space> CensusOps<Space>::diagonals(const char* op, const AnyPattern<Space>& A) {
   return max(A.rows, A.cols) <= highest<std::int32_t> ? count_diagonals<std::uint32_t>(op, A)
-                                                          : count_diagonals<std::uint64_t>(op, A);
+                                                      : count_diagonals<std::uint64_t>(op, A);
 }
 
 template <class Space>

@@ -5,11 +5,13 @@
 #include <type_traits>
 #include <utility>
 
+#include <weft/dense/detail/index_checks.hpp>
+#include <weft/detail/hash.hpp>
+#include <weft/impl/generic/dense/find.hpp>
+#include <weft/impl/generic/lambda.hpp>
+#include <weft/impl/generic/sparse/entries.hpp>
 #include <weft/space/detail/deferred_error.hpp>
 #include <weft/sparse/detail/patterns.hpp>
-#include <weft/impl/generic/sparse/entries.hpp>
-#include <weft/impl/generic/dense/find.hpp>
-#include <weft/detail/hash.hpp>
 
 namespace weft::detail {
 
@@ -54,10 +56,11 @@ bool PatternOps<Space>::equal(const char* op, const Pattern& A, const Pattern& B
 }
 
 /// Term `i` of a fingerprint: a hash of a few columns or, after those, of a few offsets.
-template <class Index, class Offset, class Space>
+template <class Index, class Offset>
 struct FingerprintTerm {
-  // They share the cost of mixing. With more, a warp's loads would spread over too many lines.
-  static constexpr int width = HostSpace<Space> ? 32 : 4;
+  // They share the cost of mixing. With more, a warp's loads would spread over too many lines. It
+  // is the same on every space, since a distributed matrix compares fingerprints across them.
+  static constexpr int width = 4;
 
   const Index* columns;
   std::int64_t column_count;
@@ -116,9 +119,9 @@ struct FinishFingerprint {
 
 template <class Index, class Offset, class Space>
 void queue_fingerprint_in(const char* op, const AnyPattern<Space>& A, FinishFingerprint finish) {
-  const FingerprintTerm<Index, Offset, Space> term{
-      static_cast<const Index*>(A.columns.data), A.entries(),
-      static_cast<const Offset*>(A.offsets.data), A.offsets.size};
+  const FingerprintTerm<Index, Offset> term{static_cast<const Index*>(A.columns.data), A.entries(),
+                                            static_cast<const Offset*>(A.offsets.data),
+                                            A.offsets.size};
   Backend<Space>::reduce(op, A.space, term.count(), Sum<std::uint64_t>{}, term, finish);
 }
 
@@ -141,7 +144,7 @@ template <class Space>
 void PatternOps<Space>::expect(const char* op, const char* name, const Pattern& A,
                                std::uint64_t expected) {
   const BadInput mismatch{.kind = BadInput::Kind::pattern, .name = name};
-  if constexpr (HostSpace<Space>) {
+  if constexpr (Backend<Space>::is_synchronous) {
     if (fingerprint(op, A) != expected) fail_input(op, mismatch);
   } else {
     const ErrorWatch<Space> watch(op, A.space);

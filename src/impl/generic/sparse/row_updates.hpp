@@ -3,10 +3,10 @@
 
 #include <cstdint>
 
-#include <weft/sparse/detail/products.hpp>
 #include <weft/detail/arithmetic.hpp>
-#include <weft/primitives/backend.hpp>
 #include <weft/detail/small_array.hpp>
+#include <weft/primitives/backend.hpp>
+#include <weft/sparse/detail/products.hpp>
 
 namespace weft::detail {
 
@@ -26,32 +26,6 @@ struct UpdateRow {
     return product.y[row] = combine(product.alpha.get(), sum, product.beta.get(), product.z[row]);
   }
 };
-
-/// The same with its factors read once, so that a loop over rows keeps them in registers.
-template <class T, HostSpace Space>
-struct UpdateHostRow {
-  T alpha;
-  T beta;
-  bool reads_z = beta != T{};
-  VectorView<const T, Space> z;
-  VectorView<T, Space> y;
-
-  explicit UpdateHostRow(const Spmv<T, Space>& product)
-      : alpha(product.alpha.get()), beta(product.beta.get()), z(product.z), y(product.y) {}
-
-  WEFT_HOST_DEVICE T operator()(std::int64_t row, T sum) const {
-    return y[row] = reads_z ? add(scaled(alpha, sum), scaled(beta, z[row])) : scaled(alpha, sum);
-  }
-};
-
-template <class T, class Space>
-auto row_update(const Spmv<T, Space>& product) {
-  if constexpr (HostSpace<Space>) {
-    return UpdateHostRow<T, Space>(product);
-  } else {
-    return UpdateRow<T, Space>{product};
-  }
-}
 
 /// The product of a matrix with no entries, whose arrays may all be null.
 template <class T, class Space>
@@ -73,8 +47,7 @@ struct Columns {
   WEFT_HOST_DEVICE Sums operator[](std::int64_t row) const {
     Sums x;
     WEFT_DETAIL_UNROLL
-    for (int j = 0; j < Width; ++j)
-      x.at[j] = product.X(row, min(first + j, product.X.cols() - 1));
+    for (int j = 0; j < Width; ++j) x.at[j] = product.X(row, min(first + j, product.X.cols() - 1));
     return x;
   }
 

@@ -7,15 +7,12 @@
 #include <vector>
 
 #include <weft/detail/arithmetic.hpp>
+#include <weft/impl/generic/lambda.hpp>
 #include <weft/impl/generic/sparse/entries.hpp>
 #include <weft/impl/generic/sparse/sum_in_order.hpp>
 #include <weft/sparse/spgemm.hpp>
 
 namespace weft::detail {
-
-// On the host a batch stays in the cache. On a GPU it takes some 2 GB, and hides the launches.
-template <class Space>
-inline constexpr std::int64_t terms_in_batch = HostSpace<Space> ? 1 << 17 : 1 << 26;
 
 struct BatchStart {
   std::int64_t row;
@@ -26,14 +23,14 @@ struct BatchStart {
 template <class Space>
 Vector<BatchStart, Serial> cut_batches(const char* op, const AnyPattern<Space>& A,
                                        const Offsets<Space>& before) {
-  const std::int64_t count = before.total / terms_in_batch<Space> + 1;
+  constexpr std::int64_t terms_in_batch = SparseKernels<Space>::spgemm_batch;
+  const std::int64_t count = before.total / terms_in_batch + 1;
   const std::int64_t* terms = before.starts.data();
   Vector<BatchStart, Space> starts(A.space, count + 1, uninitialized);
   assign(
       op, starts.view(), WEFT_LAMBDA(std::int64_t batch) {
-        const std::int64_t row = partition_point(A.rows, [&](std::int64_t r) {
-          return terms[A.offsets[r]] >= batch * terms_in_batch<Space>;
-        });
+        const std::int64_t row = partition_point(
+            A.rows, [&](std::int64_t r) { return terms[A.offsets[r]] >= batch * terms_in_batch; });
         return BatchStart{row, terms[A.offsets[row]]};
       });
   return copy_to(Serial{}, starts);

@@ -3,15 +3,15 @@
 #include <cstdint>
 
 #include <weft/detail/arithmetic.hpp>
+#include <weft/impl/generic/sparse/kernels.hpp>
 #include <weft/space/launch_size.hpp>
-#include <weft/space/space.hpp>
 
 namespace weft::detail {
 
 /// term(begin) + term(begin + 1) + ..., of at least one. A GPU loads several before it adds any.
 template <class T, class Space, class Term>
 WEFT_HOST_DEVICE T sum_in_order(std::int64_t begin, std::int64_t end, const Term& term) {
-  constexpr int batch = HostSpace<Space> ? 1 : 4;
+  constexpr int batch = SparseKernels<Space>::loads_in_flight;
   T sum{};
   for (std::int64_t first = begin; first < end; first += batch) {
     T terms[batch];

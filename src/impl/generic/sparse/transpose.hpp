@@ -4,9 +4,10 @@
 #include <utility>
 
 #include <weft/detail/arithmetic.hpp>
-#include <weft/primitives/backend.hpp>
-#include <weft/impl/generic/sparse/entries.hpp>
 #include <weft/impl/generic/dense/runs.hpp>
+#include <weft/impl/generic/lambda.hpp>
+#include <weft/impl/generic/sparse/entries.hpp>
+#include <weft/primitives/backend.hpp>
 #include <weft/sparse/transpose.hpp>
 
 namespace weft::detail {

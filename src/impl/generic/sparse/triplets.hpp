@@ -5,13 +5,14 @@
 #include <type_traits>
 #include <utility>
 
-#include <weft/sparse/detail/patterns.hpp>
 #include <weft/detail/arithmetic.hpp>
-#include <weft/impl/generic/sparse/entries.hpp>
 #include <weft/impl/generic/dense/find.hpp>
-#include <weft/primitives/index_primitives.hpp>
 #include <weft/impl/generic/dense/runs.hpp>
+#include <weft/impl/generic/lambda.hpp>
+#include <weft/impl/generic/sparse/entries.hpp>
 #include <weft/impl/generic/sparse/sum_in_order.hpp>
+#include <weft/primitives/index_primitives.hpp>
+#include <weft/sparse/detail/patterns.hpp>
 
 namespace weft::detail {
 

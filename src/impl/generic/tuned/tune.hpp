@@ -8,33 +8,53 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <variant>
 
 #include <weft/dense/elementwise.hpp>
 #include <weft/dense/gather.hpp>
-#include <weft/impl/generic/tuned/sliced/decode.hpp>
-#include <weft/impl/generic/tuned/sliced/summary.hpp>
-#include <weft/impl/generic/tuned/choice.hpp>
-#include <weft/impl/generic/tuned/layouts.hpp>
+#include <weft/impl/generic/tuned/state.hpp>
 
 namespace weft::detail {
 
+/// `A` in the first layout, from number `I` on, that takes it.
+template <std::size_t I = 0, class T, class Space>
+AnyLayout<T, Space> choose_layout(const char* op, const AnyCsr<T, Space>& A,
+                                  const TuneOptions& options, Choice choice) {
+  using Candidate = std::variant_alternative_t<I, AnyLayout<T, Space>>;
+  static_assert(TunedLayout<Candidate, T, Space>);
+  std::optional<Candidate> made = Candidate::make(op, A, options, choice);
+  if constexpr (I + 1 < std::variant_size_v<AnyLayout<T, Space>>) {
+    if (!made) return choose_layout<I + 1>(op, A, options, choice);
+  }
+  return std::move(*made);  // NOLINT(bugprone-unchecked-optional-access): the last takes any
+}
+
 template <class T, class Space>
-void choose_layout(const char* op, TunedState<T, Space>& state, const AnyCsr<T, Space>& A,
-                   const TuneOptions& options, Choice choice) {
-  bool keep_slices = slices_can_hold(A) && (choice == Choice::sliced || slices_pay(A, options));
-  if (keep_slices) {
-    state.slices.launch = usual_launch(A.rows, A.entries());
-    adopt_slices(op, state, A);
-    if constexpr (CudaSpace<Space>) {
-      if (timing_pays(A, options))
-        keep_slices = race_launches(state, A) || choice == Choice::sliced;
-    }
-  }
-  if (keep_slices) {
-    state.fingerprint = PatternOps<Space>::fingerprint(op, A);
-  } else {
-    adopt_csr(op, state, A);
-  }
+struct ValueUpdate {
+  TunedState<T, Space>* target;
+  AnyCsr<T, Space> source;
+  Vector<T, Space> gathered;  // the source's values, for a transpose
+};
+
+/// For the two stored transposes, and the matrix itself.
+template <class T, class Space>
+using ValueUpdates = std::array<std::optional<ValueUpdate<T, Space>>, 3>;
+
+/// Gives each target from number `first` on its source's values, and returns whether any moved. All
+/// are planned before any is written, so that a failure changes nothing.
+template <class T, class Space>
+bool write_all_values(const char* op, const ValueUpdates<T, Space>& updates,
+                      std::size_t first = 0) {
+  if (first == updates.size()) return false;
+  const auto& next = updates[first];
+  if (!next) return write_all_values<T, Space>(op, updates, first + 1);
+  const AnyCsr<T, Space>& source = next->source;
+  const auto update = [&](auto& layout) {
+    auto plan = layout.plan_values(op, source);
+    const bool others_moved = write_all_values<T, Space>(op, updates, first + 1);
+    return layout.write_values(op, source, std::move(plan)) || others_moved;
+  };
+  return std::visit(update, next->target->layout);
 }
 
 template <class T, class Space>
@@ -45,10 +65,9 @@ std::unique_ptr<Tuned<T, Space>> TunedOps<T, Space>::tune(const AnyCsr<T, Space>
   check_at_least(op, "expected_products", options.expected_products, 0);
   A.space.fence();
   const auto start = std::chrono::steady_clock::now();
-  auto state = std::make_unique<TunedState<T, Space>>(A);
+  auto state = std::make_unique<TunedState<T, Space>>(A, choose_layout(op, A, options, choice));
   state->options = options;
   state->choice = choice;
-  choose_layout(op, *state, A, options, choice);
   if (options.transpose) {
     for (const bool conjugate : {false, true}) store_transpose(*state, conjugate, A);
   }
@@ -70,7 +89,7 @@ template <class T, class Space>
 void TunedOps<T, Space>::store_transpose(Tuned<T, Space>& tuned, bool conjugate,
                                          const AnyCsr<T, Space>& A) {
   const char* op = "tune";
-  auto& state = static_cast<TunedState<T, Space>&>(tuned);
+  auto& state = state_of(tuned);
   const std::lock_guard lock(state.transposes_mutex);
   auto& stored = state.transposes[conjugate && ComplexValue<T> ? 1 : 0];
   if (stored) return;
@@ -80,9 +99,10 @@ void TunedOps<T, Space>::store_transpose(Tuned<T, Space>& tuned, bool conjugate,
     auto made = std::make_unique<TunedMatrix<T, Space>>(
         Unchecked{}, built, TuneOptions{state.options.expected_products}, state.choice);
     // What `update_values` needs to reach it.
-    auto& kept = static_cast<TunedState<T, Space>&>(*made->state_);
+    auto& kept = state_of(*made->state_);
     kept.origins = {op, A.space, footprint(origins.view())};
-    if (kept.pattern) kept.offsets = {op, A.space, footprint(built.offsets())};
+    if (std::visit([](const auto& layout) { return layout.updates_read_offsets; }, kept.layout))
+      kept.offsets = {op, A.space, footprint(built.offsets())};
     A.space.fence();
     stored = std::move(made);
   });
@@ -91,69 +111,51 @@ void TunedOps<T, Space>::store_transpose(Tuned<T, Space>& tuned, bool conjugate,
 template <class T, class Space>
 bool TunedOps<T, Space>::update_values(Tuned<T, Space>& tuned, const AnyCsr<T, Space>& A) {
   const char* op = "update_values";
-  auto& state = static_cast<TunedState<T, Space>&>(tuned);
-  if (!state.fingerprint) state.fingerprint = PatternOps<Space>::fingerprint(op, state.csr);
-  if (PatternOps<Space>::fingerprint(op, A) != state.fingerprint) {
+  auto& state = state_of(tuned);
+  const std::uint64_t expected =
+      std::visit([&](auto& layout) { return layout.fingerprint(op); }, state.layout);
+  if (PatternOps<Space>::fingerprint(op, A) != expected) {
     fail<StructureError>(
         op, ": A's offsets or columns differ from those that were tuned; tune A afresh");
   }
 
-  // Everything is allocated before anything is written, so that a failure changes nothing.
-  struct Update {
-    TunedState<T, Space>* target;
-    AnyCsr<T, Space> source;
-    Vector<T, Space> values;
-    std::optional<ValuePlan<Space>> plan;
-  };
-  std::array<std::optional<Update>, 3> updates;
-  updates[2] = {&state, A, Vector<T, Space>(A.space), replan_values(op, state, A)};
+  ValueUpdates<T, Space> updates;
+  updates[2] = {&state, A, Vector<T, Space>(A.space)};
   for (std::size_t i = 0; i < 2; ++i) {
     if (!state.transposes[i]) continue;
-    auto& target = static_cast<TunedState<T, Space>&>(*state.transposes[i]->state_);
+    auto& target = state_of(*state.transposes[i]->state_);
     Vector<T, Space> values(A.space, A.entries(), uninitialized);
     GatherOps<Space>::move(op, A.space, Indexed::source, target.origins.elements,
                            footprint(A.values, A.entries()), footprint(values.view()));
     if (i == 1) conjugate(values, values);
-    AnyCsr<T, Space> source = target.csr;
-    source.offsets = target.offsets.elements;
-    source.values = values.data();
-    updates[i] = {&target, source, std::move(values), replan_values(op, target, source)};
+    const Footprint unread_columns = footprint<std::int32_t>(nullptr, A.entries());
+    const AnyCsr<T, Space> source(
+        {A.space, A.cols, A.rows, target.offsets.elements, unread_columns}, values.data());
+    updates[i] = {&target, source, std::move(values)};
   }
-  bool moved = false;
-  for (auto& update : updates) {
-    if (!update) continue;
-    moved |= update->plan.has_value();
-    write_values(op, *update->target, update->source, std::move(update->plan));
-  }
+  const bool moved = write_all_values<T, Space>(op, updates);
   A.space.fence();
   return moved;
 }
 
 template <class T, class Space>
 Rows<T> TunedOps<T, Space>::rows(const Tuned<T, Space>& tuned) {
-  const auto& state = state_of(tuned);
-  if (state.pattern) return {.entries = state.entries, .slices = state.slices};
-  return state.csr.visit([](auto csr) { return rows_of<T>(csr); });
+  return std::visit([](const auto& layout) { return layout.rows(); }, state_of(tuned).layout);
 }
 
 template <class T, class Space>
 TunedDescription TunedOps<T, Space>::describe(const Tuned<T, Space>& tuned) {
   const auto& state = state_of(tuned);
   TunedDescription description;
-  if (state.pattern) {
-    description.layout = "sliced";
-    description.details = sliced::summarise(state.space(), state.slices.pattern, state.entries);
-    if (state.slices.single) description.details += ", values in single precision";
-    if constexpr (CudaSpace<Space>) {
-      const sliced::Launch launch = state.slices.launch;
-      description.details +=
-          message(", ", launch.threads, " threads to ", launch.windows * sliced::window_rows,
-                  " rows", launch.evict_first ? ", evicted first" : "");
-    }
-  }
+  std::visit(
+      [&](const auto& layout) {
+        description.layout = layout.name;
+        description.details = layout.details();
+      },
+      state.layout);
   description.bytes = state.bytes();
-  description.bytes_per_entry = static_cast<double>(state.bytes()) /
-                                static_cast<double>(max<std::int64_t>(state.entries, 1));
+  description.bytes_per_entry =
+      static_cast<double>(state.bytes()) / static_cast<double>(max<std::int64_t>(state.entries, 1));
   const std::lock_guard lock(state.transposes_mutex);
   for (const auto& stored : state.transposes) {
     if (stored) description.transpose_bytes += state_of(*stored->state_).bytes();
@@ -164,11 +166,7 @@ TunedDescription TunedOps<T, Space>::describe(const Tuned<T, Space>& tuned) {
 
 template <class T, class Space>
 void TunedOps<T, Space>::lend_csr(const Tuned<T, Space>& tuned, CsrUser<T, Space> use) {
-  const auto& state = state_of(tuned);
-  const auto decode = [&](const auto& A) {
-    use(sliced::decode<T>("TunedMatrix", state.space(), A, state.cols, state.entries));
-  };
-  if (!state.slices.visit(decode)) use(state.csr);
+  std::visit([&](const auto& layout) { layout.lend_csr(use); }, state_of(tuned).layout);
 }
 
 }  // namespace weft::detail

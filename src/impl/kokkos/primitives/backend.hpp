@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <weft/space/detail/kokkos_errors.hpp>
 #include <weft/impl/kokkos/runtime/heap.hpp>
 #include <weft/impl/portable/primitives/backend.hpp>
+#include <weft/space/detail/kokkos_errors.hpp>
 #include <weft/space/kokkos.hpp>
 
 namespace weft::detail {

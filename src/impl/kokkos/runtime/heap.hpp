@@ -11,9 +11,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include <weft/space/detail/host_memory.hpp>
 #include <weft/detail/message.hpp>
 #include <weft/error.hpp>
+#include <weft/space/detail/host_memory.hpp>
 
 namespace weft::detail::kokkos {
 

@@ -8,9 +8,10 @@
 #include <cstring>
 
 #include <weft/detail/function_ref.hpp>
-#include <weft/primitives/backend.hpp>
 #include <weft/detail/search.hpp>
+#include <weft/impl/serial/primitives/host_backend.hpp>
 #include <weft/impl/serial/primitives/loops.hpp>
+#include <weft/primitives/backend.hpp>
 #include <weft/space/openmp.hpp>
 
 namespace weft::detail {
@@ -46,7 +47,7 @@ std::int64_t segment_at(const S& segments, std::int64_t work) {
 }  // namespace openmp
 
 template <>
-struct Backend<OpenMP> {
+struct Backend<OpenMP> : HostBackend<OpenMP> {
   static int threads(OpenMP space) { return space.threads(); }
   static int threads_at_hand(OpenMP space) {
     return std::max(1, space.threads() - openmp::resting_threads());
@@ -70,8 +71,9 @@ struct Backend<OpenMP> {
   }
 
   template <class Body>
-  static void for_each(const char* /*name*/, OpenMP space, std::int64_t n, Body body) {
-    for_ranges(space, n, 1, [&](std::int64_t begin, std::int64_t end) {
+  static void for_each(const char* /*name*/, OpenMP space, std::int64_t n, Body body,
+                       std::int64_t grain = 1) {
+    for_ranges(space, n, grain, [&](std::int64_t begin, std::int64_t end) {
       Body own = body;
       for (std::int64_t i = begin; i < end; ++i) own(i);
     });

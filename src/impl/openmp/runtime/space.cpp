@@ -9,12 +9,12 @@
 #include <optional>
 #include <utility>
 
-#include <weft/space/detail/control_group.hpp>
 #include <weft/detail/message.hpp>
 #include <weft/error.hpp>
 #include <weft/impl/openmp/primitives/backend.hpp>
 #include <weft/impl/openmp/runtime/handover.hpp>
 #include <weft/impl/openmp/runtime/team.hpp>
+#include <weft/space/detail/control_group.hpp>
 #include <weft/space/openmp.hpp>
 
 namespace weft {

@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <utility>
 
-#include <weft/dense/vector.hpp>
 #include <weft/dense/detail/fold_templates.hpp>
-#include <weft/primitives/index_primitives.hpp>
+#include <weft/dense/vector.hpp>
 #include <weft/impl/portable/primitives/backend.hpp>
+#include <weft/primitives/index_primitives.hpp>
 
 namespace weft::detail {
 

@@ -1,15 +1,15 @@
 // The primitives, from a parallel loop alone. A space supplies `ParallelFor`, `ErrorWatch`, and a
-// `Memory` that also has `Scratch` and `PinnedResult`. No primitive waits, and none needs threads to
-// meet.
+// `Memory` that also has `Scratch` and `PinnedResult`. No primitive waits, and none needs threads
+// to meet.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
-#include <weft/primitives/backend.hpp>
-#include <weft/primitives/guard_offsets.hpp>
 #include <weft/detail/search.hpp>
 #include <weft/impl/portable/primitives/order.hpp>
+#include <weft/primitives/backend.hpp>
+#include <weft/primitives/guard_offsets.hpp>
 
 namespace weft::detail {
 
@@ -73,8 +73,7 @@ struct Subtree {
   std::int64_t count;
 
   WEFT_HOST_DEVICE typename R::value_type operator()(std::int64_t i) const {
-    return tree<lane_depth>(min(count - i * lanes, lanes), reducer,
-                            ReadFrom{values + i * lanes});
+    return tree<lane_depth>(min(count - i * lanes, lanes), reducer, ReadFrom{values + i * lanes});
   }
 };
 
@@ -157,13 +156,14 @@ struct ScanLeaf {
 }  // namespace portable
 
 template <PortableSpace Space>
-struct Backend<Space> {
+struct Backend<Space> : DeviceBackend<Space> {
   static void copy_bytes(Space space, const void* from, void* to, std::size_t bytes) {
     Memory<Space>::template copy<Space, Space>(space, from, to, bytes);
   }
 
   template <class Body>
-  static void for_each(const char* name, Space space, std::int64_t n, const Body& body) {
+  static void for_each(const char* name, Space space, std::int64_t n, const Body& body,
+                       std::int64_t /*grain*/ = 1) {
     if (n > 0) ParallelFor<Space>::run(name, space, n, body);
   }
 

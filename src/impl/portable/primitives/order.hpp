@@ -3,11 +3,11 @@
 
 #include <cstdint>
 
-#include <weft/primitives/reducers.hpp>
 #include <weft/detail/slot.hpp>
-#include <weft/primitives/order.hpp>
 #include <weft/impl/serial/primitives/loops.hpp>
 #include <weft/macros.hpp>
+#include <weft/primitives/order.hpp>
+#include <weft/primitives/reducers.hpp>
 
 namespace weft::detail::portable {
 

@@ -5,12 +5,10 @@
 
 #include <weft/impl/generic/sparse/row_updates.hpp>
 #include <weft/impl/generic/tuned/sliced/finisher.hpp>
-#include <weft/tuned/detail/sliced.hpp>
 #include <weft/impl/portable/primitives/backend.hpp>
+#include <weft/tuned/detail/sliced.hpp>
 
-namespace weft::detail {
-
-namespace portable {
+namespace weft::detail::portable {
 
 /// Sums a lane. A short row's goes to `store`, and one of a long row's leaf to its slot.
 template <class T, class V, class Stored, class X, class Store>
@@ -86,30 +84,4 @@ struct FinishWith {
   }
 };
 
-}  // namespace portable
-
-template <PortableSpace Space>
-struct SlicedKernels<Space> {
-  template <class Stored, class T, Finisher<T> Rows>
-  static void multiply(const char* op, const sliced::Matrix<Stored>& A,
-                       VectorView<const T, Space> x, const Rows& rows) {
-    const portable::Scratch<T, Space> updated(op, x.space(), rows.reduces ? A.pattern.rows : 0);
-    const portable::KeptRows<T, Rows> kept{rows, updated.data()};
-    portable::sum_rows<T, T>(op, x.space(), A, x, kept);
-    if (!rows.reduces) return;
-    Backend<Space>::reduce(op, x.space(), A.pattern.rows, rows.reducer, kept,
-                           portable::FinishWith<Rows>{rows});
-  }
-};
-
-template <PortableSpace Space>
-struct SlicedBlockKernels<Space> {
-  template <class Stored, class T>
-  static void multiply(const sliced::Matrix<Stored>& A, const Spmm<T, Space>& product) {
-    using Part = LineOfColumns<T, Space>;
-    for (Part part{product, 0}; part.first < product.Y.cols(); part.first += Part::width)
-      portable::sum_rows<T, typename Part::Sums>("spmm", product.Y.space(), A, part, part);
-  }
-};
-
-}  // namespace weft::detail
+}  // namespace weft::detail::portable

@@ -6,10 +6,10 @@
 #include <cstring>
 #include <type_traits>
 
-#include <weft/space/detail/buffer.hpp>
 #include <weft/impl/generic/dense/farther.hpp>
 #include <weft/impl/serial/dense/pair_kernels.hpp>
 #include <weft/impl/serial/simd/dispatch.hpp>
+#include <weft/space/detail/buffer.hpp>
 #include <weft/space/launch_size.hpp>
 
 namespace weft::detail::serial {

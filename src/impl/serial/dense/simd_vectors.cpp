@@ -3,11 +3,11 @@
 #include <bit>
 #include <cstdint>
 
-#include <weft/primitives/reducers.hpp>
 #include <weft/impl/serial/primitives/loops.hpp>
-#include <weft/impl/serial/simd/prefetch.hpp>
 #include <weft/impl/serial/simd/dispatch.hpp>
 #include <weft/impl/serial/simd/pack.hpp>
+#include <weft/impl/serial/simd/prefetch.hpp>
+#include <weft/primitives/reducers.hpp>
 
 namespace weft::detail::simd {
 namespace {
@@ -50,8 +50,8 @@ T dot_of_block(std::int64_t n, const T* x, const T* y) {
   const std::int64_t whole = n / leaf_size;
   const T rest = n % leaf_size == 0
                      ? 0
-                     : serial::leaf<false>(whole * leaf_size, static_cast<int>(n % leaf_size),
-                                           Sum<T>{}, Products<T>{x, y});
+                     : serial::leaf(whole * leaf_size, static_cast<int>(n % leaf_size), Sum<T>{},
+                                    Products<T>{x, y});
   return dispatch([=]<int Size>(Register<Size>) {
     constexpr int width = Size / sizeof(T);
     T totals[lanes]{};

@@ -4,20 +4,18 @@
 #include <cstdint>
 #include <cstring>
 
-#include <weft/primitives/backend.hpp>
+#include <weft/impl/serial/primitives/host_backend.hpp>
 #include <weft/impl/serial/primitives/loops.hpp>
+#include <weft/primitives/backend.hpp>
 #include <weft/space/serial.hpp>
 
 namespace weft::detail {
 
 template <>
-struct Backend<Serial> {
+struct Backend<Serial> : HostBackend<Serial> {
   static int threads(Serial /*space*/) { return 1; }
-  /// Those of them that have a core at present.
   static int threads_at_hand(Serial /*space*/) { return 1; }
 
-  /// Host back ends only: `body(begin, end)` over ranges that cover `[0, n)`. A range is worth a
-  /// thread from `grain` indices on.
   template <class Body>
   static void for_ranges(Serial /*space*/, std::int64_t n, std::int64_t /*grain*/,
                          const Body& body) {
@@ -29,7 +27,8 @@ struct Backend<Serial> {
   }
 
   template <class Body>
-  static void for_each(const char* /*name*/, Serial /*space*/, std::int64_t n, Body body) {
+  static void for_each(const char* /*name*/, Serial /*space*/, std::int64_t n, Body body,
+                       std::int64_t /*grain*/ = 1) {
     for (std::int64_t i = 0; i < n; ++i) body(i);
   }
 

@@ -136,9 +136,19 @@ void PrefixSum<Space, Count>::exclusive(Space space, std::int64_t n, const Count
   prefix_sum<false>(space, n, in, out);
 }
 
-WEFT_INSTANTIATE_INDEX_PRIMITIVES(Serial);
+template struct RadixSort<Serial, std::uint32_t, std::uint32_t>;
+template struct RadixSort<Serial, std::uint32_t, std::uint64_t>;
+template struct RadixSort<Serial, std::uint64_t, std::uint32_t>;
+template struct RadixSort<Serial, std::uint64_t, std::uint64_t>;
+template struct PrefixSum<Serial, std::uint32_t>;
+template struct PrefixSum<Serial, std::uint64_t>;
 #if WEFT_HAS_OPENMP
-WEFT_INSTANTIATE_INDEX_PRIMITIVES(OpenMP);
+template struct RadixSort<OpenMP, std::uint32_t, std::uint32_t>;
+template struct RadixSort<OpenMP, std::uint32_t, std::uint64_t>;
+template struct RadixSort<OpenMP, std::uint64_t, std::uint32_t>;
+template struct RadixSort<OpenMP, std::uint64_t, std::uint64_t>;
+template struct PrefixSum<OpenMP, std::uint32_t>;
+template struct PrefixSum<OpenMP, std::uint64_t>;
 #endif
 
 }  // namespace weft::detail

@@ -5,11 +5,11 @@
 #include <bit>
 #include <cstdint>
 
-#include <weft/primitives/reducers.hpp>
 #include <weft/detail/slot.hpp>
-#include <weft/primitives/order.hpp>
-#include <weft/primitives/segments.hpp>
 #include <weft/macros.hpp>
+#include <weft/primitives/order.hpp>
+#include <weft/primitives/reducers.hpp>
+#include <weft/primitives/segments.hpp>
 
 namespace weft::detail::serial {
 
@@ -29,10 +29,11 @@ WEFT_HOST_DEVICE typename R::value_type left_to_right(std::int64_t begin, std::i
   return total;
 }
 
-/// Joins `part(begin)` up to `part(end)` as a binary tree, neighbours first.
+/// Joins `part(begin)` up to `part(end)` as a binary tree, neighbours first. Inlined into itself,
+/// it would copy `part` many times over.
 template <Reducer R, class Part>
-typename R::value_type tree(std::int64_t begin, std::int64_t end, const R& reducer,
-                            const Part& part) {
+[[gnu::noinline]] typename R::value_type tree(std::int64_t begin, std::int64_t end,
+                                              const R& reducer, const Part& part) {
   if (end - begin == 1) return part(begin);
   const auto half = std::bit_floor(static_cast<std::uint64_t>(end - begin - 1));
   const std::int64_t middle = begin + static_cast<std::int64_t>(half);
@@ -40,33 +41,48 @@ typename R::value_type tree(std::int64_t begin, std::int64_t end, const R& reduc
   return reducer(left, tree(middle, end, reducer, part));
 }
 
-/// `tree` over the first `used` of `Count` values, unrolled.
+/// `tree` over `Count` values, unrolled.
 template <int Count, Reducer R, class V>
-[[gnu::always_inline]] inline V small_tree(const Slot<V>* values, int used, const R& reducer) {
+[[gnu::always_inline]] inline V unrolled_tree(const Slot<V>* values, const R& reducer) {
   if constexpr (Count == 1) {
     return values->value;
   } else {
-    const V left = small_tree<Count / 2>(values, used, reducer);
-    if (used <= Count / 2) return left;
-    return reducer(left, small_tree<Count / 2>(values + Count / 2, used - Count / 2, reducer));
+    const V left = unrolled_tree<Count / 2>(values, reducer);
+    return reducer(left, unrolled_tree<Count / 2>(values + Count / 2, reducer));
   }
 }
 
-template <bool Full, Reducer R, class Term>
+/// `tree` over the first `used` lanes, which it overwrites. All terms of a reducer share this code.
+template <Reducer R, class V>
+[[gnu::noinline]] V join_lanes(Slot<V>* sums, int used, const R& reducer) {
+  if (used == lanes) return unrolled_tree<lanes>(sums, reducer);
+  for (int gap = 1; gap < used; gap *= 2) {
+    for (int lane = 0; lane + gap < used; lane += 2 * gap)
+      sums[lane].value = reducer(sums[lane].value, sums[lane + gap].value);
+  }
+  return sums->value;
+}
+
+/// The join of the `count` terms from `begin`, which are a leaf.
+template <Reducer R, class Term>
 [[gnu::flatten]] typename R::value_type leaf(std::int64_t begin, int count, R reducer, Term term) {
   std::array<Slot<typename R::value_type>, lanes> storage;
   auto* sums = storage.data();
   for (int lane = 0; lane < lanes; ++lane) sums[lane].value = reducer.identity();
-  for (int step = 0; step < lane_steps; ++step) {
-    WEFT_DETAIL_INDEPENDENT_ITERATIONS
-    for (int lane = 0; lane < lanes; ++lane) {
-      const int position = leaf_position<R>(lane, step);
-      if (Full || position < count) {
-        sums[lane].value = reducer(sums[lane].value, term(begin + position));
-      }
+  const auto take = [&](int lane, int position) {
+    sums[lane].value = reducer(sums[lane].value, term(begin + position));
+  };
+  if constexpr (KeepsOrder<R>) {
+    for (int position = 0; position < count; ++position) take(position / lane_steps, position);
+  } else {
+    int first = 0;
+    for (; first + lanes <= count; first += lanes) {
+      WEFT_DETAIL_INDEPENDENT_ITERATIONS
+      for (int lane = 0; lane < lanes; ++lane) take(lane, first + lane);
     }
+    for (int lane = 0; first + lane < count; ++lane) take(lane, first + lane);
   }
-  return small_tree<lanes>(sums, Full ? lanes : lanes_used<R>(count), reducer);
+  return join_lanes(sums, lanes_used<R>(count), reducer);
 }
 
 /// The tree over the leaves of a range that isn't empty.
@@ -75,9 +91,7 @@ typename R::value_type leaves(std::int64_t begin, std::int64_t end, const R& red
                               const Term& term) {
   return tree(0, div_up(end - begin, leaf_size), reducer, [&](std::int64_t index) {
     const std::int64_t first = begin + index * leaf_size;
-    const int count = leaf_length(end - first);
-    return count == leaf_size ? leaf<true>(first, count, reducer, term)
-                              : leaf<false>(first, count, reducer, term);
+    return leaf(first, leaf_length(end - first), reducer, term);
   });
 }
 

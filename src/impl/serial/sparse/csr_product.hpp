@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <utility>
 
-#include <weft/primitives/backend.hpp>
-#include <weft/impl/generic/sparse/row_updates.hpp>
-#include <weft/primitives/segments.hpp>
 #include <weft/impl/serial/primitives/loops.hpp>
 #include <weft/impl/serial/simd/prefetch.hpp>
+#include <weft/impl/serial/sparse/row_update.hpp>
+#include <weft/primitives/backend.hpp>
+#include <weft/primitives/segments.hpp>
 
 namespace weft::detail::serial {
 
@@ -58,14 +58,5 @@ struct RowLoop : Term {
     }
   }
 };
-
-template <class View, class Term, class T, class Space>
-void multiply_csr(View A, const Term& term, const Spmv<T, Space>& product) {
-  Backend<Space>::reduce_segments(
-      "spmv", product.y.space(),
-      OffsetSegments<typename View::offset_type>{A.rows(), A.entries(), A.offsets().data()},
-      Sum<T>{}, RowLoop<Term>(term, min(A.entries() / max(A.rows(), 1), 64)),
-      UpdateHostRow<T, Space>(product));
-}
 
 }  // namespace weft::detail::serial

@@ -3,9 +3,9 @@
 #include <bit>
 #include <cstdint>
 
-#include <weft/impl/serial/simd/prefetch.hpp>
 #include <weft/impl/serial/simd/dispatch.hpp>
 #include <weft/impl/serial/simd/pack.hpp>
+#include <weft/impl/serial/simd/prefetch.hpp>
 #include <weft/impl/serial/tuned/slice_walk.hpp>
 
 namespace weft::detail::simd {

@@ -7,9 +7,9 @@
 #include <bit>
 #include <cstdint>
 
-#include <weft/tuned/detail/sliced.hpp>
-#include <weft/impl/serial/simd/prefetch.hpp>
 #include <weft/impl/serial/simd/pack.hpp>
+#include <weft/impl/serial/simd/prefetch.hpp>
+#include <weft/tuned/detail/sliced.hpp>
 
 namespace weft::detail::simd {
 

@@ -6,20 +6,18 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <weft/sparse/detail/products.hpp>
-#include <weft/primitives/backend.hpp>
 #include <weft/impl/generic/sparse/row_updates.hpp>
 #include <weft/impl/generic/tuned/sliced/finisher.hpp>
-#include <weft/tuned/detail/sliced.hpp>
 #include <weft/impl/serial/primitives/loops.hpp>
 #include <weft/impl/serial/simd/prefetch.hpp>
-#include <weft/space/detail/host_scratch.hpp>
 #include <weft/impl/serial/tuned/simd_slices.hpp>
 #include <weft/impl/serial/tuned/slice_shares.hpp>
+#include <weft/primitives/backend.hpp>
+#include <weft/space/detail/host_scratch.hpp>
+#include <weft/sparse/detail/products.hpp>
+#include <weft/tuned/detail/sliced.hpp>
 
-namespace weft::detail {
-
-namespace sliced {
+namespace weft::detail::sliced {
 
 template <class T, class Stored, class X, class V>
 void sum_lanes(const Matrix<Stored>& A, std::int64_t slice, const X& x, V* sums) {
@@ -78,49 +76,4 @@ void sum_windows(Space space, const Matrix<Stored>& A, const X& x, const Take& t
   });
 }
 
-}  // namespace sliced
-
-template <HostSpace Space>
-struct SlicedKernels<Space> {
-  template <class Stored, class T, Finisher<T> Rows>
-  static void multiply(const char* /*op*/, const sliced::Matrix<Stored>& A,
-                       VectorView<const T, Space> x, const Rows& rows) {
-    using V = typename decltype(rows.reducer)::value_type;
-    const sliced::Pattern& pattern = A.pattern;
-    const HostScratch scratch(rows.reduces ? static_cast<std::size_t>(pattern.windows) * sizeof(V)
-                                           : 0);
-    V* parts = scratch.as<V>();
-    sliced::sum_windows<T, T>(x.space(), A, x, [&](std::int64_t window, T* sums) {
-      const std::int64_t first = window * sliced::window_rows;
-      const int count = leaf_length(pattern.rows - first);
-      if constexpr (requires { rows.update_all(first, count, sums); }) {
-        rows.update_all(first, count, sums);
-      } else {
-        for (int i = 0; i < count; ++i) sums[i] = rows.update(first + i, sums[i]);
-      }
-      if (!rows.reduces) return;
-      const auto term = [&](std::int64_t i) { return rows.term(first + i, sums[i]); };
-      parts[window] = pattern.windows == 1 ? serial::reduce(0, count, rows.reducer, term)
-                                           : serial::leaves(0, count, rows.reducer, term);
-    });
-    if (rows.reduces) rows.finish(serial::tree(0, pattern.windows, rows.reducer, ReadFrom{parts}));
-  }
-};
-
-template <HostSpace Space>
-struct SlicedBlockKernels<Space> {
-  template <class Stored, class T>
-  static void multiply(const sliced::Matrix<Stored>& A, const Spmm<T, Space>& product) {
-    using Part = LineOfColumns<T, Space>;
-    for (std::int64_t first = 0; first < product.Y.cols(); first += Part::width) {
-      const Part part{product, first};
-      sliced::sum_windows<T, typename Part::Sums>(
-          product.Y.space(), A, part, [&](std::int64_t window, const auto* sums) {
-            const std::int64_t row = window * sliced::window_rows;
-            for (int i = 0; i < leaf_length(A.pattern.rows - row); ++i) part(row + i, sums[i]);
-          });
-    }
-  }
-};
-
-}  // namespace weft::detail
+}  // namespace weft::detail::sliced

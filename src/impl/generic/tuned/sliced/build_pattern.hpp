@@ -5,11 +5,12 @@
 #include <utility>
 
 #include <weft/dense/vector.hpp>
-#include <weft/primitives/backend.hpp>
-#include <weft/primitives/index_primitives.hpp>
 #include <weft/impl/generic/dense/runs.hpp>
+#include <weft/impl/generic/lambda.hpp>
 #include <weft/impl/generic/tuned/sliced/source.hpp>
 #include <weft/impl/generic/tuned/sliced/storage.hpp>
+#include <weft/primitives/backend.hpp>
+#include <weft/primitives/index_primitives.hpp>
 
 namespace weft::detail::sliced {
 

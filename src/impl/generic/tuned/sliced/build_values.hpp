@@ -6,9 +6,10 @@
 #include <type_traits>
 
 #include <weft/dense/vector.hpp>
-#include <weft/primitives/backend.hpp>
 #include <weft/impl/generic/dense/runs.hpp>
+#include <weft/impl/generic/lambda.hpp>
 #include <weft/impl/generic/tuned/sliced/source.hpp>
+#include <weft/primitives/backend.hpp>
 
 namespace weft::detail::sliced {
 

@@ -4,9 +4,10 @@
 #include <cstdint>
 #include <utility>
 
+#include <weft/impl/generic/lambda.hpp>
+#include <weft/impl/generic/tuned/sliced/source.hpp>
 #include <weft/primitives/backend.hpp>
 #include <weft/primitives/index_primitives.hpp>
-#include <weft/impl/generic/tuned/sliced/source.hpp>
 #include <weft/sparse/csr_matrix.hpp>
 
 namespace weft::detail::sliced {

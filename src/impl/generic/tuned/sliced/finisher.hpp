@@ -1,12 +1,12 @@
-// What a back end supplies for the sliced layout.
+// What the products of the sliced layout do with a lane, and with its sum.
 #pragma once
 
 #include <concepts>
 #include <cstdint>
 
-#include <weft/primitives/reducers.hpp>
 #include <weft/detail/arithmetic.hpp>
 #include <weft/detail/small_array.hpp>
+#include <weft/primitives/reducers.hpp>
 #include <weft/tuned/detail/sliced.hpp>
 
 namespace weft::detail {
@@ -37,13 +37,5 @@ concept Finisher =
       { rows.plain_output() } -> std::same_as<T*>;
       rows.finish(rows.reducer(rows.reducer.identity(), rows.term(row, rows.update(row, sum))));
     };
-
-/// `multiply(op, A, x, finisher)` runs on x's space.
-template <class Space>
-struct SlicedKernels;
-
-/// `multiply(A, spmm)` runs on Y's space.
-template <class Space>
-struct SlicedBlockKernels;
 
 }  // namespace weft::detail

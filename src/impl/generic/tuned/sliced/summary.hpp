@@ -3,10 +3,10 @@
 #include <cstdint>
 #include <string>
 
-#include <weft/space/detail/await.hpp>
 #include <weft/detail/message.hpp>
-#include <weft/primitives/backend.hpp>
 #include <weft/detail/small_array.hpp>
+#include <weft/primitives/backend.hpp>
+#include <weft/space/detail/await.hpp>
 #include <weft/tuned/detail/sliced.hpp>
 
 namespace weft::detail::sliced {

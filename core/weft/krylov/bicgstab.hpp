@@ -1,0 +1,27 @@
+// options.hpp states the rules that all Krylov methods share.
+#pragma once
+
+#include <weft/krylov/detail/solver.hpp>
+#include <weft/krylov/options.hpp>
+
+namespace weft {
+
+/// Has `solve`, with the arguments of `bicgstab`, and keeps its work space.
+template <Value T, ExecutionSpace Space>
+class BicgstabSolver : public detail::Solver<T, Space> {
+ public:
+  BicgstabSolver() : BicgstabSolver::Solver(detail::method_named("BicgstabSolver", "bicgstab")) {}
+};
+
+/// BiCGStab, for any square A, preconditioned from the right. An iteration applies A and M twice.
+/// Allocates eight vectors, or ten with M.
+template <class Matrix, detail::SolverVector B, detail::SolverVector X, detail::NotOptions Precond>
+SolveResult bicgstab(Matrix&& A, const B& b, X&& x, Precond&& M, const SolveOptions& options = {}) {
+  return detail::SolverFor<BicgstabSolver, X>().solve(A, b, x, M, options);
+}
+template <class Matrix, detail::SolverVector B, detail::SolverVector X>
+SolveResult bicgstab(Matrix&& A, const B& b, X&& x, const SolveOptions& options = {}) {
+  return detail::SolverFor<BicgstabSolver, X>().solve(A, b, x, options);
+}
+
+}  // namespace weft

@@ -1,0 +1,83 @@
+// An operator with its type erased, so that a solver is compiled once for all of them.
+#pragma once
+
+#include <memory>
+#include <type_traits>
+
+#include <weft/detail/function_ref.hpp>
+#include <weft/precond/operator.hpp>
+#include <weft/sparse/fused.hpp>
+#include <weft/tuned/detail/tuned.hpp>
+
+namespace weft::detail {
+
+/// A matrix, a preconditioner or a user's callable.
+template <class T, class Space>
+struct AnyOperator {
+  using In = VectorView<const T, Space>;
+  using Out = VectorView<T, Space>;
+
+  /// The fusion is `none` unless it `fuses`.
+  FunctionRef<void(In, Out, const Fusion<T, Space>&)> apply;
+  bool fuses = false;
+  bool replayable = false;      // from a graph
+  const T* diagonal = nullptr;  // if all it does is to multiply by this
+  Rows<T> rows{};
+
+  void operator()(In x, Out y) const { apply(x, y, {{}, x, nullptr}); }
+};
+
+/// Checks an operator of weft's own against the solution `x`.
+template <HasTraits F, class X>
+void check_operator(const char* op, const char* name, const F& f, X x) {
+  check_same_device(op, name, f.space(), "x", x.space());
+  if (f.rows() == x.size() && f.cols() == x.size()) return;
+  fail<DimensionError>(
+      op, ": ", name, " is ", f.rows(), " x ", f.cols(), ", but ",
+      f.rows() == f.cols() ? message("x has ", x.size(), " elements") : "must be square");
+}
+
+/// Checks `f` against the solution `x`. The result refers to `f`, and `may_replay` is the user's
+/// word for a callable.
+template <class F, class T, class Space>
+AnyOperator<T, Space> erase_operator(const char* op, const char* name, F& f, VectorView<T, Space> x,
+                                     [[maybe_unused]] bool may_replay) {
+  using Plain = std::remove_cv_t<F>;
+  using In = VectorView<const T, Space>;
+  using Out = VectorView<T, Space>;
+  static_assert(MatrixLike<Plain> || Operator<F, T, Space>,
+                "weft: A and M are matrices, or are called as f(in, out) with views of x's type "
+                "and space. Build a preconditioner from a matrix of that type on that space. A "
+                "Chebyshev mustn't be const");
+  const auto apply = [](const void* object, In in, Out out,
+                        [[maybe_unused]] const Fusion<T, Space>& fusion) {
+    F& own = *reinterpret_cast<F*>(const_cast<void*>(object));
+    if constexpr (MatrixLike<Plain>) {
+      multiply_fused(own, Spmv<T, Space>{{T{1}}, in, {T{}}, out, out}, fusion);
+    } else {
+      own(in, out);
+    }
+  };
+  AnyOperator<T, Space> any{{reinterpret_cast<const void*>(std::addressof(f)), apply}};
+
+  if constexpr (HasTraits<Plain>) {
+    check_operator(op, name, f, x);
+    any.replayable = Plain::traits.is_replayable;
+    any.fuses = Plain::traits.needs_fusion;
+    if constexpr (Plain::traits.is_diagonal) {
+      if constexpr (std::same_as<ValueOf<Plain>, T>) any.diagonal = diagonal_factors(f);
+    }
+  } else {
+    any.replayable = may_replay;
+  }
+  if constexpr (MatrixLike<Plain>) {
+    assert_multiplies<ValueOf<F>, T>();
+    if constexpr (CsrLike<const F>) check_outside(op, f, "x", region_of(x));
+    validate_view(f);
+    any.rows = rows_of<T>(f);
+    if constexpr (Plain::traits.exposes_rows) any.fuses = stored_rows(f).slices.values != nullptr;
+  }
+  return any;
+}
+
+}  // namespace weft::detail

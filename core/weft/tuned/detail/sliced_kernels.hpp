@@ -1,9 +1,0 @@
-// The sliced products that this compiler can instantiate.
-#pragma once
-
-#include <weft/config.hpp>
-#include <weft/primitives/backends.hpp>
-#include <weft/impl/serial/tuned/sliced_product.hpp>
-#if WEFT_HAS_CUDA && defined(__CUDACC__)
-#include <weft/impl/cuda/tuned/product.cuh>
-#endif

@@ -1,0 +1,7 @@
+// The dense module for Cuda.
+#define WEFT_INSTANTIATE
+
+#include <weft/impl/cuda/dense/kernels.cuh>
+
+// After the kernels, which it instantiates.
+#include <weft/impl/generic/dense/instances.hpp>

@@ -1,0 +1,7 @@
+// The krylov module for Cuda.
+#define WEFT_INSTANTIATE
+
+#include <weft/impl/cuda/krylov/kernels.cuh>
+
+// After the kernels, which it instantiates.
+#include <weft/impl/generic/krylov/instances.hpp>

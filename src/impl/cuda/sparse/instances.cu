@@ -1,0 +1,7 @@
+// The sparse module for Cuda.
+#define WEFT_INSTANTIATE
+
+#include <weft/impl/cuda/sparse/kernels.cuh>
+
+// After the kernels, which it instantiates.
+#include <weft/impl/generic/sparse/instances.hpp>

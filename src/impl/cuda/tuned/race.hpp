@@ -1,0 +1,59 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include <weft/dense/vector.hpp>
+#include <weft/impl/cuda/runtime/stopwatch.hpp>
+#include <weft/sparse/detail/any_csr.hpp>
+#include <weft/sparse/spmv.hpp>
+#include <weft/tuned/detail/sliced.hpp>
+
+namespace weft::detail::gpu {
+
+/// Times launches of the slices, and keeps the fastest. False if `A` itself is faster still.
+template <class T>
+bool race_launches(const AnyCsr<T, Cuda>& A, sliced::Launch& chosen,
+                   FunctionRef<void(const Spmv<T, Cuda>&)> multiply_slices) {
+  const Vector<T, Cuda> x(A.space, A.cols);
+  Vector<T, Cuda> y(A.space, A.rows, uninitialized);
+  const Spmv<T, Cuda> product{{T{1}}, x.view(), {T{}}, y.view(), y.view()};
+  const auto multiply = [&](sliced::Launch launch) {
+    chosen = launch;
+    multiply_slices(product);
+  };
+  const auto multiply_csr = [&] {
+    A.visit([&]<class View>(View csr) { CsrProductOpsFor<T, View>::spmv(csr, product); });
+  };
+
+  // Small blocks suit rows of uneven length, and large ones let L1 serve scattered columns.
+  const bool evict_first = chosen.evict_first;
+  std::vector<sliced::Launch> field;
+  constexpr std::pair<int, int> shapes[] = {{64, 1},  {128, 1}, {256, 1},  {128, 2},
+                                            {256, 4}, {512, 8}, {1024, 16}};
+  for (const auto& [threads, windows] : shapes) {
+    if (windows * sizeof(T) <= 128) field.push_back({threads, windows, evict_first});
+  }
+  const auto fastest = [&](const auto& seconds) {
+    return std::ranges::min_element(seconds) - seconds.begin();
+  };
+  multiply(field[0]);  // each kernel is loaded, and the scratch grown, outside the race
+  const auto heat = time_each(A.space, std::ssize(field), [&](std::int64_t i) {
+    multiply(field[static_cast<std::size_t>(i)]);
+  });
+  field = {field[static_cast<std::size_t>(fastest(heat))], {}};
+  field[1] = {field[0].threads, field[0].windows, !evict_first};
+
+  multiply(field[1]);
+  multiply_csr();
+  const auto winner = fastest(time_each(A.space, 3, [&](std::int64_t i) {
+    i < 2 ? multiply(field[static_cast<std::size_t>(i)]) : multiply_csr();
+  }));
+  chosen = field[winner == 1 ? 1 : 0];
+  return winner < 2;
+}
+
+}  // namespace weft::detail::gpu

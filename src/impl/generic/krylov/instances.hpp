@@ -1,0 +1,13 @@
+// What the library compiles of the krylov module, for each of its spaces.
+#pragma once
+
+#include <weft/impl/generic/instantiate.hpp>
+#include <weft/impl/generic/krylov/solve.hpp>
+
+namespace weft::detail {
+
+// clang-format off
+WEFT_FOR_VALUES(SolverOps)
+// clang-format on
+
+}  // namespace weft::detail

@@ -1,0 +1,71 @@
+// Where a back end may differ in tuning a matrix, and in multiplying by it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include <weft/dense/reductions.hpp>
+#include <weft/detail/function_ref.hpp>
+#include <weft/impl/generic/tuned/finish_rows.hpp>
+#include <weft/impl/generic/tuned/sliced/finisher.hpp>
+#include <weft/impl/generic/tuned/sliced/storage.hpp>
+#include <weft/sparse/detail/patterns.hpp>
+#include <weft/tuned/tuning.hpp>
+
+namespace weft::detail {
+
+/// Has the members of `GenericTunedKernels`, and the products of a `sliced::Matrix`:
+///
+///   multiply(op, A, x, finisher)  runs on x's space
+///   multiply_block(A, spmm)       runs on Y's space
+template <class Space>
+struct TunedKernels;
+
+/// Its choices suit a GPU.
+template <class Space>
+struct GenericTunedKernels {
+  using Norm = OnePassNorm;
+
+  /// Below this many entries a product is bound by latency, and timing it tells little.
+  static constexpr std::int64_t few_entries = 1'000'000;
+
+  /// Whether slices may beat CSR. With few entries, they do only if no lane has more than a few
+  /// batches of loads to wait for.
+  static bool slices_suit(const AnyPattern<Space>& A) {
+    constexpr std::int64_t few_steps = 32;
+    if (A.entries() < few_entries / 8) return false;
+    return A.entries() >= few_entries ||
+           weft::max(PatternOps<Space>::row_lengths("tune", A)) <= few_steps;
+  }
+
+  /// May time `multiply` with several values of `launch`, and keep the fastest. False if CSR is
+  /// faster still.
+  template <class T>
+  static bool choose_launch(const AnyCsr<T, Space>& /*A*/, const TuneOptions& /*options*/,
+                            sliced::Launch& /*launch*/,
+                            FunctionRef<void(const Spmv<T, Space>&)> /*multiply*/) {
+    return true;
+  }
+
+  /// What `describe` adds about a launch.
+  static std::string launch_details(sliced::Launch /*launch*/) { return {}; }
+
+  /// Zeroes the new values of `pattern`, which have `value_bytes` each.
+  static void zero_values(const sliced::Pattern& /*pattern*/, std::int64_t /*value_bytes*/,
+                          const Buffer<std::byte, Space>& values) {
+    RegionOps<Space>::zero(values.space(), region(values.data(), values.size()));
+  }
+
+  /// May move a finished pattern's arrays nearer to the threads that will read them.
+  static void place_pattern(sliced::PatternStorage<Space>& /*pattern*/) {}
+
+  /// May do once the searches that each product of the CSR layout would do, and return their
+  /// result.
+  template <class T>
+  static Buffer<std::byte, Space> cut_rows(const char* /*op*/, const AnyCsr<T, Space>& A) {
+    return Buffer<std::byte, Space>(A.space);
+  }
+};
+
+}  // namespace weft::detail

@@ -1,0 +1,60 @@
+// What a tuned matrix can be stored in.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include <weft/impl/generic/tuned/kernels.hpp>
+#include <weft/space/detail/buffer.hpp>
+#include <weft/sparse/detail/any_csr.hpp>
+#include <weft/tuned/detail/tuned.hpp>
+
+namespace weft::detail {
+
+/// A layout's products have the bits of CSR's, for vectors of `T` and of `Double<T>`.
+template <class L, class T, class Space>
+concept TunedLayout =
+    requires(L& layout, const char* op, const AnyCsr<T, Space>& A, const TuneOptions& options,
+             const Spmv<T, Space>& spmv, const Fusion<T, Space>& fusion, const Spmm<T, Space>& spmm,
+             CsrUser<T, Space> use) {
+      // A copy of A, or nothing if a later layout of the registry suits it better.
+      { L::make(op, A, options, Choice::best) } -> std::same_as<std::optional<L>>;
+      layout.multiply(spmv, fusion);
+      layout.multiply(spmm);
+      layout.lend_csr(use);
+      { layout.rows() } -> std::same_as<Rows<T>>;
+
+      // New values come in two steps, and only the first may fail. The second returns whether they
+      // moved.
+      { layout.fingerprint(op) } -> std::same_as<std::uint64_t>;
+      { layout.write_values(op, A, layout.plan_values(op, A)) } -> std::same_as<bool>;
+      // Neither step reads A's columns. If they read its offsets, a stored transpose keeps those.
+      { L::updates_read_offsets } -> std::convertible_to<bool>;
+
+      { L::name } -> std::convertible_to<const char*>;
+      { layout.details() } -> std::same_as<std::string>;
+      { layout.bytes() } -> std::same_as<std::int64_t>;
+    };
+
+template <class Space>
+using Bytes = Buffer<std::byte, Space>;
+
+/// Owns an array whose type is known at run time.
+template <class Space>
+struct AnyArray {
+  Bytes<Space> storage;
+  Footprint elements{};
+
+  explicit AnyArray(Space space) : storage(space) {}
+  /// A copy of contiguous elements.
+  AnyArray(const char* op, Space space, const Footprint& source)
+      : storage(op, space, source.size * source.element_bytes), elements(source) {
+    elements.data = storage.data();
+    RegionOps<Space>::copy(space, region(source), region(elements));
+  }
+};
+
+}  // namespace weft::detail

@@ -1,0 +1,7 @@
+// The dense module for Serial and OpenMP.
+#define WEFT_INSTANTIATE
+
+#include <weft/impl/serial/dense/kernels.hpp>
+
+// After the kernels, which it instantiates.
+#include <weft/impl/generic/dense/instances.hpp>
