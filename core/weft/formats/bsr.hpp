@@ -42,13 +42,14 @@ struct Bsr {
 template <Value T, ExecutionSpace Space>
 class BsrMatrix;
 
-/// CSR whose entries are square blocks, in arrays that the caller owns. `offsets` and `columns`
-/// count blocks, and `rows` and `cols` count numbers. Blocks may overhang the matrix, where their
-/// slots are never used. A zero inside it is a stored entry.
+/// Block CSR, whose entries are square blocks, in arrays that the caller owns. `offsets` and
+/// `columns` count blocks, and `rows` and `cols` count scalars. Blocks may overhang the matrix, and
+/// their slots outside it are never used. A zero inside the matrix is a stored entry.
 template <class T, ExecutionSpace Space>
-class BsrView : public detail::formats::View<
-                    BsrView, detail::formats::Filled<std::remove_const_t<T>, detail::formats::Bsr>,
-                    T, Space> {
+class BsrView
+    : public detail::formats::View<
+          BsrView, detail::formats::WithValues<std::remove_const_t<T>, detail::formats::Bsr>, T,
+          Space> {
   using Base = typename BsrView::View;
 
  public:

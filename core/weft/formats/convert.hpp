@@ -43,7 +43,7 @@ Result from_csr(const char* op, const AnyCsr<T, Space>& A, const ConvertOptions&
 template <class A>
 concept Convertible = MatrixLike<A> || DenseMatrixLike<A>;
 
-/// `on_csr` for any source of a `Result`.
+/// `on_csr` for the source of a conversion to `Result`, which may also be a dense matrix.
 template <class Result, Convertible Source, class Use>
 auto on_converted(const Source& A, const Use& use) {
   using T = ValueOf<Source>;
@@ -62,10 +62,10 @@ auto on_converted(const Source& A, const Use& use) {
 
 }  // namespace detail
 
-/// `A`, sparse or dense, as a new matrix of the type `Result`, which has its values and its space.
-/// A dense matrix's zeros are left out, and a sparse one's stay. Runs on A's space, validates a
-/// view, allocates, and waits. Throws LimitError, before it allocates the result, if that would
-/// store more than `options.max_slots` or outgrow its indices.
+/// `A`, sparse or dense, as a new matrix of the type `Result`, which must have A's value type and
+/// space. A dense matrix's zeros are left out, and a sparse one's stay. Runs on A's space,
+/// validates a view, allocates, and waits. Throws LimitError, before it allocates the result, if
+/// that would store more than `options.max_slots` or outgrow its indices.
 template <class Result, detail::Convertible Source>
 [[nodiscard]] Result convert(const Source& A, const ConvertOptions& options = {}) {
   const char* op = "convert";

@@ -16,7 +16,7 @@ struct Coo {
   const Index* row_indices = nullptr;
   const Index* columns = nullptr;
   bool by_row = true;
-  bool has_offsets = false;  // an owner keeps CSR's too
+  bool has_offsets = false;  // a `CooMatrix` also keeps CSR's row offsets
   const Index* offsets = nullptr;
 
   template <class Use>
@@ -36,19 +36,21 @@ struct Coo {
 
 }  // namespace detail::formats
 
-/// `by_row` promises that the row indices never fall.
+/// `by_row` promises that the row indices never decrease.
 enum class CooOrder : std::uint8_t { any, by_row };
 
 template <Value T, ExecutionSpace Space>
 class CooMatrix;
 
 /// A row, a column and a value for each entry, in arrays that the caller owns. Duplicates add. A
-/// product has the bits of CSR's with each row in this order. It finds the rows in temporary
-/// memory, and first sorts the entries unless they are `by_row`. A `CooMatrix` does neither.
+/// product is bitwise equal to that of a CSR matrix with each row's entries in the same order. Each
+/// product computes row offsets in temporary memory, and first sorts the entries unless they are
+/// `by_row`. A `CooMatrix` does neither.
 template <class T, ExecutionSpace Space>
-class CooView : public detail::formats::View<
-                    CooView, detail::formats::Filled<std::remove_const_t<T>, detail::formats::Coo>,
-                    T, Space> {
+class CooView
+    : public detail::formats::View<
+          CooView, detail::formats::WithValues<std::remove_const_t<T>, detail::formats::Coo>, T,
+          Space> {
   using Base = typename CooView::View;
 
  public:

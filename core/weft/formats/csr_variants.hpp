@@ -1,5 +1,6 @@
-// CSR as other codes keep it. Both views serve wherever a matrix is read, and their products have
-// the bits of plain CSR's. Neither has an owner: `convert<CsrMatrix>` makes a copy.
+// Views of CSR as other codes store it: one-based, or with gaps between the rows. Both serve
+// wherever a matrix is read, and their products are bitwise equal to plain CSR's. Neither has an
+// owner: `convert<CsrMatrix>` makes a copy.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +15,7 @@ enum class IndexBase : std::uint8_t { zero, one };
 
 namespace detail::formats {
 
-/// Without `lengths`, a row ends where the next one starts.
+/// The pattern of both variants. Without `lengths`, a row ends where the next one starts.
 template <class Column, class Offset>
 struct GappedCsr {
   std::int64_t rows = 0;
@@ -53,10 +54,10 @@ WEFT_HOST_DEVICE Range range_of(const GappedCsr<Column, Offset>& A, std::int64_t
 }
 
 template <class T, class Column, class Offset>
-using FilledGappedCsr = Filled<std::remove_const_t<T>, GappedCsr<Column, Offset>>;
+using GappedCsrWithValues = WithValues<std::remove_const_t<T>, GappedCsr<Column, Offset>>;
 
 template <class T, class Space, class Column, class Offset>
-WEFT_HOST_DEVICE FilledGappedCsr<T, Column, Offset> as_gapped_csr(
+WEFT_HOST_DEVICE GappedCsrWithValues<T, Column, Offset> as_gapped_csr(
     const CsrView<T, Space, Column, Offset>& A) {
   return {{A.rows(), A.cols(), A.entries(), A.offsets().data(), A.columns().data()},
           A.values().data()};
@@ -77,7 +78,7 @@ concept RowWise = requires { typename A::offset_type; };
 template <class T, ExecutionSpace Space, class Index = std::int32_t, class Offset = Index>
 class OneBasedCsrView
     : public detail::formats::View<OneBasedCsrView,
-                                   detail::formats::FilledGappedCsr<T, Index, Offset>, T, Space,
+                                   detail::formats::GappedCsrWithValues<T, Index, Offset>, T, Space,
                                    Index, Offset> {
   static_assert(detail::assert_csr_types<std::remove_const_t<T>, Index, Offset>());
   using Base = typename OneBasedCsrView::View;
@@ -114,7 +115,7 @@ OneBasedCsrView(Space, std::int64_t, std::int64_t, std::int64_t, const Offset*, 
 template <class T, ExecutionSpace Space, class Index = std::int32_t, class Offset = Index>
 class GappedCsrView
     : public detail::formats::View<GappedCsrView,
-                                   detail::formats::FilledGappedCsr<T, Index, Offset>, T, Space,
+                                   detail::formats::GappedCsrWithValues<T, Index, Offset>, T, Space,
                                    Index, Offset> {
   static_assert(detail::assert_csr_types<std::remove_const_t<T>, Index, Offset>());
   using Base = typename GappedCsrView::View;

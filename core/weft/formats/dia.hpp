@@ -40,9 +40,10 @@ class DiaMatrix;
 /// column `i + offsets[d]`. Slots outside the matrix are never used, and a zero inside it is a
 /// stored entry.
 template <class T, ExecutionSpace Space>
-class DiaView : public detail::formats::View<
-                    DiaView, detail::formats::Filled<std::remove_const_t<T>, detail::formats::Dia>,
-                    T, Space> {
+class DiaView
+    : public detail::formats::View<
+          DiaView, detail::formats::WithValues<std::remove_const_t<T>, detail::formats::Dia>, T,
+          Space> {
   using Base = typename DiaView::View;
 
  public:
@@ -50,8 +51,8 @@ class DiaView : public detail::formats::View<
   using owner_type = DiaMatrix<std::remove_const_t<T>, On>;
   using Base::Base;
 
-  /// `pitch` is `rows` at least, and there are `diagonals * pitch` slots. The offsets may be any,
-  /// in any order.
+  /// `pitch` is at least `rows`, and there are `diagonals * pitch` slots. The offsets may have any
+  /// values, in any order.
   DiaView(Space space, std::int64_t rows, std::int64_t cols, std::int64_t diagonals,
           std::int64_t pitch, const std::int32_t* offsets, detail::formats::ValuePointer<T> values)
       : Base("DiaView", space,

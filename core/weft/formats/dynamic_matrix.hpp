@@ -35,8 +35,8 @@ struct DynamicProductOps {
 
 }  // namespace detail
 
-/// Owns a matrix whose format is chosen at run time. It is move-only, serves wherever a matrix is
-/// read, and has the bits of the one that it holds. To change that one's values, use `get_if`.
+/// Owns a matrix whose format is chosen at run time. It is move-only, and serves wherever a matrix
+/// is read, with the same results as the matrix that it holds. To change the values, use `get_if`.
 template <Value T, ExecutionSpace Space>
 class DynamicMatrix {
   using Held = detail::AnyFormat<T, Space>;
@@ -68,7 +68,7 @@ class DynamicMatrix {
   DynamicMatrix(const Matrix& A, std::string_view format, const ConvertOptions& options = {})
       : DynamicMatrix(A, format_named(format), options) {}
 
-  /// Converts the matrix, also to the format that it has. If that throws, nothing changes.
+  /// Converts the matrix, even if it has that format already. If that throws, nothing changes.
   void switch_to(Format format, const ConvertOptions& options = {}) {
     *this = DynamicMatrix(*this, format, options);
   }
@@ -101,7 +101,7 @@ class DynamicMatrix {
   template <class Matrix>
   void get_if() const&& = delete;
 
-  /// `use(matrix)` for the one that it holds. Make it generic: later versions may add formats.
+  /// Returns `use(matrix)` for the held matrix. Make `use` generic: later versions may add formats.
   template <class Use>
   [[nodiscard]] auto visit(const Use& use) const {
     return std::visit(use, held_);
@@ -149,9 +149,9 @@ template <ExecutionSpace Space, class T, class From>
   return A.visit([&](const auto& held) -> DynamicMatrix<T, Space> { return copy_to(space, held); });
 }
 
-/// The bytes that `A` would take in `format`, whatever `options.max_slots` is. It builds no padded
-/// format to find out. Throws LimitError if the format's indices can't hold `A`. Allocates and
-/// waits.
+/// The bytes that `A` would take in `format`, whatever `options.max_slots` is. It builds no
+/// padded format to find out. Throws LimitError if the format's indices can't hold `A`. Allocates
+/// and waits.
 template <MatrixLike Matrix>
 [[nodiscard]] std::int64_t storage_bytes(const Matrix& A, Format format,
                                          const ConvertOptions& options = {}) {

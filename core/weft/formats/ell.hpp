@@ -39,9 +39,10 @@ class EllMatrix;
 /// `width` slots for each row, in arrays that the caller owns. Slot `j` of row `i` is at
 /// `j * pitch + i`. A negative column marks padding, whose value is never used.
 template <class T, ExecutionSpace Space>
-class EllView : public detail::formats::View<
-                    EllView, detail::formats::Filled<std::remove_const_t<T>, detail::formats::Ell>,
-                    T, Space> {
+class EllView
+    : public detail::formats::View<
+          EllView, detail::formats::WithValues<std::remove_const_t<T>, detail::formats::Ell>, T,
+          Space> {
   using Base = typename EllView::View;
 
  public:
@@ -49,7 +50,7 @@ class EllView : public detail::formats::View<
   using owner_type = EllMatrix<std::remove_const_t<T>, On>;
   using Base::Base;
 
-  /// `pitch` is `rows` at least, and there are `width * pitch` slots. Checks the sizes and
+  /// `pitch` is at least `rows`, and there are `width * pitch` slots. Checks the sizes and
   /// pointers, but reads nothing: `validate` checks the arrays.
   EllView(Space space, std::int64_t rows, std::int64_t cols, std::int64_t width, std::int64_t pitch,
           const std::int32_t* columns, detail::formats::ValuePointer<T> values)
@@ -71,7 +72,7 @@ template <class Space, class T>
 EllView(Space, std::int64_t, std::int64_t, std::int64_t, std::int64_t, const std::int32_t*, T*)
     -> EllView<detail::ViewedAs<T>, Space>;
 
-/// Owns a `EllView`'s arrays. `convert` or `copy_to` makes one.
+/// Owns an `EllView`'s arrays. `convert` or `copy_to` makes one.
 template <Value T, ExecutionSpace Space>
 class EllMatrix : public detail::formats::Owner<EllView, T, Space> {
  public:

@@ -1,5 +1,5 @@
-// Single entries in a view of CSR or of its variants, for the body of a `for_each` and for your own
-// kernels. Rows and columns count from 0, and there is no entry outside the matrix.
+// Access to single entries of a view of CSR or of its variants, from the body of a `for_each` or
+// from your own kernels. Rows and columns count from 0. A position outside the matrix has no entry.
 #pragma once
 
 #include <cstdint>
@@ -31,7 +31,7 @@ WEFT_HOST_DEVICE typename View::element_type* find_entry(const View& view, std::
 
 }  // namespace detail
 
-/// The first stored value at (`row`, `column`), or null. The row may be in any order.
+/// The first stored value at (`row`, `column`), or null. The row needn't be sorted.
 template <detail::formats::RowWise View>
 [[nodiscard]] WEFT_HOST_DEVICE typename View::element_type* find_entry(const View& A,
                                                                        std::int64_t row,
@@ -39,7 +39,7 @@ template <detail::formats::RowWise View>
   return detail::find_entry<false>(A, row, column);
 }
 
-/// The same by bisection, for a row that is sorted.
+/// `find_entry` by binary search, for a row that is sorted.
 template <detail::formats::RowWise View>
 [[nodiscard]] WEFT_HOST_DEVICE typename View::element_type* find_sorted_entry(const View& A,
                                                                               std::int64_t row,
@@ -48,7 +48,7 @@ template <detail::formats::RowWise View>
 }
 
 /// Adds `value` to the entry that `find_entry` finds, and returns whether there was one. It adds
-/// atomically, and so in no fixed order: an `Assembler` repeats its bits.
+/// atomically, and so in no fixed order. For reproducible sums, use an `Assembler`.
 template <detail::formats::RowWise View>
 WEFT_HOST_DEVICE bool add_to_entry(const View& A, std::int64_t row, std::int64_t column,
                                    typename View::element_type value) {

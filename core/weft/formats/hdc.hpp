@@ -12,7 +12,7 @@ namespace weft {
 namespace detail::formats {
 
 template <class T>
-using Hdc = Pair<Filled<T, Dia>, Filled<T, GappedCsr<Index, Index>>>;
+using Hdc = Pair<WithValues<T, Dia>, WithValues<T, GappedCsr<Index, Index>>>;
 
 }  // namespace detail::formats
 

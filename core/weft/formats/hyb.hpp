@@ -12,7 +12,7 @@ namespace weft {
 namespace detail::formats {
 
 template <class T>
-using Hyb = Pair<Filled<T, Ell>, Filled<T, Coo>>;
+using Hyb = Pair<WithValues<T, Ell>, WithValues<T, Coo>>;
 
 }  // namespace detail::formats
 

@@ -8,12 +8,12 @@
 namespace weft {
 
 struct ConvertOptions {
-  /// The most values to store, padding included. By default it is ten for each entry, but 2^22 at
-  /// least, and for a `DenseMatrix` 2^27.
+  /// The most values to store, padding included. By default it is ten for each entry, but at least
+  /// 2^22, or at least 2^27 for a `DenseMatrix`.
   std::optional<std::int64_t> max_slots = {};
   std::int64_t slice_height = 32;  ///< SELL
-  /// HYB: the width of its ELL part. By default it is the most entries that a third of the rows
-  /// have, up to 128.
+  /// HYB: the width of its ELL part. By default it is the largest width that a third of the rows
+  /// fill, up to 128.
   std::optional<std::int64_t> ell_width = {};
   /// HDC: a diagonal goes to the DIA part if this share of the rows have an entry on it. At two
   /// thirds, doubles take as many bytes there as in CSR.

@@ -35,7 +35,7 @@ struct FormatEntry {
 template <class... Entries>
 struct FormatTable {
   static constexpr std::array formats{Entries::format...};
-  /// In the table's order, and then CSR with wider indices.
+  /// A variant of the matrix types in the table's order, followed by CSR with wider indices.
   template <class T, class Space>
   using Any = std::variant<typename Entries::template Matrix<T, Space>...,
                            CsrMatrix<T, Space, std::int32_t, std::int64_t>,

@@ -46,7 +46,7 @@ class SellMatrix;
 template <class T, ExecutionSpace Space>
 class SellView
     : public detail::formats::View<
-          SellView, detail::formats::Filled<std::remove_const_t<T>, detail::formats::Sell>, T,
+          SellView, detail::formats::WithValues<std::remove_const_t<T>, detail::formats::Sell>, T,
           Space> {
   using Base = typename SellView::View;
 

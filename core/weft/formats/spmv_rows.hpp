@@ -16,10 +16,11 @@ struct RowProductOps {
 
 }  // namespace detail::formats
 
-/// `spmv`, with its bits and under its rules, for the listed rows alone. The rest of y is left as
-/// it is, and x is read only where those rows need it, so a halo may still be on its way. A is CSR,
-/// or one of its variants. The rows are distinct, and count from 0. One that is out of range throws
-/// ArgumentError on a host space. A device skips it, and the next call that waits throws the error.
+/// `spmv` for the listed rows alone, under its rules and with bitwise equal results. The rest of y
+/// is left as it is. x is read only where those rows need it, so a halo exchange may still be in
+/// flight. A is CSR, or one of its variants. The rows are distinct, and count from 0. One that is
+/// out of range throws ArgumentError on a host space. A device skips it, and the next call that
+/// waits throws the error.
 template <class Alpha, MatrixLike Matrix, VectorLike Rows, VectorLike X, class Beta, VectorLike Y>
 void spmv_rows(const Alpha& alpha, const Matrix& A, const Rows& rows, const X& x, const Beta& beta,
                Y&& y) {

@@ -34,9 +34,10 @@ OwnedCsr<T, Space> add_matrices(const char* op, const Alpha& alpha, const AnyCsr
 }  // namespace detail
 
 /// alpha * A + beta * B as a new CSR matrix on the union of their patterns, with sorted rows and no
-/// duplicates. With beta == 0, B's values are not read. Runs on A's space, allocates, and waits.
-/// Two equal patterns that are already so take a single pass. To reuse the result's memory too,
-/// call `waxpby` on the three matrices' `values()`. Throws DimensionError if the shapes disagree.
+/// duplicates. With beta == 0, B's values are not read. Runs on A's space, allocates, and waits. If
+/// the two patterns are equal, sorted and free of duplicates, it takes a single pass. To reuse the
+/// result's memory too, call `waxpby` on the three matrices' `values()`. Throws DimensionError if
+/// the shapes disagree.
 template <class Alpha, MatrixLike MatrixA, class Beta, MatrixLike MatrixB>
 [[nodiscard]] detail::CsrForBoth<MatrixA, MatrixB> add(const Alpha& alpha, const MatrixA& A,
                                                        const Beta& beta, const MatrixB& B) {

@@ -8,13 +8,13 @@
 
 namespace weft {
 
-/// `csr_from_triplets`, with its bits, for values that change while the indices stay. It is
-/// move-only, and keeps no reference to the indices.
+/// Repeats `csr_from_triplets`, with bitwise equal results, for values that change while the
+/// indices stay the same. It is move-only, and keeps no reference to the indices.
 template <ExecutionSpace Space, class Index = std::int32_t, class Offset = Index>
 class Assembler {
  public:
-  /// Studies the indices on their space, which allocates and waits. Throws StructureError for one
-  /// past the shape, and DimensionError if the sizes disagree.
+  /// Sorts and groups the indices on their space, which allocates and waits. Throws StructureError
+  /// for an index outside the shape, and DimensionError if the sizes disagree.
   template <VectorLike Rows, VectorLike Columns>
   Assembler(std::int64_t rows, std::int64_t cols, const Rows& row_indices,
             const Columns& column_indices)
@@ -33,16 +33,16 @@ class Assembler {
   /// A new matrix from a value for each triplet.
   template <VectorLike Values>
   [[nodiscard]] auto assemble(const Values& values) const {
-    auto A = detail::matrix_on<CsrMatrix<detail::ValueOf<Values>, Space, Index, Offset>>(
+    auto A = detail::matrix_with_pattern<CsrMatrix<detail::ValueOf<Values>, Space, Index, Offset>>(
         op, groups_.pattern);
     assemble(values, A);
     return A;
   }
 
-  /// Overwrites the values of `A`, which has the pattern of that new matrix. Queued on A's space;
-  /// it neither allocates nor waits. Throws DimensionError if a size disagrees, and StructureError
-  /// for another pattern. On a device that comes from the next call that waits, and A's values are
-  /// lost.
+  /// Overwrites the values of `A`, which must have the pattern that `assemble(values)` returns.
+  /// Queued on A's space; it neither allocates nor waits. Throws DimensionError if a size
+  /// disagrees, and StructureError for another pattern. On a device, the next call that waits
+  /// throws that StructureError, and A's values are lost.
   template <VectorLike Values, CsrLike Matrix>
   void assemble(const Values& values, Matrix&& A) const {
     const auto out = detail::output(A).values();

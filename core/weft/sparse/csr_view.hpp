@@ -157,7 +157,8 @@ void validate(const Matrix& A) {
 
 namespace detail {
 
-/// For set-up calls. An owner is valid already, and any other format is checked when it lends CSR.
+/// Validates `A` if it is a `CsrView`, for set-up calls. A `CsrMatrix` is valid already, and any
+/// other format is checked in its `lend_csr`.
 template <class Matrix>
 void validate_if_view([[maybe_unused]] const Matrix& A) {
   if constexpr (is_csr_view<Matrix>) weft::validate(A);

@@ -17,7 +17,7 @@
 
 namespace weft {
 
-/// `CUSPARSE_SPMV_CSR_ALG1`, which is usually faster, and `ALG2`, which repeats its bits.
+/// `CUSPARSE_SPMV_CSR_ALG1`, which is usually faster, and `ALG2`, which is deterministic.
 enum class CusparseAlgorithm : std::uint8_t { alg1, alg2 };
 
 namespace detail {
@@ -39,8 +39,8 @@ class CusparseMatrix {
   using space_type = Cuda;
   static constexpr detail::OperatorTraits traits{.is_replayable = false};
 
-  /// Runs cuSPARSE's preprocessing, which allocates and may wait. Throws CudaError if cuSPARSE is
-  /// missing.
+  /// Runs cuSPARSE's preprocessing, which allocates and may wait. Throws CudaError if cuSPARSE
+  /// is missing.
   template <CsrLike Matrix>
   explicit CusparseMatrix(const Matrix& A, CusparseAlgorithm algorithm = CusparseAlgorithm::alg1)
       : CusparseMatrix(detail::AnyCsr<T, Cuda>(A), algorithm) {
@@ -51,7 +51,7 @@ class CusparseMatrix {
     requires(!detail::is_csr_view<Matrix>)
   explicit CusparseMatrix(const Matrix&&, CusparseAlgorithm = CusparseAlgorithm::alg1) = delete;
 
-  /// One that was moved from is 0 x 0.
+  /// A matrix that was moved from is 0 x 0.
   CusparseMatrix(CusparseMatrix&&) noexcept;
   CusparseMatrix& operator=(CusparseMatrix&&) noexcept;
   ~CusparseMatrix();

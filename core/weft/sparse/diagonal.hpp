@@ -23,7 +23,8 @@ struct DiagonalOps {
   static void scale(const char* op, Side side, In d, const AnyCsr<T, Space>& A);
 };
 
-/// Checks a vector `d` that changes the values of `A`.
+/// Checks a vector `d` that will change the values of `A`, and returns the operations for
+/// their types.
 template <class D, class Matrix>
 auto diagonal_ops(const char* op, D d, std::int64_t size, const Matrix& A) {
   assert_same_type<ValueOf<D>, ValueOf<Matrix>>();
@@ -34,7 +35,7 @@ auto diagonal_ops(const char* op, D d, std::int64_t size, const Matrix& A) {
 
 }  // namespace detail
 
-/// d[i] = the sum of A's entries at (i, i), for the lesser of its rows and columns. For CSR it is
+/// d[i] = the sum of A's entries at (i, i), where d has min(rows, cols) elements. For CSR it is
 /// queued on d's space, and neither waits nor allocates. Other formats are converted first.
 template <MatrixLike Matrix, VectorLike D>
 void diagonal(const Matrix& A, D&& d) {

@@ -1,7 +1,7 @@
 // Dirichlet conditions: A x = b is changed so that `x[rows[k]]` is `values[k]`. Each such row of A
-// keeps its diagonal entry d alone, on the same pattern, and b takes d times the value, so that A
-// keeps its scale and its sign. Where d is zero or not finite, the largest entry of the diagonal
-// takes its place. Of a row listed twice the last value counts.
+// is zeroed except for its diagonal entry d, and the pattern stays. Its element of b becomes d
+// times the value, so that A keeps its scale and its sign. Where d is zero or not finite, the
+// largest entry of the diagonal takes its place. If a row is listed twice, the last value counts.
 //
 // A call that throws changes nothing: DimensionError if the sizes disagree, ArgumentError for a row
 // out of range or operands that overlap, or StructureError for a row with no diagonal entry.
@@ -18,19 +18,19 @@
 namespace weft {
 
 struct DirichletOptions {
-  /// Also clears the columns, and moves their terms into b, which keeps a symmetric matrix so.
+  /// Also clears the columns, and moves their terms into b, so that a symmetric A stays symmetric.
   bool columns = false;
 };
 
 namespace detail {
 
-/// What the right-hand sides need of the matrix as it was.
+/// The parts of the original matrix that are needed to change a right-hand side.
 template <class T, class Space>
 struct FixedRows {
-  Vector<std::int64_t, Space> places;         // of each row in the list, or -1
-  Vector<std::int64_t, Space> first_entries;  // on the diagonal; none if no row is listed
+  Vector<std::int64_t, Space> places;         // each row's position in the list, or -1
+  Vector<std::int64_t, Space> first_entries;  // of the diagonal; empty if no row is listed
   Vector<T, Space> diagonal;
-  OwnedCsr<T, Space> columns;  // the cleared ones, in the order of the list, of the free rows
+  OwnedCsr<T, Space> columns;  // A(free rows, fixed columns), with the columns in list order
 };
 
 template <class T, class Space>
@@ -54,7 +54,7 @@ auto study_fixed_rows(const char* op, const Rows& rows, const Matrix& A, bool co
 }  // namespace detail
 
 /// Changes A and b at once. Runs on A's space, validates a view, allocates, and waits. With
-/// `columns`, A then lacks what another b would need: for that, use `Dirichlet`.
+/// `columns`, the cleared entries that another b would need are lost; `Dirichlet` keeps them.
 template <VectorLike Rows, VectorLike Values, CsrLike Matrix, VectorLike B>
 void apply_dirichlet(const Rows& rows, const Values& values, Matrix&& A, B&& b,
                      const DirichletOptions& options = {}) {
@@ -81,8 +81,8 @@ class Dirichlet {
   using value_type = T;
   using space_type = Space;
 
-  /// Clears the rows of A, as it was assembled. Runs on A's space, validates a view, allocates, and
-  /// waits.
+  /// Clears the rows of A, which must be as it was assembled. Runs on A's space, validates a view,
+  /// allocates, and waits.
   template <VectorLike Rows, CsrLike Matrix>
   Dirichlet(const Rows& rows, Matrix&& A, const DirichletOptions& options = {})
       : fixed_(detail::study_fixed_rows(op, rows, A.view(), options.columns)) {
@@ -91,8 +91,8 @@ class Dirichlet {
 
   [[nodiscard]] Space space() const noexcept { return fixed_.places.space(); }
 
-  /// Changes a b as it was assembled, with a value for each listed row. It is queued on b's space,
-  /// and neither waits nor allocates.
+  /// Applies the conditions to a freshly assembled b, with a value for each listed row. It is
+  /// queued on b's space, and neither waits nor allocates.
   template <VectorLike Values, VectorLike B>
   void apply(const Values& values, B&& b) const {
     detail::assert_same_type<T, detail::ValueOf<Values>, detail::ValueOf<B>>();

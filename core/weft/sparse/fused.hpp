@@ -1,7 +1,7 @@
-// Products that end in a reduction. Each reads the matrix once, and has the bits of the calls that
-// it replaces. A `TunedMatrix` also reduces the rows' sums before they leave the chip. The form
-// that returns a value waits for it, and the form that takes a `Scalar` last doesn't. The rules of
-// `spmv` apply.
+// Products fused with a reduction. Each reads the matrix once, and is bitwise equal to the separate
+// calls that it replaces. A `TunedMatrix` also reduces the rows' sums without reading them back
+// from memory. The form that returns a value waits for it, and the form that takes a `Scalar` last
+// doesn't. The rules of `spmv` apply.
 #pragma once
 
 #include <weft/dense/reductions.hpp>
@@ -14,7 +14,7 @@ namespace weft {
 
 namespace detail {
 
-/// The reduction of a y that has been written.
+/// The unfused fallback: does the reduction in a pass of its own, after the product has written y.
 template <class T, class Space>
 void reduce_after(const Fusion<T, Space>& fusion, VectorView<const T, Space> y) {
   using Kind = typename Fusion<T, Space>::Kind;

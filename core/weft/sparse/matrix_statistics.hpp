@@ -1,5 +1,5 @@
-// How a matrix's entries lie. Each call takes any format, runs on its space, allocates, and waits.
-// Stored zeros count as entries.
+// Statistics of a matrix's sparsity pattern. Each call takes any format, runs on its space,
+// allocates, and waits. Stored zeros count as entries.
 #pragma once
 
 #include <cstdint>
@@ -9,22 +9,23 @@
 
 namespace weft {
 
-/// Of some counts. With none, all of it is 0.
+/// A summary of a set of counts. For an empty set, every field is 0.
 struct Distribution {
   std::int64_t min = 0;
   std::int64_t max = 0;
   double mean = 0;
-  double deviation = 0;  ///< the population's standard one
+  double deviation = 0;  ///< the population standard deviation
 };
 
-/// Of the matrix with its duplicates added. A matrix that isn't square has none of the symmetries.
+/// Describes the matrix after its duplicates are added up. A matrix that isn't square has none of
+/// the symmetries.
 struct MatrixStatistics {
   std::int64_t entries = 0;
-  std::int64_t duplicates = 0;  ///< how many more are stored
+  std::int64_t duplicates = 0;  ///< how many entries are stored beyond `entries`
   std::int64_t empty_rows = 0;
   Distribution per_row;
-  std::int64_t diagonals = 0;  ///< those with an entry
-  Distribution per_diagonal;   ///< over those
+  std::int64_t diagonals = 0;  ///< how many have an entry
+  Distribution per_diagonal;   ///< over the diagonals that have an entry
   std::int64_t lower_bandwidth = 0;
   std::int64_t upper_bandwidth = 0;
   bool symmetric_pattern = false;
@@ -42,7 +43,7 @@ struct Diagonals {
 namespace detail {
 
 template <class Space>
-struct CensusOps {
+struct DiagonalCountOps {
   static Diagonals<Space> diagonals(const char* op, const AnyPattern<Space>& A);
 };
 
@@ -69,11 +70,12 @@ template <MatrixLike Matrix>
   });
 }
 
-/// The same for each diagonal.
+/// How many entries each diagonal stores, duplicates included.
 template <MatrixLike Matrix>
 [[nodiscard]] Diagonals<detail::SpaceOf<Matrix>> entries_per_diagonal(const Matrix& A) {
   return detail::on_csr(A, [](const detail::AnyCsrOf<Matrix>& csr) {
-    return detail::CensusOps<detail::SpaceOf<Matrix>>::diagonals("entries_per_diagonal", csr);
+    return detail::DiagonalCountOps<detail::SpaceOf<Matrix>>::diagonals("entries_per_diagonal",
+                                                                        csr);
   });
 }
 

@@ -44,7 +44,7 @@ template <MatrixLike Matrix>
   return detail::largest_sum("norm1", A, detail::Side::columns);
 }
 
-/// The largest in a row.
+/// The largest sum of moduli in a row.
 template <MatrixLike Matrix>
 [[nodiscard]] RealOf<detail::ValueOf<Matrix>> norm_inf(const Matrix& A) {
   return detail::largest_sum("norm_inf", A, detail::Side::rows);

@@ -14,7 +14,8 @@ namespace weft {
 
 namespace detail {
 
-/// The terms of some rows of a product, entry by entry.
+/// The terms of a batch of rows of C = A B. Entry `e` of the batch is the sum of a[in_a[i]] *
+/// b[in_b[i]], for `i` from `starts[e]` up to `starts[e + 1]`.
 template <class Space>
 struct ProductTerms {
   IndexArray<Space> starts;
@@ -26,7 +27,8 @@ struct ProductTerms {
 
 template <class Space>
 struct SpgemmPatternOps {
-  /// Hands the terms to `take` in batches, whose size bounds the memory that this needs.
+  /// The symbolic phase, which returns the pattern of A B. It hands the terms to `take` in batches,
+  /// whose size bounds the memory that it needs.
   static OwnedPattern<Space> expand(const char* op, const AnyPattern<Space>& A,
                                     const AnyPattern<Space>& B,
                                     FunctionRef<void(ProductTerms<Space>&)> take);
@@ -64,12 +66,12 @@ template <MatrixLike MatrixA, MatrixLike MatrixB>
   });
 }
 
-/// `spgemm`, with its bits, for values that change while the patterns stay. It keeps two indices
-/// for each multiplication, and no reference to the matrices.
+/// Repeats `spgemm`, with bitwise equal results, for values that change while the patterns stay the
+/// same. It keeps two indices for each multiplication, and no reference to the matrices.
 template <ExecutionSpace Space>
 class SpgemmPlan {
  public:
-  /// Studies the patterns on A's space, which allocates and waits.
+  /// Runs the symbolic phase on A's space, which allocates and waits.
   template <CsrLike MatrixA, CsrLike MatrixB>
   SpgemmPlan(const MatrixA& A, const MatrixB& B)
       : a_(detail::AnyCsrOf<MatrixA>(A)), b_(detail::AnyCsrOf<MatrixB>(B)), c_(study(A, B)) {
@@ -80,16 +82,16 @@ class SpgemmPlan {
   template <CsrLike MatrixA, CsrLike MatrixB>
   [[nodiscard]] detail::CsrForBoth<MatrixA, MatrixB> multiply(const MatrixA& A,
                                                               const MatrixB& B) const {
-    auto C = detail::matrix_on<detail::CsrForBoth<MatrixA, MatrixB>>(op, c_);
+    auto C = detail::matrix_with_pattern<detail::CsrForBoth<MatrixA, MatrixB>>(op, c_);
     multiply(A, B, C);
     C.space().fence();
     return C;
   }
 
-  /// Overwrites the values of `C`, which has the pattern of that new matrix. Queued on C's space;
-  /// it neither allocates nor waits. Throws DimensionError if a size isn't the one that was
-  /// studied, and StructureError for another pattern. On a device that comes from the next call
-  /// that waits, and C's values are lost.
+  /// Overwrites the values of `C`, which must have the pattern that `multiply(A, B)` returns.
+  /// Queued on C's space; it neither allocates nor waits. Throws DimensionError if a size differs
+  /// from the plan's, and StructureError for another pattern. On a device, the next call that waits
+  /// throws that StructureError, and C's values are lost.
   template <CsrLike MatrixA, CsrLike MatrixB, CsrLike MatrixC>
   void multiply(const MatrixA& A, const MatrixB& B, MatrixC&& C) const {
     using T = detail::ValueOf<MatrixC>;
@@ -138,7 +140,7 @@ class SpgemmPlan {
   struct {
     std::uint64_t a, b, c;
   } fingerprints_{};
-  detail::AnyPattern<Space> a_;  // for its sizes alone
+  detail::AnyPattern<Space> a_;  // only the sizes are read, since the arrays may be gone
   detail::AnyPattern<Space> b_;
   detail::OwnedPattern<Space> c_;
 };

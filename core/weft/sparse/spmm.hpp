@@ -16,7 +16,7 @@ void multiply_into(const Matrix& A, const Spmm<T, SpaceOf<Matrix>>& product) {
   CsrProductOpsFor<T, Matrix>::spmm(A.view(), product);
 }
 
-/// Column by column, for a format that knows no better.
+/// SpMM for any format. One that has no kernel for blocks is multiplied column by column.
 template <class Matrix, class T, class Space>
 void multiply_block(const Matrix& A, const Spmm<T, Space>& product) {
   if constexpr (Matrix::traits.multiplies_blocks) {
@@ -28,8 +28,9 @@ void multiply_block(const Matrix& A, const Spmm<T, Space>& product) {
 
 }  // namespace detail
 
-/// Y = alpha * A * X + beta * Y for a block of vectors, under the rules of `spmv` and with its bits
-/// in each column. X and Y may have any layouts. A tuned A and a row-major X are the fastest.
+/// Y = alpha * A * X + beta * Y for a block of vectors, under the rules of `spmv`, and bitwise
+/// equal to it in each column. X and Y may have any layouts. A tuned A and a row-major X are
+/// the fastest.
 template <class Alpha, MatrixLike Matrix, DenseMatrixLike In, class Beta, DenseMatrixLike Out>
 void spmm(const Alpha& alpha, const Matrix& A, const In& X, const Beta& beta, Out&& Y) {
   using T = detail::ValueOf<Out>;

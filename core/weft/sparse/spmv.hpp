@@ -18,7 +18,8 @@ template <class T, class Space, class Index, class Offset, class Stored>
 struct CsrProductOps {
   using View = CsrView<const Stored, Space, Index, Offset>;
 
-  /// `cuts` are A's from `TunedKernels::cut_rows`, or null. No column before `least` is in x.
+  /// `cuts` is the result of `TunedKernels::cut_rows` for A, or null. `least` is the smallest
+  /// column at which x may be read, which is 1 for a one-based matrix.
   static void spmv(View A, const Spmv<T, Space>& product, const void* cuts = nullptr,
                    Index least = 0);
   static void spmm(View A, const Spmm<T, Space>& product);
@@ -28,7 +29,7 @@ template <class T, CsrLike A>
 using CsrProductOpsFor =
     CsrProductOps<T, SpaceOf<A>, typename A::index_type, typename A::offset_type, ValueOf<A>>;
 
-/// Checks that writing `y` leaves the matrix alone.
+/// Checks that `y` overlaps none of the matrix's arrays.
 template <CsrLike Matrix>
 void check_outside(const char* op, const Matrix& A, const char* name, const Region& y) {
   check_disjoint(op, "A's offsets", region_of(A.offsets()), name, y);

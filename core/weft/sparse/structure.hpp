@@ -32,11 +32,13 @@ CsrFor<Matrix> band(const char* op, const Matrix& A, std::int64_t lowest, std::i
   });
 }
 
+/// What selects rows or columns: a vector of indices, a `Slice` or `all`.
 template <class S>
-concept Choosing = VectorLike<const S> || OneOf<S, Slice, All>;
+concept Selector = VectorLike<const S> || OneOf<S, Slice, All>;
 
-template <Choosing S, class Space>
-Chosen chosen(const char* op, const char* name, const S& some, Space space, std::int64_t extent) {
+template <Selector S, class Space>
+Selection selection_of(const char* op, const char* name, const S& some, Space space,
+                       std::int64_t extent) {
   if constexpr (VectorLike<const S>) {
     return {{0, some.size()}, any_indices(op, name, some, space)};
   } else if constexpr (std::same_as<S, Slice>) {
@@ -52,7 +54,7 @@ Chosen chosen(const char* op, const char* name, const S& some, Space space, std:
 }
 
 template <class Matrix>
-CsrFor<Matrix> part(const char* op, const Matrix& A, Chosen rows, Chosen columns) {
+CsrFor<Matrix> part(const char* op, const Matrix& A, Selection rows, Selection columns) {
   using Ops = PatternOps<SpaceOf<Matrix>>;
   return derive(op, A, [&](const AnyCsrOf<Matrix>& csr) {
     auto taken = gather_values(op, Ops::part(op, csr, rows, columns), csr.values);
@@ -92,8 +94,8 @@ template <MatrixLike Matrix>
   });
 }
 
-/// The entries on and below diagonal `k`. Those above the main one count from 1, so `k = -1` gives
-/// the strict triangle.
+/// The entries on and below diagonal `k`. The main diagonal is 0 and those above it are positive,
+/// so `k = -1` gives the strict triangle.
 template <MatrixLike Matrix>
 [[nodiscard]] detail::CsrFor<Matrix> lower_triangle(const Matrix& A, std::int64_t k = 0) {
   return detail::band("lower_triangle", A, detail::lowest<std::int64_t>, k);
@@ -108,21 +110,22 @@ template <MatrixLike Matrix>
 /// B(i, j) = A(rows[i], columns[j]), with sorted rows. Each of the two is a vector of indices, a
 /// `Slice` or `all`. A row may be taken twice, but not a column. Throws ArgumentError for that and
 /// for an index out of range, and DimensionError for a slice that passes the end.
-template <MatrixLike Matrix, detail::Choosing Rows, detail::Choosing Columns>
+template <MatrixLike Matrix, detail::Selector Rows, detail::Selector Columns>
 [[nodiscard]] detail::CsrFor<Matrix> submatrix(const Matrix& A, const Rows& rows,
                                                const Columns& columns) {
   const char* op = "submatrix";
-  return detail::part(op, A, detail::chosen(op, "rows", rows, A.space(), A.rows()),
-                      detail::chosen(op, "columns", columns, A.space(), A.cols()));
+  return detail::part(op, A, detail::selection_of(op, "rows", rows, A.space(), A.rows()),
+                      detail::selection_of(op, "columns", columns, A.space(), A.cols()));
 }
 
-/// The same where both are permutations, or `all`. Throws DimensionError or ArgumentError if not.
-template <MatrixLike Matrix, detail::Choosing Rows, detail::Choosing Columns>
+/// `submatrix` where `rows` and `columns` are each a permutation or `all`. Throws DimensionError or
+/// ArgumentError if they aren't.
+template <MatrixLike Matrix, detail::Selector Rows, detail::Selector Columns>
 [[nodiscard]] detail::CsrFor<Matrix> permute(const Matrix& A, const Rows& rows,
                                              const Columns& columns) {
   const char* op = "permute";
-  const detail::Chosen p = detail::chosen(op, "rows", rows, A.space(), A.rows());
-  const detail::Chosen q = detail::chosen(op, "columns", columns, A.space(), A.cols());
+  const detail::Selection p = detail::selection_of(op, "rows", rows, A.space(), A.rows());
+  const detail::Selection q = detail::selection_of(op, "columns", columns, A.space(), A.cols());
   if (p.slice.count != A.rows() || q.slice.count != A.cols()) {
     detail::fail<DimensionError>(op, ": A is ", A.rows(), " x ", A.cols(),
                                  ", but the permutations have ", p.slice.count, " and ",

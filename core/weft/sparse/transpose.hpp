@@ -19,7 +19,7 @@ namespace detail {
 
 template <class T, class Space, class Index, class Offset>
 struct TransposeOps {
-  /// `origins`, if given, gets the place in A of each entry of the result.
+  /// `origins`, if given, gets the index in A of each entry of the result.
   static CsrMatrix<T, Space, Index, Offset> transpose(CsrView<const T, Space, Index, Offset> A,
                                                       bool conjugate,
                                                       Vector<Offset, Space>* origins = nullptr);
@@ -82,7 +82,8 @@ inline constexpr bool is_matrix_view<TransposedView<A>> = true;
 template <class A>
 struct CsrType<TransposedView<A>> : CsrType<A> {};
 
-/// How a view holds its matrix: a view by value, and an owner by reference unless it can share.
+/// How a `TransposedView` holds its matrix: a view by value, and an owner by reference.
+/// `TunedMatrix` specialises this to share ownership.
 template <class A>
 struct ViewSource {
   explicit ViewSource(const A& source) : matrix(source) {}
@@ -92,8 +93,9 @@ struct ViewSource {
 }  // namespace detail
 
 /// What `transpose_view(A)` and `adjoint_view(A)` return. It serves wherever a matrix is read. An
-/// owner `A` must outlive it and not be moved, unless it is a `TunedMatrix`. Its products have the
-/// bits of those of `transpose(A)`, which each of them builds afresh unless a tuned A stores it.
+/// owner `A` must outlive it and not be moved, unless it is a `TunedMatrix`. Its products are
+/// bitwise equal to those of `transpose(A)`. Each of them builds that transpose again, unless a
+/// tuned A stores it.
 template <MatrixLike Matrix>
 class TransposedView {
  public:
@@ -150,21 +152,21 @@ class TransposedView {
 
 namespace detail {
 
-/// Anything but an owner that is a temporary, a view of which would dangle.
+/// Any matrix except a temporary owner, since a view of that would dangle.
 template <class A>
-concept Lasting = MatrixLike<std::remove_cvref_t<A>> &&
-                  (std::is_lvalue_reference_v<A> || is_matrix_view<std::remove_cvref_t<A>>);
+concept ViewableMatrix = MatrixLike<std::remove_cvref_t<A>> &&
+                         (std::is_lvalue_reference_v<A> || is_matrix_view<std::remove_cvref_t<A>>);
 
 }  // namespace detail
 
 /// For products with the transpose, without keeping one: `spmv(transpose_view(A), x, y)`.
-template <detail::Lasting Matrix>
+template <detail::ViewableMatrix Matrix>
 [[nodiscard]] TransposedView<std::remove_cvref_t<Matrix>> transpose_view(Matrix&& A) {
   return {detail::Unchecked{}, A, false};
 }
 
 /// The same for the conjugate transpose.
-template <detail::Lasting Matrix>
+template <detail::ViewableMatrix Matrix>
 [[nodiscard]] TransposedView<std::remove_cvref_t<Matrix>> adjoint_view(Matrix&& A) {
   return {detail::Unchecked{}, A, true};
 }

@@ -1,3 +1,4 @@
+// A sparse product fused with a user's reduction over its rows.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +14,7 @@ namespace weft {
 
 namespace detail {
 
-/// A sliced product's `Finisher` for a user's functor.
+/// Adapts a user's functor and reducer to the `Finisher` concept of the sliced product.
 template <class T, Reducer R, class F>
 struct ReduceRows {
   static constexpr bool reduces = true;
@@ -29,8 +30,9 @@ struct ReduceRows {
   }
 };
 
+/// The reduction's term for a row whose sum an unfused product has stored in `sums`.
 template <class T, class Rows>
-struct StoredRows {
+struct TermFromSums {
   Rows rows;
   const T* sums;
   WEFT_HOST_DEVICE auto operator()(std::int64_t row) const { return rows.term(row, sums[row]); }
@@ -54,7 +56,7 @@ void spmv_reduce(const Matrix& A, VectorView<const T, Space> x, const R& reducer
   }
   Vector<T, Space> sums(x.space(), A.rows(), uninitialized);
   spmv(A, x, sums);
-  Backend<Space>::reduce(op, x.space(), A.rows(), reducer, StoredRows<T, Rows>{rows, sums.data()},
+  Backend<Space>::reduce(op, x.space(), A.rows(), reducer, TermFromSums<T, Rows>{rows, sums.data()},
                          rows.finish);
 }
 
@@ -63,9 +65,10 @@ void spmv_reduce(const Matrix& A, VectorView<const T, Space> x, const R& reducer
 
 inline namespace WEFT_DETAIL_COMPILER {
 
-/// Calls `f(i, sum)` once for each row i, with that element of A x, and joins what it returns as
-/// `transform_reduce` would. `f` may write anything but x. Runs on x's space, and waits unless a
-/// `Scalar` is given for the result. Unless A is tuned into slices, it allocates the sums.
+/// Calls `f(i, sum)` once for each row i, where `sum` is element i of A x, and reduces what it
+/// returns as `transform_reduce` would. `f` may write anything but x. Runs on x's space, and waits
+/// unless a `Scalar` is given for the result. Unless A is tuned into slices, it allocates a vector
+/// for A x.
 template <MatrixLike Matrix, VectorLike X, Reducer R, class F>
 typename R::value_type spmv_reduce(const Matrix& A, const X& x, const R& reducer, F f) {
   using V = typename R::value_type;

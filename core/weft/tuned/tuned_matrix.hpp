@@ -24,8 +24,8 @@ struct ViewSource<TunedMatrix<T, Space>> {
 }  // namespace detail
 
 /// A matrix in the layout that multiplies fastest on its space, made by `tune`. It serves wherever
-/// a matrix is read, and its products have the bits of its source's. It is a move-only snapshot:
-/// the source may change or go. Several threads may multiply by it at once.
+/// a matrix is read, and its products are bitwise equal to its source's. It is a move-only
+/// snapshot: the source may be changed or destroyed. Several threads may multiply by it at once.
 template <Value T, ExecutionSpace Space>
 class TunedMatrix {
  public:
@@ -36,7 +36,7 @@ class TunedMatrix {
                                                  .exposes_rows = true,
                                                  .stores_transpose = true};
 
-  /// A 0 x 0 matrix, as one that was moved from is.
+  /// A 0 x 0 matrix, which is also the state after a move.
   TunedMatrix() = default;
   TunedMatrix(detail::Unchecked /*tag*/, const detail::AnyCsr<T, Space>& A,
               const TuneOptions& options, detail::Choice choice)
@@ -50,10 +50,11 @@ class TunedMatrix {
   [[nodiscard]] std::int64_t cols() const noexcept { return state_ ? state_->cols : 0; }
   [[nodiscard]] std::int64_t entries() const noexcept { return state_ ? state_->entries : 0; }
 
-  /// Takes the values of `A`, which has the source's pattern. It keeps the layout and the memory,
-  /// unless the new values can't be compressed as the old were. It returns whether they moved,
-  /// which outdates a captured graph. Runs on this matrix's space, and waits. Throws DimensionError
-  /// or StructureError if the pattern differs, and then changes nothing.
+  /// Takes the values of `A`, which must have the source's pattern. It keeps the layout and the
+  /// memory, unless the new values can't be compressed as the old were. Returns true if it
+  /// reallocated them, after which a CUDA graph of a product must be captured again. Runs on this
+  /// matrix's space, and waits. Throws DimensionError or StructureError if the pattern differs, and
+  /// then changes nothing.
   template <MatrixLike Matrix>
   bool update_values(const Matrix& A) {
     detail::assert_same_type<T, detail::ValueOf<Matrix>>();
@@ -70,7 +71,7 @@ class TunedMatrix {
     return moved;
   }
 
-  /// What was chosen, its size, and what it cost. Waits.
+  /// The chosen layout, its size, and its set-up time. Waits.
   [[nodiscard]] TunedDescription describe() const {
     return state_ ? Ops::describe(*state_) : TunedDescription{};
   }
@@ -78,7 +79,7 @@ class TunedMatrix {
  private:
   using Ops = detail::TunedOps<T, Space>;
 
-  // Its transposed views share its state.
+  // Copies share the state. Only a `TransposedView` makes one, to keep the matrix alive.
   TunedMatrix(const TunedMatrix&) = default;
   TunedMatrix& operator=(const TunedMatrix&) = default;
   friend detail::ViewSource<TunedMatrix>;
@@ -117,8 +118,8 @@ class TunedMatrix {
   std::shared_ptr<detail::Tuned<T, Space>> state_;
 };
 
-/// Studies `A`, and copies it into the layout that moves the fewest bytes and gathers best. That
-/// happens on A's space, allocates, and waits. A view is validated first.
+/// Analyses `A`, and copies it into the layout that moves the fewest bytes and gathers best from x.
+/// Runs on A's space, allocates, and waits. A view is validated first.
 template <MatrixLike Matrix>
 [[nodiscard]] TunedMatrix<typename Matrix::value_type, typename Matrix::space_type> tune(
     const Matrix& A, const TuneOptions& options = {}) {
@@ -129,7 +130,7 @@ template <MatrixLike Matrix>
   });
 }
 
-/// `A`, tuned afresh on `space`, with its transpose if it stores that. Waits.
+/// A copy of `A`, tuned again on `space`. If `A` stores its transpose, so does the copy. Waits.
 template <ExecutionSpace Space, class T, class From>
 [[nodiscard]] TunedMatrix<T, Space> copy_to(Space space, const TunedMatrix<T, From>& A) {
   const TuneOptions options{.transpose = stored_transpose(A, false) != nullptr};

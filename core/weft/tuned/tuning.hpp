@@ -1,4 +1,4 @@
-// What `tune` is told, and what it tells.
+// The options of `tune`, and the description of its result.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,7 @@
 namespace weft {
 
 struct TuneOptions {
-  /// How many products the set-up may be spread over. Work that they wouldn't repay is left out.
+  /// How many products will follow. `tune` skips set-up work that so many wouldn't repay.
   std::int64_t expected_products = std::numeric_limits<std::int64_t>::max();
   /// Also stores the transpose, tuned, and for complex values the adjoint.
   bool transpose = false;
@@ -17,14 +17,14 @@ struct TuneOptions {
 
 struct TunedDescription {
   std::string layout = "csr";  ///< "csr" or "sliced"
-  std::string details;         ///< for people: the compressions that hold, and the launch
+  std::string details;         ///< readable text: the compressions in use, and the launch shape
   std::int64_t bytes = 0;      ///< without the transposes
   double bytes_per_entry = 0;
   std::int64_t transpose_bytes = 0;
   double setup_seconds = 0;
 };
 
-/// All of it, in one line.
+/// The whole description in one line.
 [[nodiscard]] std::string to_string(const TunedDescription& description);
 
 template <class Traits>

@@ -1,4 +1,4 @@
-// The owners of the formats in format_view.hpp.
+// The base class of the matrices that own their arrays, for the formats of view.hpp.
 #pragma once
 
 #include <cstddef>
@@ -13,6 +13,7 @@
 
 namespace weft::detail::formats {
 
+/// Owns any number of arrays, of any element types.
 template <class Space>
 class Arrays {
  public:
@@ -20,7 +21,7 @@ class Arrays {
 
   [[nodiscard]] Space space() const noexcept { return space_; }
 
-  /// Unwritten elements that live as long as this.
+  /// Allocates `count` uninitialised elements, which live as long as this object.
   template <class U>
   U* add(const char* op, std::int64_t count) {
     const auto bytes = static_cast<std::int64_t>(checked_bytes(op, count, sizeof(U)));
@@ -34,11 +35,13 @@ class Arrays {
 
 template <class T, class Space, class Stored>
 struct BuildOps {
-  /// Without `arrays` it only finds the sizes, and refuses no padding.
+  /// Converts `A`, and allocates the result in `arrays`. If that is null, it only computes the
+  /// sizes, and doesn't enforce `max_slots`.
   static Stored from_csr(const char* op, const AnyCsr<T, Space>& A, const ConvertOptions& options,
                          Arrays<Space>* arrays);
-  /// A valid view as an owner keeps it, with any new arrays in `arrays`.
-  static Stored settle(const char* op, const Stored& A, Arrays<Space>& arrays);
+  /// Puts a valid view into the form that an owner keeps, in which COO is sorted and has row
+  /// offsets. Any new arrays go into `arrays`.
+  static Stored as_owned(const char* op, const Stored& A, Arrays<Space>& arrays);
 };
 
 /// A valid matrix whose values can be changed, and whose pattern can't. It is move-only.
@@ -53,7 +56,7 @@ class Owner {
   using View = ViewOfFormat<T, Space>;
   using ConstView = ViewOfFormat<const T, Space>;
 
-  /// A 0 x 0 matrix, as one that was moved from is.
+  /// A 0 x 0 matrix, which is also the state after a move.
   Owner() : arrays_(Space{}) {}
   Owner(Unchecked /*tag*/, const StoredOf<View>& stored, Arrays<Space>&& arrays) noexcept
       : arrays_(std::move(arrays)), stored_(stored) {}
@@ -74,7 +77,7 @@ class Owner {
   [[nodiscard]] std::int64_t slots() const noexcept { return stored_.slots; }
   [[nodiscard]] std::int64_t bytes() const noexcept { return bytes_of(stored_); }
 
-  /// The view has the format's arrays. A temporary has none, as it would dangle.
+  /// The format's arrays are reached through its view. A temporary has no view, as it would dangle.
   [[nodiscard]] View view() & noexcept { return {Unchecked{}, space(), stored_}; }
   [[nodiscard]] ConstView view() const& noexcept { return {Unchecked{}, space(), stored_}; }
   void view() const&& = delete;
@@ -117,7 +120,7 @@ template <ExecutionSpace Space, detail::FormatLike Matrix>
   auto stored = stored_of(A.view());
   if constexpr (std::same_as<detail::ViewOf<const Matrix>, Matrix>) {
     validate(A);
-    stored = detail::formats::BuildOpsFor<Matrix>::settle(op, stored, settled);
+    stored = detail::formats::BuildOpsFor<Matrix>::as_owned(op, stored, settled);
     A.space().fence();
   }
   detail::formats::Arrays arrays(space);

@@ -1,5 +1,6 @@
-// What the formats other than plain CSR share. A format is a pattern: a struct that knows nothing
-// of the values' type, with `rows`, `cols`, `slots` (how many values there are) and `each_array`.
+// What the formats other than plain CSR share. Each format is defined by a pattern struct, which
+// knows nothing of the values' type. It has `rows`, `cols`, `slots` (how many values are stored,
+// padding included) and `each_array`.
 #pragma once
 
 #include <concepts>
@@ -28,11 +29,11 @@ void check_options(const char* op, const ConvertOptions& options);
 
 /// A pattern and its values.
 template <class T, class P>
-struct Filled : P {
+struct WithValues : P {
   using Pattern = P;
   const T* values = nullptr;
 
-  /// `use(name, pointer, count)` for each array. It may change the pointer.
+  /// Calls `use(name, pointer, count)` for each array. `use` may change the pointer.
   template <class Use>
   void each_array(const Use& use) {
     P::each_array(use);
@@ -40,7 +41,7 @@ struct Filled : P {
   }
 };
 
-/// The sum of two matrices of one shape.
+/// A hybrid format: the sum of two matrices of the same shape.
 template <class First, class Second>
 struct Pair {
   First first;
@@ -75,15 +76,15 @@ std::int64_t bytes_of(Stored A) {
   return bytes;
 }
 
-/// The compiled operations of a `Filled` or a `Pair`.
+/// The compiled operations of a `WithValues` or a `Pair`.
 template <class T, class Space, class Stored>
 struct Ops {
   static void validate(const char* op, Space space, const Stored& A);
-  /// For a valid `A`. Padding is left out, and all else keeps its order.
+  /// `A` must be valid. Padding is left out, and the entries keep their order.
   static OwnedCsr<T, Space> to_csr(const char* op, Space space, const Stored& A);
 };
 
-/// `T` is the vectors' type.
+/// The compiled product of a format. `T` is the vectors' value type.
 template <class T, class Space, class Stored>
 struct ProductOps {
   static void spmv(const Stored& A, const Spmv<T, Space>& product);
@@ -100,7 +101,7 @@ struct ValuePointer {
   T* data;
 };
 
-/// The base of `Derived<T, Space, Rest...>`.
+/// The base class of each format's view, `Derived<T, Space, Rest...>`.
 template <template <class...> class Derived, class Stored, class T, class Space, class... Rest>
 class View {
   static_assert(assert_csr_types<std::remove_const_t<T>, Index, Index>());
@@ -169,7 +170,7 @@ class View {
 template <class A>
 using StoredOf = std::remove_cvref_t<decltype(stored_of(std::declval<const A&>().view()))>;
 
-/// An owner or a view of one of those formats.
+/// An owner or a view of a format that is built on `formats::View`.
 template <class A>
 concept FormatLike = requires { typename StoredOf<A>; };
 

@@ -1,3 +1,4 @@
+// CSR views with erased index types, and access to a matrix of any format as CSR.
 #pragma once
 
 #include <cstdint>
@@ -23,7 +24,7 @@ struct AnyPattern {
   }
 };
 
-/// The same with its values.
+/// An `AnyPattern` and its values.
 template <class T, class Space>
 struct AnyCsr : AnyPattern<Space> {
   AnyCsr(const AnyPattern<Space>& pattern, const T* first)
@@ -39,7 +40,7 @@ struct AnyCsr : AnyPattern<Space> {
     return {Unchecked{}, this->space, values, this->entries(), 1};
   }
 
-  /// Calls `use` with the `CsrView` that this is.
+  /// Calls `use` with this matrix as a `CsrView` of its actual index types.
   template <class Use>
   auto visit(const Use& use) const {  // NOLINT(modernize-use-nodiscard): it may be void
     if (this->columns.element_bytes == 8) return use(as<std::int64_t, std::int64_t>());
@@ -67,8 +68,8 @@ using AnyCsrOf = AnyCsr<ValueOf<Matrix>, SpaceOf<Matrix>>;
 template <class T, class Space>
 using CsrUser = FunctionRef<void(const AnyCsr<T, Space>&)>;
 
-/// Calls `use` with a read-only `CsrView` of any matrix. Another format supplies
-/// `lend_csr(A, CsrUser)`, which may convert it.
+/// Calls `use` with a read-only `CsrView` of any matrix. Each format other than CSR supplies
+/// `lend_csr(A, CsrUser)` for this, which may convert `A` into a temporary.
 template <class Matrix, class Use>
 void with_csr(const Matrix& A, const Use& use) {
   using T = ValueOf<Matrix>;
@@ -81,7 +82,7 @@ void with_csr(const Matrix& A, const Use& use) {
   }
 }
 
-/// The same for work on another instance of its space.
+/// Like `with_csr`, but the view's work runs on `space`, which may be another stream than A's.
 template <class Matrix, class Use>
 void with_csr_on(SpaceOf<Matrix> space, const Matrix& A, const Use& use) {
   with_csr(A, [&](auto csr) {

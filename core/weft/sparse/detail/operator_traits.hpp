@@ -13,7 +13,8 @@ struct OperatorTraits {
   bool multiplies_blocks = false;
   /// Has `multiply_into(A, Spmv, Fusion)`. Otherwise the reduction follows the product.
   bool takes_fusion = false;
-  /// Its fused dot product has an order of its own, so a solver must use it on every space.
+  /// Its fused dot product has a summation order of its own. A solver must then use the fused form
+  /// on every space, to get the same bits.
   bool needs_fusion = false;
   /// Has `stored_rows(A)`, for kernels that read its arrays themselves.
   bool exposes_rows = false;

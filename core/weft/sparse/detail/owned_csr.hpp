@@ -1,5 +1,5 @@
-// What operations on matrices build. Their index types are chosen at run time, and their values are
-// mostly gathered, so that one set of kernels serves every type.
+// The intermediate results of operations that build a matrix. Their index types are chosen at run
+// time, and their values are mostly just gathered, so that one set of kernels serves every type.
 #pragma once
 
 #include <cstdint>
@@ -17,11 +17,12 @@
 
 namespace weft::detail {
 
+/// Owns an array of 32-bit or 64-bit indices, whose width is chosen at run time.
 template <class Space>
 class IndexArray {
  public:
   explicit IndexArray(Space space) : narrow_(space), wide_(space) {}
-  /// Unwritten, and wide enough for indices up to `most`.
+  /// Uninitialised, and wide enough for indices up to `most`.
   IndexArray(Space space, std::int64_t size, std::int64_t most) : IndexArray(space) {
     is_wide_ = most > highest<std::int32_t>;
     is_wide_ ? void(wide_ = {space, size, uninitialized})
@@ -61,7 +62,7 @@ class IndexArray {
 
 template <class Space>
 struct OwnedPattern {
-  /// Unwritten, in the narrowest pair of index types that holds it.
+  /// Uninitialised, in the narrowest pair of index types that holds these sizes.
   OwnedPattern(Space space, std::int64_t row_count, std::int64_t col_count, std::int64_t entries)
       : rows(row_count),
         cols(col_count),
@@ -86,7 +87,7 @@ struct OwnedCsr {
   [[nodiscard]] AnyCsr<T, Space> view() const { return {pattern.view(), values.data()}; }
 };
 
-/// A pattern, and for each of its entries a place in some other array of values.
+/// A pattern derived from another matrix. Entry `k` takes that matrix's value number `origins[k]`.
 template <class Space>
 struct Derived {
   OwnedPattern<Space> pattern;
@@ -102,7 +103,8 @@ OwnedCsr<T, Space> gather_values(const char* op, Derived<Space> derived, const T
   return {std::move(derived.pattern), std::move(gathered)};
 }
 
-/// `built` as the `CsrMatrix` that `Result` is. Throws LimitError if its indices are too narrow.
+/// Moves `built` into a `Result`, which is a `CsrMatrix`. Throws LimitError if Result's index types
+/// are too narrow.
 template <class Result, class T, class Space>
 Result adopt(const char* op, OwnedCsr<T, Space> built) {
   using Index = typename Result::index_type;
@@ -114,9 +116,9 @@ Result adopt(const char* op, OwnedCsr<T, Space> built) {
           pattern.columns.template take_as<Index>(), std::move(built.values)};
 }
 
-/// A matrix with a copy of `pattern`, and unwritten values.
+/// A matrix with a copy of `pattern`, and uninitialised values.
 template <class Result, class Space>
-Result matrix_on(const char* op, const OwnedPattern<Space>& pattern) {
+Result matrix_with_pattern(const char* op, const OwnedPattern<Space>& pattern) {
   using Index = typename Result::index_type;
   using Offset = typename Result::offset_type;
   const std::int64_t entries = pattern.columns.size();
@@ -138,7 +140,8 @@ struct CsrType<Matrix> {
   using type = CsrMatrix<ValueOf<Matrix>, SpaceOf<Matrix>, typename Matrix::index_type,
                          typename Matrix::offset_type>;
 };
-/// What an operation on `Matrix` returns: it has that one's index types, or else 32-bit ones.
+/// The `CsrMatrix` that an operation on `Matrix` returns. It has Matrix's index types if there are
+/// any, and otherwise 32-bit ones.
 template <class Matrix>
 using CsrFor = typename CsrType<Matrix>::type;
 
@@ -149,7 +152,8 @@ using CsrForBoth =
               std::common_type_t<typename CsrFor<A>::index_type, typename CsrFor<B>::index_type>,
               std::common_type_t<typename CsrFor<A>::offset_type, typename CsrFor<B>::offset_type>>;
 
-/// `use(AnyCsr)` for a CSR form of any matrix that is valid and has its offsets. Waits.
+/// Returns `use(AnyCsr)` for a matrix in any format. That CSR is valid, and has its offsets even
+/// where `A` is an empty view with null pointers. Waits.
 template <class Matrix, class Use>
 auto on_csr(const Matrix& A, const Use& use) {
   using T = ValueOf<Matrix>;
@@ -174,13 +178,13 @@ auto on_csr(const Matrix& A, const Use& use) {
   return std::move(*result);  // NOLINT(bugprone-unchecked-optional-access): a lender always calls
 }
 
-/// The same for a `use` that returns an `OwnedCsr`.
+/// `on_csr` for a `use` that returns an `OwnedCsr`, which it turns into a `CsrMatrix`.
 template <class Matrix, class Use>
 CsrFor<Matrix> derive(const char* op, const Matrix& A, const Use& use) {
   return adopt<CsrFor<Matrix>>(op, on_csr(A, use));
 }
 
-/// The same from two matrices, on the space of the first.
+/// `derive` for two matrices, on the space of the first.
 template <class MatrixA, class MatrixB, class Use>
 CsrForBoth<MatrixA, MatrixB> derive_from_both(const char* op, const MatrixA& A, const MatrixB& B,
                                               const Use& use) {

@@ -1,5 +1,5 @@
-// The compiled work on CSR patterns that several operations share. Unless it says otherwise, it
-// allocates and waits.
+// The compiled functions on CSR patterns that several operations share. Each allocates and waits,
+// unless it says otherwise. A pattern is canonical if its rows are sorted and have no duplicates.
 #pragma once
 
 #include <cstdint>
@@ -10,11 +10,11 @@
 
 namespace weft::detail {
 
-/// What the indices of triplets say: a CSR pattern, and which triplets make each entry.
+/// Triplets grouped by (row, column): a CSR pattern, and which triplets add up to each entry.
 template <class Space>
 struct Grouping {
   OwnedPattern<Space> pattern;
-  IndexArray<Space> order;   // the triplets by row, then column, then place in the input
+  IndexArray<Space> order;   // the triplets, sorted by row, column and input position
   IndexArray<Space> starts;  // where each entry's triplets begin in `order`
 };
 
@@ -27,7 +27,7 @@ struct GroupOps {
 
 template <class T, class Space>
 struct GroupSumOps {
-  /// Each entry's triplets, added in input order. It neither allocates nor waits.
+  /// Adds up each entry's triplets in input order. It neither allocates nor waits.
   static void sum(const char* op, const Grouping<Space>& groups, VectorView<const T, Space> values,
                   VectorView<T, Space> sums);
 };
@@ -40,8 +40,8 @@ OwnedCsr<T, Space> sum_groups(const char* op, Grouping<Space> groups,
   return {std::move(groups.pattern), std::move(sums)};
 }
 
-/// Rows or columns of a matrix: a list of them, or without one a slice.
-struct Chosen {
+/// A selection of rows or columns: `list` if it isn't empty, and otherwise `slice`.
+struct Selection {
   Slice slice;
   AnyIndices list{};
 
@@ -60,27 +60,28 @@ struct PatternOps {
   /// Whether each row's columns rise, with no duplicates.
   static bool is_canonical(const char* op, const Pattern& A);
   static bool equal(const char* op, const Pattern& A, const Pattern& B);
-  /// A sum of well-mixed words, which tells patterns apart.
+  /// A 64-bit hash of the offsets and columns.
   static std::uint64_t fingerprint(const char* op, const Pattern& A);
-  /// Refuses the matrix `name` with a StructureError unless it has that fingerprint. It neither
-  /// allocates nor waits, so on a device the error is deferred.
+  /// Throws StructureError unless A's fingerprint is `expected`. `name` is A's name in the message.
+  /// It neither allocates nor waits, so on a device the error is deferred.
   static void expect(const char* op, const char* name, const Pattern& A, std::uint64_t expected);
   /// The entries whose column minus row lies from `lowest` to `highest`.
   static Derived<Space> band(const char* op, const Pattern& A, std::int64_t lowest,
                              std::int64_t highest);
-  /// The rows keep the order of A's.
-  static Derived<Space> part(const char* op, const Pattern& A, Chosen rows, Chosen columns);
+  /// The submatrix of those rows and columns. Within a row, the entries keep their order in A.
+  static Derived<Space> part(const char* op, const Pattern& A, Selection rows, Selection columns);
   static Derived<Space> sort_rows(const char* op, const Pattern& A);
-  /// Rows that hold A's entries and then B's, or if `merge`, those of two canonical patterns in
-  /// order. B's origins come after all of A's.
+  /// Concatenates each row of A with that of B. With `merge`, both must be canonical, and the rows
+  /// are merged by column instead. The origins count A's entries first, and then B's.
   static Derived<Space> join(const char* op, const Pattern& A, const Pattern& B, bool merge);
-  /// Throws ArgumentError unless the indices are distinct, and below `bound`. Returns the place in
-  /// the list of each number below that, or -1.
+  /// The inverse of `list`: the position in it of each number below `bound`, or -1. Throws
+  /// ArgumentError unless the indices are distinct, and below `bound`.
   static Vector<std::int64_t, Space> invert(const char* op, const char* name, Space space,
                                             AnyIndices list, std::int64_t bound);
 };
 
-/// Checks what can be checked without waiting of a matrix that must have a pattern studied earlier.
+/// Checks that `A` has the shape and the entry count of a pattern that a plan analysed.
+/// Doesn't wait.
 template <class Matrix, class Space>
 void check_pattern_size(const char* op, const char* name, const Matrix& A,
                         const AnyPattern<Space>& studied) {
@@ -91,7 +92,7 @@ void check_pattern_size(const char* op, const char* name, const Matrix& A,
   }
 }
 
-/// Checks the rest, in order with the work on `space`.
+/// Checks that A's offsets and columns have that fingerprint. The check is queued on `space`.
 template <class Matrix, class Space>
 void check_pattern(const char* op, const char* name, Space space, const Matrix& A,
                    std::uint64_t fingerprint) {
@@ -114,7 +115,7 @@ OwnedCsr<T, Space> canonical_copy(const char* op, const AnyCsr<T, Space>& A) {
                     A.all_values());
 }
 
-/// `use(A)`, or of its canonical copy if it needs one.
+/// Returns `use(A)` if `A` is canonical, and otherwise `use` of a canonical copy.
 template <class T, class Space, class Use>
 auto on_canonical(const char* op, const AnyCsr<T, Space>& A, const Use& use) {
   return PatternOps<Space>::is_canonical(op, A) ? use(A) : use(canonical_copy(op, A).view());

@@ -21,7 +21,7 @@ struct Spmv {
   VectorView<T, Space> y;
 };
 
-/// A reduction of an `Spmv`'s y, which a format may take in the same pass.
+/// A dot product or norm of an `Spmv`'s y, which a format may fuse into the product.
 template <class T, class Space>
 struct Fusion {
   enum class Kind : std::uint8_t { none, dot, norm };

@@ -1,4 +1,4 @@
-// The sliced products that this compiler can instantiate.
+// Includes the `TunedKernels` of each back end that this compiler can instantiate.
 #pragma once
 
 #include <weft/config.hpp>

@@ -1,16 +1,19 @@
-// The layout that `tune` builds. It stores no padding, and as few column indices as it can.
+// The sliced layout that `tune` builds: SELL-C-sigma with C = 32 and sigma = 256, but with no
+// padding and with compressed column indices.
 //
-// Rows are cut into windows of 256, and a window into slices of 32 lanes, a row to a lane, the
-// longest first. A slice is stored step by step: entry 0 of each lane, then entry 1 of each lane
-// that has one, and so on. Walking a lane thus adds its row up left to right, as CSR does.
+// Rows are cut into windows of 256, and sorted within each by length, the longest first. A window
+// has eight slices of 32 lanes, and each lane holds one row. A slice is stored step by step: entry
+// 0 of each lane, then entry 1 of each lane that has one, and so on. Walking a lane thus adds its
+// row up left to right, as CSR does.
 //
-// A lane whose columns are those of the lane before it, or those plus one, continues that lane's
-// run, and only a run's head stores columns. That covers the diagonals of a stencil and the several
-// unknowns of a node alike. If all the runs of a slice repeat their values too, only the heads
-// store those. A column is stored as its distance from the slice's least: in 16 bits where it fits.
+// A run is a sequence of lanes, each of which has the columns of the lane before it, or those plus
+// one. Only a run's first lane, its head, stores columns. That covers both the diagonals of a
+// stencil and the several unknowns of a mesh node. If all the runs of a slice repeat their values
+// too, only the heads store values. A column is stored as a code: its distance from the slice's
+// smallest column, in 16 bits where that fits.
 //
-// A row that is too long for a lane leaves its seat vacant. Each leaf of it (see order.hpp) is a
-// slice of its own, whose lanes are the leaf's.
+// A long row, one of more than `short_length` entries, leaves its lane vacant. It is cut into the
+// leaves of the summation order (primitives/order.hpp), and each leaf is a slice of its own.
 #pragma once
 
 #include <bit>
@@ -22,19 +25,20 @@
 
 namespace weft::detail::sliced {
 
-// A window is a leaf of a reduction over the rows, so that a product can finish one.
+// A window is as long as a leaf of a reduction over the rows. A product can then reduce each
+// window's results as soon as it has them, and keep the summation order.
 inline constexpr int window_rows = leaf_size;
 inline constexpr int window_slices = window_rows / lanes;
 
-// Lanes that have run out of entries go on reading, which costs a GPU less than to stop them. The
-// arrays have this many items to spare for that.
+// On a GPU, lanes that have run out of entries go on reading, which costs less than stopping them.
+// The arrays of codes and values end with this many spare elements for those reads.
 inline constexpr int overrun = lanes;
 
 using WideCode [[gnu::may_alias]] = std::uint32_t;
 using LaneMask = std::uint32_t;
 inline constexpr LaneMask all_lanes = ~LaneMask{0};
 
-WEFT_HOST_DEVICE inline int count_of(LaneMask mask) {
+WEFT_HOST_DEVICE inline int count_lanes(LaneMask mask) {
 #ifdef __CUDA_ARCH__
   return __popc(mask);
 #else
@@ -42,52 +46,54 @@ WEFT_HOST_DEVICE inline int count_of(LaneMask mask) {
 #endif
 }
 
-/// The first `count` lanes, for 1 to 32.
+/// The mask of the first `count` lanes, where `count` is from 1 to 32.
 WEFT_HOST_DEVICE constexpr LaneMask first_lanes(int count) { return all_lanes >> (lanes - count); }
 
+/// Where a slice is stored, and how it is compressed.
 struct alignas(16) Header {
-  std::int64_t values;  // where the slice's values begin
-  std::int64_t codes;   // and its columns, counted in 16 bits
-  std::int32_t base;
-  LaneMask heads;
-  LaneMask shifts;  // the lanes whose columns are one past those of the lane before
-  std::uint8_t steps;
+  std::int64_t values;      // offset of the slice's first value
+  std::int64_t codes;       // offset of its first code, in units of 16 bits
+  std::int32_t base;        // the column that code 0 stands for in lane 0
+  LaneMask heads;           // the lanes that store codes
+  LaneMask shifts;          // the lanes whose columns are one past those of the lane before
+  std::uint8_t steps;       // the length of the longest lane
   std::uint8_t last_lanes;  // how many lanes take the last step
   bool wide;                // its codes have 32 bits
-  bool shares_values;
+  bool shares_values;       // only the heads store values
 
   [[nodiscard]] WEFT_HOST_DEVICE LaneMask value_heads() const {
     return shares_values ? heads : all_lanes;
   }
   /// What `lane` adds to a code to get its column.
   [[nodiscard]] WEFT_HOST_DEVICE std::uint32_t origin(int lane) const {
-    return static_cast<std::uint32_t>(base + count_of(shifts & first_lanes(lane + 1)));
+    return static_cast<std::uint32_t>(base + count_lanes(shifts & first_lanes(lane + 1)));
   }
-  /// For a leaf, whose lanes differ by one step at most.
+  /// The length of `lane` if the slice is a leaf, whose lanes differ by one step at most.
   [[nodiscard]] WEFT_HOST_DEVICE int leaf_length(int lane) const {
     return steps - (lane < last_lanes ? 0 : 1);
   }
 };
 
-/// Where `lane` finds its item in a step, if the lanes `heads` each store one.
+/// The index, within one step, of the code or value that `lane` reads, if only `heads` store one.
 WEFT_HOST_DEVICE inline int rank_among(LaneMask heads, int lane) {
-  return count_of(heads & first_lanes(lane + 1)) - 1;
+  return count_lanes(heads & first_lanes(lane + 1)) - 1;
 }
 
-/// A lane of a window.
-struct alignas(2) Seat {
-  /// The length of a seat whose row is long, or past the last.
+/// The row that a lane holds after its window is sorted: SELL-C-sigma's permutation and row length.
+struct alignas(2) LaneRow {
+  /// The `length()` of a lane whose row is long, or lies past the last row of the matrix.
   static constexpr int vacant = -1;
 
   std::int8_t last_step;
-  std::uint8_t place;  // of its row in the window
+  std::uint8_t place;  // the row's index within its window
 
   [[nodiscard]] WEFT_HOST_DEVICE int length() const { return last_step + 1; }
 };
 
+/// Up to `leaf_size` consecutive entries of a long row.
 struct Leaf {
-  std::int64_t first_entry;  // in the source
-  std::int64_t slot;         // of its sum, among those of all the long rows in their order
+  std::int64_t first_entry;  // index into the CSR arrays
+  std::int64_t slot;         // index of its sum in the array of leaf sums, which is in row order
 };
 
 /// The layout without its values.
@@ -97,12 +103,12 @@ struct Pattern {
   std::int64_t leaf_count;
   std::int64_t long_count;
   const Header* headers;  // the windows' slices, and then the leaves
-  const Seat* seats;
+  const LaneRow* seats;   // one for each lane of each window
   const std::uint16_t* codes;
-  const Leaf* leaves;  // by column, so that neighbours gather from the same part of x
-  const std::int64_t* long_rows;
-  const std::int64_t* first_slots;   // for each long row, and one past the last
-  const std::int64_t* longs_before;  // for each window, and one past the last
+  const Leaf* leaves;  // sorted by column, so that neighbours gather from the same part of x
+  const std::int64_t* long_rows;         // their row indices, ascending
+  const std::int64_t* first_slots;       // offsets of the long rows into the leaf sums
+  const std::int64_t* long_rows_before;  // offsets of the windows into `long_rows`
 
   [[nodiscard]] WEFT_HOST_DEVICE std::int64_t row_slices() const { return windows * window_slices; }
   [[nodiscard]] WEFT_HOST_DEVICE std::int64_t slices() const { return row_slices() + leaf_count; }
@@ -115,7 +121,7 @@ struct Pattern {
   [[nodiscard]] WEFT_HOST_DEVICE std::int64_t long_row_of(std::int64_t slot) const {
     return partition_point(long_count, [&](std::int64_t i) { return first_slots[i + 1] > slot; });
   }
-  /// The column that `lane` makes of its slice's `i`th code.
+  /// Decodes the slice's `i`th code into a column of `lane`.
   [[nodiscard]] WEFT_HOST_DEVICE std::uint32_t column(const Header& header, int lane, int i) const {
     const std::uint16_t* first = codes + header.codes;
     return header.origin(lane) +
@@ -123,14 +129,15 @@ struct Pattern {
   }
 };
 
-/// How a GPU runs the product. No choice here changes a bit.
+/// The launch configuration of the product on a GPU. It never affects the result's bits.
 struct Launch {
   int threads = 128;
-  int windows = 2;           // to a block
-  bool evict_first = false;  // whether the matrix is marked as read once
+  int windows = 2;           // per block
+  bool evict_first = false;  // whether the matrix is read with streaming loads
 };
 
-/// `Stored` may be narrower than the type that the product is computed in.
+/// A view of a sliced matrix. `Stored` may be narrower than the type that the product is
+/// computed in.
 template <class Stored>
 struct Matrix {
   Pattern pattern;
@@ -138,8 +145,8 @@ struct Matrix {
   Launch launch{};
 };
 
-/// Calls `visit(step, code, value)` for each step of `lane`, with its places among the slice's
-/// codes and values.
+/// Calls `visit(step, code, value)` for each entry of `lane`. `code` and `value` are the entry's
+/// indices among the slice's codes and values.
 WEFT_DETAIL_CALLS_FUNCTOR
 template <class Visit>
 WEFT_HOST_DEVICE void walk_lane(const Pattern& pattern, const Header& header, std::int64_t slice,
@@ -150,8 +157,8 @@ WEFT_HOST_DEVICE void walk_lane(const Pattern& pattern, const Header& header, st
   for (int step = 0, active = lanes; step < length; --active) {
     const int end = pattern.length(slice, active - 1);
     if (end == step) continue;
-    const int codes = count_of(header.heads & first_lanes(active));
-    const int values = count_of(header.value_heads() & first_lanes(active));
+    const int codes = count_lanes(header.heads & first_lanes(active));
+    const int values = count_lanes(header.value_heads() & first_lanes(active));
     for (; step < end; ++step, code += codes, value += values) visit(step, code, value);
   }
 }

@@ -1,4 +1,4 @@
-// The compiled side of `TunedMatrix`.
+// Declares the operations of `TunedMatrix` that the library compiles.
 #pragma once
 
 #include <concepts>
@@ -17,18 +17,18 @@ class TunedMatrix;
 
 namespace detail {
 
-/// Tests ask for slices. The layout is still CSR where slices can't hold the matrix.
+/// Tests pass `sliced` to force that layout. A matrix that slices can't hold still stays in CSR.
 enum class Choice : std::uint8_t { best, sliced };
 
-/// A matrix of `T` in slices, or nothing.
+/// A `sliced::Matrix` whose stored type, `T` or `Single<T>`, is known at run time. It may be empty.
 template <class T>
 struct Slices {
   sliced::Pattern pattern{};
   const void* values = nullptr;
-  bool single = false;  // they are stored in single precision, which holds them exactly
+  bool single = false;  // the values are stored in single precision, which holds them exactly
   sliced::Launch launch{};
 
-  /// Calls `use` with the `sliced::Matrix` that this is, if it is one.
+  /// Calls `use` with the typed `sliced::Matrix` and returns true, or returns false if empty.
   template <class Use>
   bool visit(const Use& use) const {  // NOLINT(modernize-use-nodiscard): a caller may know
     if (values == nullptr) return false;
@@ -43,8 +43,8 @@ struct Slices {
   }
 };
 
-/// A matrix's arrays, for a kernel that multiplies by itself: CSR, slices, or with no entries
-/// neither.
+/// A matrix's raw arrays, for a kernel that does the product itself, such as a persistent solver.
+/// Either the CSR arrays or `slices` are set. Where `entries` is 0, neither can be used.
 template <class T>
 struct Rows {
   std::int64_t entries = 0;
@@ -54,7 +54,7 @@ struct Rows {
   Slices<T> slices{};
 };
 
-/// Those of any matrix, for vectors of `T`.
+/// The `Rows` of any matrix, or empty ones if it has no such arrays with values of type `T`.
 template <class T, class Matrix>
 Rows<T> rows_of([[maybe_unused]] const Matrix& A) {
   if constexpr (std::same_as<T, ValueOf<Matrix>> && Matrix::traits.exposes_rows) {
@@ -81,7 +81,7 @@ struct TunedOps {
   static std::unique_ptr<Tuned<T, Space>> tune(const AnyCsr<T, Space>& A,
                                                const TuneOptions& options, Choice choice);
   static bool update_values(Tuned<T, Space>& tuned, const AnyCsr<T, Space>& A);
-  /// The stored transpose, or null. `store_transpose` builds it from `A`, unless it is there.
+  /// The stored transpose, or null. `store_transpose` builds it from `A` if it is missing.
   static const TunedMatrix<T, Space>* transpose(const Tuned<T, Space>& tuned, bool conjugate);
   static void store_transpose(Tuned<T, Space>& tuned, bool conjugate, const AnyCsr<T, Space>& A);
   static Rows<T> rows(const Tuned<T, Space>& tuned);

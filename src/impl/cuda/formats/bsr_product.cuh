@@ -1,5 +1,5 @@
-// A team of lanes takes a row of BSR's blocks. A lane keeps one slot of a block, so that the team
-// reads the values as they lie.
+// SpMV for BSR. A team of threads in a warp takes one block row. Each thread keeps to one position
+// within the blocks, so that the team's loads of the values are coalesced.
 #pragma once
 
 #include <cstdint>
@@ -18,17 +18,17 @@ struct BlockTeams {
   static constexpr int area = Size * Size;
   static constexpr int team = block_groups<Size> * area;
   static constexpr int teams = lanes / team;
-  // A warp's start and its end cost as much as a row, and are shared among this many.
+  // Block rows per team. A warp's prologue and epilogue cost as much as a row, so these share them.
   static constexpr int rounds = 4;
   static constexpr int rows = teams * rounds;
   static constexpr int warps = 4;
 };
 
-/// The sum of one slot, in column `c`, over every `block_groups`th block from `first` up to `end`.
-/// Its loads are clamped, since predicates on them make ptxas wait for one before it issues the
-/// next.
+/// Sums one position of the blocks, in their column `c`, over every `block_groups`th block from
+/// `first` up to `end`. The loads' indices are clamped, since with predicates ptxas waits for each
+/// load before it issues the next.
 template <int Size, class T, class Stored>
-__device__ T sum_slot(const Filled<Stored, Bsr>& A, const Stored* values, unsigned first,
+__device__ T sum_slot(const WithValues<Stored, Bsr>& A, const Stored* values, unsigned first,
                       unsigned end, const T* x, unsigned c) {
   constexpr unsigned groups = block_groups<Size>;
   constexpr int batch = sizeof(T) <= 8 ? 8 : 4;
@@ -58,11 +58,11 @@ __device__ T sum_slot(const Filled<Stored, Bsr>& A, const Stored* values, unsign
 
 template <int Size, class T, class Stored>
 __global__ void __launch_bounds__(BlockTeams<Size>::warps* lanes, 8)
-    bsr_kernel(Filled<Stored, Bsr> A, std::int64_t block_rows, const T* x,
+    bsr_kernel(WithValues<Stored, Bsr> A, std::int64_t block_rows, const T* x,
                UpdateRow<T, Cuda> store) {
   using namespace gpu;
   using Shape = BlockTeams<Size>;
-  constexpr int parts = block_groups<Size> * Size;  // of a row's sum
+  constexpr int parts = block_groups<Size> * Size;  // partial sums per row
   __shared__ Packed<T> sums[Shape::warps][Shape::rows * Size][parts | 1];
   const std::int64_t first = (std::int64_t{blockIdx.x} * Shape::warps + warp_rank()) * Shape::rows;
   const Index own_offset = A.offsets[min(first + min(lane_rank(), Shape::rows), block_rows)];
@@ -91,7 +91,7 @@ __global__ void __launch_bounds__(BlockTeams<Size>::warps* lanes, 8)
 }
 
 template <int Size, class T, class Stored>
-void multiply_bsr(const Filled<Stored, Bsr>& A, const Spmv<T, Cuda>& product) {
+void multiply_bsr(const WithValues<Stored, Bsr>& A, const Spmv<T, Cuda>& product) {
   using Shape = BlockTeams<Size>;
   const gpu::Operation op("spmv", product.y.space());
   const auto x = product.x;

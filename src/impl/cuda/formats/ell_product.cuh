@@ -1,4 +1,4 @@
-// A thread takes a row's lane, in batches whose loads overlap.
+// SpMV for ELL, SELL and DIA. A thread sums one row, in batches whose loads overlap.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +12,7 @@ inline constexpr int ell_threads = 256;
 
 template <class T, class Stored, class P>
 __global__ void __launch_bounds__(ell_threads, 4)
-    ell_kernel(Filled<Stored, P> A, UpdateRow<T, Cuda> store) {
+    ell_kernel(WithValues<Stored, P> A, UpdateRow<T, Cuda> store) {
   constexpr int batch = sizeof(T) <= 8 ? 8 : 4;
   const std::int64_t row = std::int64_t{blockIdx.x} * ell_threads + threadIdx.x;
   if (row >= A.rows) return;
@@ -44,7 +44,7 @@ __global__ void __launch_bounds__(ell_threads, 4)
 }
 
 template <class T, class Stored, class P>
-void multiply_ell(const Filled<Stored, P>& A, const Spmv<T, Cuda>& product) {
+void multiply_ell(const WithValues<Stored, P>& A, const Spmv<T, Cuda>& product) {
   gpu::launch({"spmv", product.y.space()}, ell_kernel<T, Stored, P>,
               gpu::grid_for(div_up(A.rows, ell_threads), ell_threads), A, {product});
 }

@@ -1,5 +1,6 @@
-// Rows that lie anywhere, in the order of order.hpp. A lane has a row. The warp reads a piece of
-// each short one into shared memory, where its lane adds it, and then joins the long ones together.
+// SpMV for gapped CSR and for lists of rows, in the summation order of primitives/order.hpp. Each
+// thread owns one row. The warp loads a piece of each short row into shared memory, where its owner
+// adds it up. Then the whole warp sums each long row in turn.
 #pragma once
 
 #include <cstdint>
@@ -10,45 +11,47 @@
 
 namespace weft::detail::formats {
 
-inline constexpr int range_warps = 4;
-// Of a row at a time: two sectors of doubles, and as many loads in flight.
-inline constexpr int range_piece = 8;
+inline constexpr int gapped_csr_warps = 4;
+// Entries loaded from a row at a time. Eight doubles fill two sectors, and each thread then has
+// eight loads in flight.
+inline constexpr int row_piece = 8;
 
 template <class T, class Term>
-__device__ T sum_short_ranges(std::int64_t begin, int length, const Term& term) {
+__device__ T sum_short_rows(std::int64_t begin, int length, const Term& term) {
   using namespace gpu;
-  constexpr int abreast = lanes / range_piece;
-  __shared__ Packed<T> pieces[range_warps][lanes][range_piece + 1];
+  constexpr int rows_per_load = lanes / row_piece;
+  __shared__ Packed<T> pieces[gapped_csr_warps][lanes][row_piece + 1];
   auto* own = pieces[warp_rank()];
-  const int place = lane_rank() % range_piece;
+  const int place = lane_rank() % row_piece;
   T sum{};
-  for (;; begin += range_piece, length -= range_piece) {
+  for (;; begin += row_piece, length -= row_piece) {
     const unsigned busy = __ballot_sync(whole_warp, length > 0);
     if (busy == 0) return sum;
     // A lane with nothing to read takes an entry that exists, and so needs no branch.
     const std::int64_t spare = from_lane(begin, __ffs(static_cast<int>(busy)) - 1);
-    T terms[range_piece];
+    T terms[row_piece];
 #pragma unroll
-    for (int j = 0; j < range_piece; ++j) {
-      const int owner = j * abreast + lane_rank() / range_piece;
+    for (int j = 0; j < row_piece; ++j) {
+      const int owner = j * rows_per_load + lane_rank() / row_piece;
       const std::int64_t k = from_lane(begin, owner) + place;
       terms[j] = term(place < from_lane(length, owner) ? k : spare);
     }
 #pragma unroll
-    for (int j = 0; j < range_piece; ++j)
-      own[j * abreast + lane_rank() / range_piece][place] = Packed<T>::of(terms[j]);
+    for (int j = 0; j < row_piece; ++j)
+      own[j * rows_per_load + lane_rank() / row_piece][place] = Packed<T>::of(terms[j]);
     __syncwarp();
 #pragma unroll
-    for (int j = 0; j < range_piece; ++j) {
+    for (int j = 0; j < row_piece; ++j) {
       if (j < length) sum = add(sum, own[lane_rank()][j].get());
     }
     __syncwarp();
   }
 }
 
-/// In every lane. The leaves are counted in binary, and lane `l` keeps the subtree of bit `l`.
+/// Sums a long row with the whole warp, and returns the total in every lane. The leaves are added
+/// pairwise, as a binary counter carries: lane `l` keeps the pending subtree of 2^l leaves.
 template <class T, class Term>
-__device__ T sum_long_range(Range range, const Term& term) {
+__device__ T sum_long_row(Range range, const Term& term) {
   using namespace gpu;
   const auto leaves = static_cast<unsigned>(div_up(range.end - range.begin, leaf_size));
   T kept{}, sum{};
@@ -65,8 +68,8 @@ __device__ T sum_long_range(Range range, const Term& term) {
 }
 
 template <class T, class Stored, class Column, class Offset>
-__global__ void __launch_bounds__(range_warps* lanes, 6)
-    gapped_csr_kernel(Filled<Stored, GappedCsr<Column, Offset>> A, AnyIndices rows,
+__global__ void __launch_bounds__(gapped_csr_warps* lanes, 6)
+    gapped_csr_kernel(WithValues<Stored, GappedCsr<Column, Offset>> A, AnyIndices rows,
                       std::int64_t count, UpdateRow<T, Cuda> store, ErrorSink errors) {
   using namespace gpu;
   const std::int64_t i = std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
@@ -77,20 +80,20 @@ __global__ void __launch_bounds__(range_warps* lanes, 6)
   const bool is_long = range.end - range.begin > short_length;
   const GappedCsrTerm<T, Cuda, Stored, Column, Offset> term{A, store.product.x};
 
-  T sum = sum_short_ranges<T>(range.begin, is_long ? 0 : static_cast<int>(range.end - range.begin),
-                              term);
+  T sum =
+      sum_short_rows<T>(range.begin, is_long ? 0 : static_cast<int>(range.end - range.begin), term);
   for (unsigned left = __ballot_sync(whole_warp, is_long); left != 0; left &= left - 1) {
     const int owner = __ffs(static_cast<int>(left)) - 1;
-    const T total = sum_long_range<T>(from_lane(range, owner), term);
+    const T total = sum_long_row<T>(from_lane(range, owner), term);
     if (lane_rank() == owner) sum = total;
   }
   if (exists) store(row, sum);
 }
 
 template <class T, class Stored, class Column, class Offset>
-void multiply_gapped_csr(const Filled<Stored, GappedCsr<Column, Offset>>& A, AnyIndices rows,
+void multiply_gapped_csr(const WithValues<Stored, GappedCsr<Column, Offset>>& A, AnyIndices rows,
                          std::int64_t count, const Spmv<T, Cuda>& product, ErrorSink errors) {
-  constexpr int threads = range_warps * lanes;
+  constexpr int threads = gapped_csr_warps * lanes;
   gpu::launch({"spmv", product.y.space()}, gapped_csr_kernel<T, Stored, Column, Offset>,
               gpu::grid_for(div_up(count, threads), threads), A, rows, count, {product}, errors);
 }

@@ -1,6 +1,9 @@
-// How the products with a block of vectors share it out. A thread sums a part of 16 bytes of a row
-// of Y. Where X is row-major, a team of neighbouring threads takes a row's parts, and so gathers a
-// row of X in one piece.
+// How the SpMM kernels divide their work among threads.
+//
+// A part is 16 bytes of adjacent columns, and a thread sums one part of one row of Y. Where X is
+// row-major, a team of neighbouring threads takes several parts of the same row, so that it gathers
+// a row of X in one coalesced load. A warp then covers only a strip of a group of 32 lanes (rows,
+// or lanes of a leaf). A row with more parts than a team has threads takes several passes.
 #pragma once
 
 #include <bit>
@@ -25,7 +28,7 @@ using PartSums = SmallArray<T, part_width<T>>;
 template <class T>
 using Part = Columns<T, part_width<T>, Cuda>;
 
-/// A part of X that one aligned load reads.
+/// Reads a part of a row of X with one aligned 16-byte load.
 template <class T>
 struct AlignedPart {
   const int4* data;
@@ -43,7 +46,7 @@ struct AlignedPart {
   }
 };
 
-/// Any other.
+/// Reads a part of a row of X element by element, for any strides and alignment.
 template <class T>
 struct StridedPart {
   const T* columns[part_width<T>];
@@ -63,7 +66,8 @@ struct StridedPart {
   }
 };
 
-/// How the `parts` of a row are shared: `1 << team_bits` threads to a lane, and `passes` warps.
+/// Maps threads to the `parts` of a row. A team has `1 << team_bits` threads, and each of the
+/// `passes` is done by another warp.
 struct Teams {
   int parts;
   int team_bits;
@@ -89,20 +93,21 @@ struct Teams {
     return {group, static_cast<int>(task - group * passes), warp_rank() & (strips() - 1)};
   }
 
-  /// A thread's columns. One that is left over repeats the last part, and must store nothing.
+  /// This thread's columns. A surplus thread repeats the last part, and must store nothing.
   template <class T>
   [[nodiscard]] __device__ Part<T> columns_in(int pass, const Spmm<T, Cuda>& product) const {
     return {product, std::int64_t{min(part_in(pass), parts - 1)} * part_width<T>};
   }
 
-  /// The blocks for `groups` of 32 lanes.
+  /// How many blocks cover `groups` groups of 32 lanes.
   [[nodiscard]] WEFT_HOST_DEVICE std::int64_t blocks_for(std::int64_t groups) const {
     return div_up((groups << team_bits) * passes, block_product_warps);
   }
 };
 
-/// By the whole block. Each warp has summed the strip of a leaf that its rank gives it, and gets in
-/// lane 0 the whole leaf's sums for the part of that rank.
+/// Adds up the 32 lanes of a leaf, which are spread over `strips()` warps. The whole block must
+/// call it. The warp that summed strip `s` gets, in its first thread, the leaf's total for part `s`
+/// of the pass.
 template <class V>
 __device__ V join_strips(const Teams& teams, const V& own) {
   __shared__ Packed<V> lane_sums[block_product_warps][lanes + 1];
@@ -112,8 +117,8 @@ __device__ V join_strips(const Teams& teams, const V& own) {
   return join_lanes(lane_sums[warp_rank()][lane_rank()].get(), lanes, Sum<V>{});
 }
 
-/// Calls `multiply(std::type_identity<X>, piece, teams)` for pieces of the block, where `X` reads a
-/// part.
+/// Cuts the product into pieces of a few columns, and calls `multiply(std::type_identity<X>, piece,
+/// teams)` for each. `X` is `AlignedPart` or `StridedPart`.
 template <class T, class Multiply>
 void for_each_piece(const Spmm<T, Cuda>& product, const Multiply& multiply) {
   constexpr int width = part_width<T>;

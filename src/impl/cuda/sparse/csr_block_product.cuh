@@ -1,5 +1,6 @@
-// The product of a CSR matrix and a block of vectors. In a first kernel a team sums each short row,
-// and lists the leaves of a long one. A second sums those, and the last leaf of a row joins them.
+// SpMM for a CSR matrix. In the first kernel, a team of threads sums each short row, and lists the
+// leaves of each long one. The second kernel sums those leaves, and the warp that finishes a row's
+// last leaf adds them up.
 #pragma once
 
 #include <cstdint>
@@ -15,10 +16,11 @@ namespace gpu {
 
 struct ListedLeaf {
   std::int64_t row;
-  std::int64_t first_slot;  // of that row's leaves in the list
+  std::int64_t first_slot;  // where that row's leaves begin in the list
 };
 
-/// In scratch memory. No matrix of this size has more than `room` leaves.
+/// The work list of the long rows' leaves, in scratch memory. `room` bounds the number of leaves of
+/// any matrix with this many entries.
 template <class T>
 struct LeafList {
   std::int64_t room;

@@ -1,3 +1,4 @@
+// The sparse module's kernels on CUDA. SpMV is the generic segmented reduction.
 #pragma once
 
 #include <weft/impl/cuda/primitives/backend.cuh>

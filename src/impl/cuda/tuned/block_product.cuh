@@ -1,5 +1,5 @@
-// The product of a sliced matrix and a block of vectors. A team takes a lane, and so a warp walks
-// only a strip of its slice.
+// SpMM for a sliced matrix. A team of threads shares each lane (see sparse/block_parts.cuh), so one
+// warp covers only a strip of its slice's 32 lanes.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +13,8 @@
 
 namespace weft::detail::gpu {
 
-/// The warps that share a slice are neighbours, so that all but the first find it in a cache.
+/// Multiplies the short rows. The warps that share a slice are neighbours, so that all but the
+/// first find it in a cache.
 template <class X, class T, class Stored>
 __global__ void __launch_bounds__(block_product_threads, 4)
     block_rows_kernel(sliced::Matrix<Stored> A, Spmm<T, Cuda> product, Teams teams) {
@@ -22,14 +23,16 @@ __global__ void __launch_bounds__(block_product_threads, 4)
   const int lane = teams.lane_in(strip);
   const Part<T> part = teams.columns_in(pass, product);
   const Header header = A.pattern.headers[slice];
-  const Seat seat = A.pattern.seats[slice * lanes + lane];
+  const LaneRow lane_row = A.pattern.seats[slice * lanes + lane];
   const int voted = A.pattern.seats[slice * lanes + lane_rank()].length();
-  const auto sums = sum_lane<T, false, false>(A, header, {lane, seat.length(), voted},
-                                              __shfl_sync(whole_warp, seat.length(), 0), X(part));
-  if (seat.length() != Seat::vacant && teams.part_in(pass) < teams.parts)
-    part(slice / window_slices * window_rows + seat.place, sums);
+  const auto sums =
+      sum_lane<T, false, false>(A, header, {lane, lane_row.length(), voted},
+                                __shfl_sync(whole_warp, lane_row.length(), 0), X(part));
+  if (lane_row.length() != LaneRow::vacant && teams.part_in(pass) < teams.parts)
+    part(slice / window_slices * window_rows + lane_row.place, sums);
 }
 
+/// Sums each leaf of the long rows into `leaf_sums`, for `join_leaves` to add up.
 template <class X, class T, class Stored>
 __global__ void __launch_bounds__(block_product_threads, 4)
     block_leaves_kernel(sliced::Matrix<Stored> A, Spmm<T, Cuda> product, Teams teams,

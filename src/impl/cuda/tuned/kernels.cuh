@@ -1,3 +1,4 @@
+// The tuned module's kernels and tuning choices on CUDA.
 #pragma once
 
 #include <cstddef>
@@ -29,10 +30,11 @@ struct TunedKernels<Cuda> : GenericTunedKernels<Cuda> {
   static bool choose_launch(const AnyCsr<T, Cuda>& A, const TuneOptions& options,
                             sliced::Launch& launch,
                             FunctionRef<void(const Spmv<T, Cuda>&)> multiply) {
-    // What timing costs in CSR products, over the share of a product that it saves.
-    constexpr std::int64_t repaid_by = 300;
-    // Timing needs an x, which mustn't outweigh the matrix.
-    const bool pays = options.expected_products >= repaid_by && A.cols <= A.entries() &&
+    // The break-even count of products: the cost of timing, measured in CSR products, divided by
+    // the fraction of a product that it saves.
+    constexpr std::int64_t break_even = 300;
+    // Timing allocates an x, which mustn't be larger than the matrix.
+    const bool pays = options.expected_products >= break_even && A.cols <= A.entries() &&
                       A.entries() >= few_entries;
     return !pays || gpu::race_launches(A, launch, multiply);
   }

@@ -1,4 +1,4 @@
-// The long rows of a sliced matrix. One kernel sums their leaves, and another joins those.
+// The long rows of a sliced matrix. One kernel sums each leaf, and another adds up those sums.
 #pragma once
 
 #include <cstdint>
@@ -39,8 +39,9 @@ __global__ void __launch_bounds__(leaf_threads, 4)
 
 inline constexpr int join_threads = 128;
 
-/// Calls `store(i, part, total)` for long row `i`. `leaf_sums` holds `gridDim.y` parts one after
-/// the other, and is overwritten. A thread joins a few leaves alone, and its warp helps with more.
+/// Adds up the leaf sums of each long row `i`, and calls `store(i, part, total)`. `leaf_sums` holds
+/// `gridDim.y` arrays one after the other, one for each part of an SpMM's columns, and is
+/// overwritten. A thread adds a row of a few leaves alone, and the whole warp adds a longer one.
 template <class V, class Store>
 __global__ void __launch_bounds__(join_threads)
     join_leaves_kernel(sliced::Pattern pattern, Packed<V>* leaf_sums, Store store) {
@@ -75,7 +76,8 @@ template <class V, class Store>
 void join_leaves(const Operation& op, const sliced::Pattern& pattern, Packed<V>* leaf_sums,
                  int parts, const Store& store) {
   const auto kernel = join_leaves_kernel<V, Store>;
-  // A row to a warp while one wave holds them all, and beyond that up to a row to a thread.
+  // One row per warp while a single wave of blocks holds them all, and beyond that up to one row
+  // per thread.
   const std::int64_t wave = resident_blocks(op, kernel, join_threads);
   const std::int64_t blocks =
       max(div_up(pattern.long_count, join_threads),
@@ -101,12 +103,13 @@ void sum_long_rows(const Operation& op, const sliced::Matrix<Stored>& A, const X
                    Packed<T>* leaf_sums) {
   const auto kernel = leaves_kernel<T, Stored, X>;
   constexpr int warps = leaf_threads / warp_size;
-  // Up to four leaves to a warp pay for a block's start, once there are waves enough.
+  // Up to four leaves per warp amortise a block's start-up, provided that enough waves remain.
   const std::int64_t rounds =
       A.pattern.leaf_count / (std::int64_t{2} * warps * resident_blocks(op, kernel, leaf_threads));
   const auto block_leaves =
       static_cast<int>(min<std::int64_t>(max(rounds, 1) * warps, max_block_leaves));
-  // It must not start early: the kernels that overlap it read x without waiting.
+  // Not a programmatic dependent launch: x must be complete when this kernel starts, because the
+  // later kernels that overlap it read x before their grid dependency sync.
   launch(op, kernel, grid_for(div_up(A.pattern.leaf_count, block_leaves), leaf_threads), A, x,
          block_leaves, leaf_sums);
   if (A.pattern.leaf_count > A.pattern.long_count) {

@@ -1,6 +1,6 @@
-// The product of a sliced matrix and a vector. A block takes a few windows, and its warps their
-// slices. The sums return to the rows' order in shared memory, so y is written in whole lines, and
-// a reduction of it finds its leaves there.
+// SpMV for a sliced matrix. A block takes a few windows, and each warp one slice at a time. The
+// sums are put back into row order in shared memory. So y is written in whole cache lines, and a
+// fused reduction reads its terms from there.
 #pragma once
 
 #include <cstddef>
@@ -17,32 +17,35 @@
 
 namespace weft::detail::gpu {
 
+/// The shared memory that one window needs.
 template <class T>
 inline constexpr std::size_t window_bytes =
     sliced::window_slices * sizeof(sliced::Header) +
-    sliced::window_rows * (sizeof(sliced::Seat) + sizeof(T));
+    sliced::window_rows * (sizeof(sliced::LaneRow) + sizeof(T));
 
-/// Fills `sums` for the short rows of `slices` slices. A warp takes the next when it is free, since
-/// the slices of a window differ in length.
+/// Fills `sums` for the short rows of `slices` slices. The slices of a window differ in length, so
+/// a warp takes the next one from a shared counter whenever it is free.
 template <bool EvictFirst, class Stored, class T>
 __device__ void sum_slices(const sliced::Matrix<Stored>& A, const T* x, std::int64_t first,
                            int slices, sliced::Header* headers, T* sums) {
   using namespace sliced;
   __shared__ int next;
-  auto* seats = reinterpret_cast<Seat*>(headers + slices);
-  const int word = min(thread_rank(), 2 * slices - 1);  // loaded before the seats are waited for
+  auto* seats = reinterpret_cast<LaneRow*>(headers + slices);
+  // The headers' load is issued first, so that it is in flight during the copy below.
+  const int word = min(thread_rank(), 2 * slices - 1);
   const int4 header_word = __ldcs(reinterpret_cast<const int4*>(A.pattern.headers + first) + word);
-  copy_to_shared(A.pattern.seats + first * lanes, slices * lanes * int{sizeof(Seat)}, seats);
+  copy_to_shared(A.pattern.seats + first * lanes, slices * lanes * int{sizeof(LaneRow)}, seats);
   if (word == thread_rank()) reinterpret_cast<int4*>(headers)[word] = header_word;
   if (thread_rank() == 0) next = static_cast<int>(blockDim.x) / warp_size;
   __syncthreads();
 
   for (int slice = warp_rank(); slice < slices; slice = __shfl_sync(whole_warp, slice, 0)) {
     const Header header = headers[slice];
-    const Seat seat = seats[slice * lanes + lane_rank()];
+    const LaneRow lane_row = seats[slice * lanes + lane_rank()];
     const T sum = sum_lane<T, EvictFirst, Real<T>>(
-        A, header, {lane_rank(), seat.length(), seat.length()}, header.steps, x);
-    if (seat.length() != Seat::vacant) sums[(slice & -window_slices) * lanes + seat.place] = sum;
+        A, header, {lane_rank(), lane_row.length(), lane_row.length()}, header.steps, x);
+    if (lane_row.length() != LaneRow::vacant)
+      sums[(slice & -window_slices) * lanes + lane_row.place] = sum;
     if (lane_rank() == 0) slice = take_ticket(&next);
   }
 }
@@ -59,15 +62,16 @@ __global__ void __launch_bounds__(1024)
   const std::int64_t first = window * window_rows;
   const int windows = static_cast<int>(min(pattern.windows - window, A.launch.windows));
   auto* sums = reinterpret_cast<T*>(window_storage);
-  // x takes plain loads, not read-only ones, since the kernel before may be writing it while this
-  // one starts. With long rows, x was complete before `leaves_kernel` began, and so is by now.
+  // x is read with plain loads, not read-only ones, because under programmatic dependent launch the
+  // previous kernel may still be writing it when this one starts. With long rows, x was complete
+  // before `leaves_kernel` began, so the sync can wait until the leaf sums are needed.
   if (pattern.long_count == 0) grid_dependency_sync();
   sum_slices<EvictFirst>(A, x, window * window_slices, windows * window_slices,
                          reinterpret_cast<Header*>(sums + windows * window_rows), sums);
   if (pattern.long_count > 0) {
     grid_dependency_sync();
-    for (std::int64_t i = pattern.longs_before[window] + thread_rank();
-         i < pattern.longs_before[window + windows]; i += threads) {
+    for (std::int64_t i = pattern.long_rows_before[window] + thread_rank();
+         i < pattern.long_rows_before[window + windows]; i += threads) {
       sums[pattern.long_rows[i] - first] = leaf_sums[pattern.first_slots[i]].get_fresh();
     }
   }
@@ -94,15 +98,6 @@ __global__ void __launch_bounds__(1024)
   }
 }
 
-template <class Rows>
-struct FinishOf {
-  Rows rows;
-  template <class V>
-  __device__ void operator()(const V& total) const {
-    rows.finish(total);
-  }
-};
-
 template <class Stored, class T, Finisher<T> Rows>
 void multiply_sliced(const char* name, sliced::Matrix<Stored> A, VectorView<const T, Cuda> x,
                      const Rows& rows) {
@@ -118,7 +113,7 @@ void multiply_sliced(const char* name, sliced::Matrix<Stored> A, VectorView<cons
   const T* gathered = strided ? packed : x.data();
   if (pattern.long_count > 0) sum_long_rows<T>(op, A, gathered, leaf_sums);
 
-  // Complex products go without the choice of loads, which would double their kernels.
+  // Complex products ignore `evict_first`, which would double the number of their kernels.
   auto kernel = windows_kernel<false, Stored, T, Rows, V>;
   if constexpr (Real<T>) {
     if (A.launch.evict_first) kernel = windows_kernel<true, Stored, T, Rows, V>;
@@ -128,7 +123,7 @@ void multiply_sliced(const char* name, sliced::Matrix<Stored> A, VectorView<cons
   grid.shared_bytes = static_cast<std::size_t>(A.launch.windows) * window_bytes<T>;
   launch(op, kernel, dependent_launch(grid), A, gathered, leaf_sums, rows, parts);
   if (rows.reduces)
-    join_tree(op, parts, pattern.windows, rows.reducer, FinishOf<Rows>{rows}, scratch.tickets());
+    join_tree(op, parts, pattern.windows, rows.reducer, CallFinish<Rows>{rows}, scratch.tickets());
 }
 
 }  // namespace weft::detail::gpu

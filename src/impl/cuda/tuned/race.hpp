@@ -1,3 +1,4 @@
+// Autotunes the launch configuration of the sliced product by timing candidates.
 #pragma once
 
 #include <algorithm>
@@ -14,7 +15,8 @@
 
 namespace weft::detail::gpu {
 
-/// Times launches of the slices, and keeps the fastest. False if `A` itself is faster still.
+/// Times the sliced product in several configurations, and leaves the fastest in `chosen`, which
+/// `multiply_slices` must read. Returns false if the CSR product of `A` is faster still.
 template <class T>
 bool race_launches(const AnyCsr<T, Cuda>& A, sliced::Launch& chosen,
                    FunctionRef<void(const Spmv<T, Cuda>&)> multiply_slices) {
@@ -31,28 +33,29 @@ bool race_launches(const AnyCsr<T, Cuda>& A, sliced::Launch& chosen,
 
   // Small blocks suit rows of uneven length, and large ones let L1 serve scattered columns.
   const bool evict_first = chosen.evict_first;
-  std::vector<sliced::Launch> field;
+  std::vector<sliced::Launch> candidates;
   constexpr std::pair<int, int> shapes[] = {{64, 1},  {128, 1}, {256, 1},  {128, 2},
                                             {256, 4}, {512, 8}, {1024, 16}};
   for (const auto& [threads, windows] : shapes) {
-    if (windows * sizeof(T) <= 128) field.push_back({threads, windows, evict_first});
+    if (windows * sizeof(T) <= 128) candidates.push_back({threads, windows, evict_first});
   }
   const auto fastest = [&](const auto& seconds) {
     return std::ranges::min_element(seconds) - seconds.begin();
   };
-  multiply(field[0]);  // each kernel is loaded, and the scratch grown, outside the race
-  const auto heat = time_each(A.space, std::ssize(field), [&](std::int64_t i) {
-    multiply(field[static_cast<std::size_t>(i)]);
+  multiply(candidates[0]);  // a warm-up, which loads the kernel and grows the scratch
+  const auto first_round = time_each(A.space, std::ssize(candidates), [&](std::int64_t i) {
+    multiply(candidates[static_cast<std::size_t>(i)]);
   });
-  field = {field[static_cast<std::size_t>(fastest(heat))], {}};
-  field[1] = {field[0].threads, field[0].windows, !evict_first};
+  candidates = {candidates[static_cast<std::size_t>(fastest(first_round))], {}};
+  candidates[1] = {candidates[0].threads, candidates[0].windows, !evict_first};
 
-  multiply(field[1]);
+  // The final round: the best shape under both cache policies, and CSR, after their warm-ups.
+  multiply(candidates[1]);
   multiply_csr();
   const auto winner = fastest(time_each(A.space, 3, [&](std::int64_t i) {
-    i < 2 ? multiply(field[static_cast<std::size_t>(i)]) : multiply_csr();
+    i < 2 ? multiply(candidates[static_cast<std::size_t>(i)]) : multiply_csr();
   }));
-  chosen = field[winner == 1 ? 1 : 0];
+  chosen = candidates[winner == 1 ? 1 : 0];
   return winner < 2;
 }
 

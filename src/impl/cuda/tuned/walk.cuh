@@ -1,4 +1,5 @@
-// A warp's walk along a slice. The whole warp must call.
+// The inner loop of the sliced products, in which a warp sums the lanes of one slice. All the
+// threads of the warp must call these functions.
 #pragma once
 
 #include <cstdint>
@@ -13,9 +14,9 @@
 
 namespace weft::detail::gpu {
 
-/// Reads memory that no kernel is writing. Marking it as read once spares the caches for x, but
-/// steps that share a sector may then fetch it twice. A complex value must be aligned to its whole
-/// size, as it is in weft's own arrays.
+/// Loads from memory that no kernel is writing. `EvictFirst` makes it a streaming load, which
+/// leaves the caches to x, but steps that share a sector may then fetch it twice. A complex value
+/// must be aligned to its whole size, as it is in weft's own arrays.
 template <bool EvictFirst, class T>
 __device__ auto read_only(const T* data) {
   if constexpr (ComplexValue<T>) {
@@ -35,15 +36,16 @@ __device__ auto read_only(const T* data) {
 struct Walker {
   int lane;
   int length;
-  int voted_length;  // that of the lane with this thread's own number
+  int ballot_length;  // the length of lane `lane_rank()`, for the ballot of active lanes
 };
 
-/// A thread's place in its lane. Its loads are never conditional, as predicates would cost more
-/// registers than the loads cost time.
+/// A thread's position in its lane, and its running sum. Its loads are never conditional, as
+/// predicates would cost more in registers than the extra loads cost in time.
 template <class T, bool EvictFirst, class Code, class Stored, class X>
 struct Cursor {
   using V = std::remove_cvref_t<decltype(std::declval<X>()[0U])>;
-  // A batch's loads fill the 64 registers that 1024 threads leave each other.
+  // The steps whose loads are in flight at once. They fill the 64 registers that a thread has in a
+  // block of 1024.
   static constexpr int batch = sizeof(V) <= 8 ? 8 : 4;
 
   const Code* codes;
@@ -57,8 +59,8 @@ struct Cursor {
   unsigned value_at = sliced::rank_among(value_heads, walker.lane);
   V sum{};
 
-  /// If the slice is `Even`, every lane takes each step. Otherwise a lane that has ended reads on,
-  /// gathers x[0], and drops the product.
+  /// Adds the next `Steps` entries. `Even` means that all the lanes have the same length. Otherwise
+  /// a lane that has ended reads on, gathers x[0], and drops the product.
   template <bool Even, int Steps>
   __device__ void take() {
     unsigned code[Steps];
@@ -69,7 +71,7 @@ struct Cursor {
       code[i] = read_only<EvictFirst>(codes + code_at);
       value[i] = read_only<EvictFirst>(values + value_at);
       const sliced::LaneMask active =
-          Even ? whole_warp : __ballot_sync(whole_warp, i < walker.voted_length);
+          Even ? whole_warp : __ballot_sync(whole_warp, i < walker.ballot_length);
       code_at += __popc(active & heads);
       value_at += __popc(active & value_heads);
     }
@@ -82,10 +84,11 @@ struct Cursor {
       if (Even || i < walker.length) sum = add(sum, term);
     }
     walker.length -= Steps;
-    walker.voted_length -= Steps;
+    walker.ballot_length -= Steps;
   }
 
-  /// One batch of `steps`, rounded up to a multiple of `Grain` from `Least` to `Most`.
+  /// Adds the remaining `steps` in one batch. A binary search picks its compile-time size: `steps`
+  /// rounded up to a multiple of `Grain`, from `Least` to `Most`.
   template <bool Even, int Grain, int Least, int Most>
   __device__ void take_last(int steps) {
     if constexpr (Least == Most) {
@@ -106,8 +109,9 @@ struct Cursor {
   }
 };
 
-/// The sum of a lane's first `steps`, in `T`, with `x[column]` for its element of x. Short rows are
-/// bound by instructions, and `Exact` spends code on saving those.
+/// The dot product, in `T`, of a lane's first `steps` entries with x, which is read as `x[column]`.
+/// Short rows are bound by instruction issue. `Exact` saves instructions at the cost of more code:
+/// a loop for slices whose lanes have one length, and more sizes of the last batch.
 template <class T, bool EvictFirst, bool Exact, class Stored, class X>
 __device__ auto sum_lane(const sliced::Matrix<Stored>& A, const sliced::Header& header,
                          Walker walker, int steps, const X& x) {
@@ -124,7 +128,8 @@ __device__ auto sum_lane(const sliced::Matrix<Stored>& A, const sliced::Header& 
   return header.wide ? walk(reinterpret_cast<const std::uint32_t*>(codes)) : walk(codes);
 }
 
-/// By the whole block, before a barrier. `bytes` and both pointers are multiples of 16.
+/// The whole block must call this, and pass a barrier before it reads `to`. `bytes` and both
+/// pointers are multiples of 16.
 __device__ inline void copy_to_shared(const void* from, int bytes, void* to) {
 #pragma unroll 1
   for (int i = thread_rank(); i < bytes / 16; i += static_cast<int>(blockDim.x)) {

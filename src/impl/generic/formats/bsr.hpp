@@ -1,6 +1,7 @@
-// For blocks of 2 to 5, a row of blocks is dealt out to a few groups. Each
-// slot of a block then has a sum in each group, and a row adds its sums by group and then by
-// column. With other blocks, a row is added from left to right.
+// BSR, and its summation order on every space. For block sizes 2 to 5, the blocks of a block row
+// are dealt round-robin to `block_groups` groups. Each group keeps a partial sum for each position
+// in a block, and a row adds its partial sums by group and then by column. With other block sizes,
+// a row is added from left to right.
 #pragma once
 
 #include <cstdint>
@@ -16,8 +17,9 @@
 
 namespace weft::detail::formats {
 
+/// With a thread to each partial sum, the groups nearly fill a warp, or half of one for size 2.
 template <int Size>
-inline constexpr int block_groups = 6 - Size;  // which nearly fill a warp, or for 2 half of one
+inline constexpr int block_groups = 6 - Size;
 
 WEFT_HOST_DEVICE inline std::int64_t slot_in(const Bsr& A, std::int64_t block, std::int64_t row,
                                              std::int64_t column) {
@@ -41,16 +43,16 @@ void check(const char* op, Space space, const Bsr& A) {
   check_below(op, space, "columns", footprint(A.columns, A.blocks), div_up(A.cols, A.size));
 }
 
-/// The products of one row of blocks.
+/// Multiplies one block row.
 template <int Size, class T, class Space, class Stored, class Store>
 struct MultiplyBlockRow {
-  Filled<Stored, Bsr> A;
+  WithValues<Stored, Bsr> A;
   VectorView<const T, Space> x;
   Store store;
 
   WEFT_HOST_DEVICE void operator()(std::int64_t i) const {
     constexpr int groups = block_groups<Size>;
-    const std::int64_t down = slot_in(A, 0, 1, 0), across = slot_in(A, 0, 0, 1);
+    const std::int64_t row_stride = slot_in(A, 0, 1, 0), column_stride = slot_in(A, 0, 0, 1);
     T totals[Size]{};
     for (int group = 0; group < groups; ++group) {
       T sums[Size][Size]{};
@@ -61,7 +63,8 @@ struct MultiplyBlockRow {
         for (int c = 0; c < Size && first + c < A.cols; ++c) {
           const T factor = x[first + c];
           for (int r = 0; r < Size; ++r)
-            sums[c][r] = add(sums[c][r], mul(T(values[r * down + c * across]), factor));
+            sums[c][r] =
+                add(sums[c][r], mul(T(values[r * row_stride + c * column_stride]), factor));
         }
       }
       for (int c = 0; c < Size; ++c) {
@@ -74,7 +77,7 @@ struct MultiplyBlockRow {
 };
 
 template <class T, class Space, class Stored>
-void multiply(const Filled<Stored, Bsr>& A, const Spmv<T, Space>& product) {
+void multiply(const WithValues<Stored, Bsr>& A, const Spmv<T, Space>& product) {
   const Space space = product.y.space();
   switch (A.size) {
     case 1:
@@ -97,7 +100,8 @@ void multiply(const Filled<Stored, Bsr>& A, const Spmv<T, Space>& product) {
       });
 }
 
-/// Counts the entries of a canonical pattern that are the first of their block, row by row.
+/// Numbers the blocks of a canonical pattern, by ranking the entries that come first in
+/// their block.
 template <class Space>
 Offsets<Space> rank_blocks(const char* op, const AnyPattern<Space>& A, std::int64_t size) {
   const auto side = static_cast<std::uint32_t>(size);
@@ -127,7 +131,8 @@ void write_blocks(const char* op, const AnyPattern<Space>& A, const std::int64_t
   Index* columns = writable(pattern.columns);
   for_each_entry(
       op, A, WEFT_LAMBDA(std::int64_t row, std::int64_t k) {
-        // A block comes after those that any row of its own begins further left.
+        // A block's index within its block row is the number of blocks to its left. Each of those
+        // is counted in the row that holds its first entry.
         const std::int64_t top = row - row % size, column = A.columns[k] / size;
         std::int64_t block = rank[A.offsets[top]];
         for (std::int64_t r = top; r < min(top + size, A.rows); ++r) {
@@ -141,7 +146,7 @@ void write_blocks(const char* op, const AnyPattern<Space>& A, const std::int64_t
 
 template <class Space>
 struct Builder<Bsr, Space> : Request<Space> {
-  static constexpr Wording wording{"BSR", "use CSR or a smaller block_size"};
+  static constexpr ErrorText error_text{"BSR", "use CSR or a smaller block_size"};
   static constexpr bool adds_duplicates = true;
 
   explicit Builder(const Request<Space>& request)

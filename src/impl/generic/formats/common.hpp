@@ -1,9 +1,9 @@
 // A format's file in this folder overloads these for its pattern `P`:
 //
 //   check(op, space, P)              throws StructureError for the first fault
-//   each_entry(P, row, use)          `use(column, slot)`, from which `entries_of` makes CSR
-//   Builder<P, Space>                lays a CSR pattern out: first its sizes, then its arrays
-//   multiply(Filled<Stored, P>, Spmv)
+//   each_entry(P, row, use)          calls `use(column, slot)`; `entries_of` makes CSR from it
+//   Builder<P, Space>                converts a CSR pattern: first the sizes, then the arrays
+//   multiply(WithValues<Stored, P>, Spmv)
 //
 // Only the last knows the values' type.
 #pragma once
@@ -21,31 +21,31 @@
 
 namespace weft::detail::formats {
 
-/// kernels.hpp describes it.
+/// Each back end specialises this, as kernels.hpp describes.
 template <class Space>
 struct FormatKernels;
 
-/// For a refusal.
-struct Wording {
+/// The parts of the LimitError's message for a conversion that would pad too much.
+struct ErrorText {
   const char* format;
   const char* advice;
 };
 
-/// What a builder is told.
+/// The input of a `Builder`.
 template <class Space>
 struct Request {
   const char* op;
   AnyPattern<Space> A;
   ConvertOptions options;
   std::int64_t value_bytes;
-  std::optional<Wording> whole = {};  // of a pair, for its part
+  std::optional<ErrorText> whole = {};  // replaces the builder's own in a part of HYB or HDC
 };
 
-/// It is made from a `Request`, and has:
-///   `pattern`              with its sizes, and later with arrays for `write` to fill
-///   `write(slots)`         which also gives each of A's entries its slot
-///   `explain()`            where the slots come from, and a `wording`, if it pads
-///   `adds_duplicates`      whether A must be canonical
+/// Converts a CSR pattern to the pattern `P`. It is constructed from a `Request`, and has:
+///   `pattern`          the sizes at first, and later also the arrays for `write` to fill
+///   `write(slots)`     fills those arrays, and stores the slot of each of A's entries in `slots`
+///   `explain()`        if the format pads: text that explains the slot count, with an `error_text`
+///   `adds_duplicates`  whether A must be canonical
 template <class P, class Space>
 struct Builder;
 
@@ -59,8 +59,8 @@ VectorView<Index, Space> writable(Space space, const Index* data, std::int64_t s
   return {Unchecked{}, space, writable(data), size, 1};
 }
 
-/// At least `rows`, in an odd number of 32s: a warp's loads are then aligned, and a row's slots
-/// don't all fall into one set of a cache.
+/// Above 32 rows, pads them to an odd multiple of 32. A warp's loads are then aligned, and a row's
+/// slots don't all fall into one cache set.
 inline std::int64_t pitch_for(std::int64_t rows) {
   return rows <= lanes ? rows
                        : min<std::int64_t>((div_up(rows, lanes) | 1) * lanes, highest<Index>);
@@ -90,7 +90,7 @@ void check_rising(const char* op, Space space, const char* name, AnyIndices offs
                        step > 1 ? message(" by multiples of ", step) : "");
 }
 
-/// Checks the columns that `each_entry` gives, and so none that the format leaves unused.
+/// Checks the columns that `each_entry` visits, which leaves out padding and gaps.
 template <class Space, class P>
 void check_columns(const char* op, Space space, const P& A, std::int64_t base = 0) {
   Vector<std::int64_t, Space> fault(space, 1, uninitialized);
@@ -130,15 +130,15 @@ Derived<Space> entries_of(const char* op, Space space, const P& A) {
   return out;
 }
 
-/// Throws LimitError if `slots` are more than the options allow, or by default than `least` and
-/// than ten for each entry.
-inline void check_slots(const char* op, Wording wording, std::int64_t slots, std::int64_t entries,
-                        const ConvertOptions& options, const std::string& source,
-                        std::int64_t least = 1 << 22) {
+/// Throws LimitError if `slots` exceeds `options.max_slots`, whose default is ten for each entry,
+/// but no less than `least`.
+inline void check_slots(const char* op, ErrorText error_text, std::int64_t slots,
+                        std::int64_t entries, const ConvertOptions& options,
+                        const std::string& source, std::int64_t least = 1 << 22) {
   const std::int64_t most = options.max_slots.value_or(max(10 * entries, least));
   if (slots <= most) return;
-  fail<LimitError>(op, " to ", wording.format, ": ", source, " is ", slots, " slots for ", entries,
-                   " entries, past the limit of ", most, "; ", wording.advice,
+  fail<LimitError>(op, " to ", error_text.format, ": ", source, " is ", slots, " slots for ",
+                   entries, " entries, past the limit of ", most, "; ", error_text.advice,
                    ", or raise max_slots");
 }
 

@@ -1,4 +1,4 @@
-// COO is multiplied as the CSR that it is once its rows are found, which needs no atomics.
+// COO. A product finds the row offsets and then runs the CSR kernel, so it needs no atomics.
 #pragma once
 
 #include <cstdint>
@@ -36,7 +36,7 @@ Derived<Space> entries_of(const char* op, Space space, const Coo& A) {
 }
 
 template <class T, class Space, class Stored>
-void multiply(const Filled<Stored, Coo>& A, const Spmv<T, Space>& product) {
+void multiply(const WithValues<Stored, Coo>& A, const Spmv<T, Space>& product) {
   const char* op = "spmv";
   const Space space = product.y.space();
   const auto as_csr = [&](const void* offsets, const void* columns, const Stored* values) {

@@ -1,3 +1,4 @@
+// Conversions between CSR and a dense matrix.
 #pragma once
 
 #include <cstdint>
@@ -14,28 +15,28 @@ template <class T>
 struct Dense {
   std::int64_t rows;
   std::int64_t cols;
-  std::int64_t slots;  // up to the last element
-  std::int64_t down;
-  std::int64_t across;
+  std::int64_t slots;  // the span of memory up to the last element
+  std::int64_t row_stride;
+  std::int64_t column_stride;
   const T* values;
 };
 
 template <class T, class Use>
 WEFT_HOST_DEVICE void each_entry(const Dense<T>& A, std::int64_t row, const Use& use) {
   for (std::int64_t column = 0; column < A.cols; ++column) {
-    const std::int64_t slot = row * A.down + column * A.across;
+    const std::int64_t slot = row * A.row_stride + column * A.column_stride;
     if (A.values[slot] != T{}) use(column, slot);
   }
 }
 
 template <class Space>
-IndexArray<Space> dense_slots(const char* op, const AnyPattern<Space>& A, std::int64_t down,
-                              std::int64_t across) {
+IndexArray<Space> dense_slots(const char* op, const AnyPattern<Space>& A, std::int64_t row_stride,
+                              std::int64_t column_stride) {
   IndexArray<Space> slots(A.space, A.entries(), A.rows * A.cols);
   const WritableIndices out = slots.out();
   for_each_entry(
       op, A, WEFT_LAMBDA(std::int64_t row, std::int64_t k) {
-        out.set(k, row * down + A.columns[k] * across);
+        out.set(k, row * row_stride + A.columns[k] * column_stride);
       });
   return slots;
 }

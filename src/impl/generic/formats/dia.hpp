@@ -1,3 +1,4 @@
+// DIA, which shares the ELL product and computes its columns from the diagonals' offsets.
 #pragma once
 
 #include <cstdint>
@@ -16,12 +17,12 @@ WEFT_HOST_DEVICE inline RowSlots slots_of(const Dia& A, std::int64_t row) {
 
 WEFT_HOST_DEVICE inline Index column_at(const Dia& A, std::int64_t row, Index step,
                                         std::int64_t /*slot*/) {
-  // A column below 0 wraps to one past the last.
+  // A negative column wraps to a large unsigned one, so one comparison checks both bounds.
   const auto column = static_cast<std::uint32_t>(row) + static_cast<std::uint32_t>(A.offsets[step]);
   return column < static_cast<std::uint32_t>(A.cols) ? static_cast<Index>(column) : -1;
 }
 
-/// Any offsets describe a matrix.
+/// There is nothing to check, since any offsets are valid.
 template <class Space>
 void check(const char* /*op*/, Space /*space*/, const Dia& /*A*/) {}
 
@@ -38,12 +39,12 @@ void place_on_diagonals(const char* op, const AnyPattern<Space>& A, const Dia& p
 
 template <class Space>
 struct Builder<Dia, Space> : Request<Space> {
-  static constexpr Wording wording{"DIA", "use HDC or SELL"};
+  static constexpr ErrorText error_text{"DIA", "use HDC or SELL"};
   static constexpr bool adds_duplicates = true;
 
   explicit Builder(const Request<Space>& request)
       : Request<Space>(request),
-        offsets(CensusOps<Space>::diagonals(request.op, request.A).offsets),
+        offsets(DiagonalCountOps<Space>::diagonals(request.op, request.A).offsets),
         pattern(Dia::checked(request.A.rows, request.A.cols, offsets.size(),
                              pitch_for(request.A.rows), nullptr)) {}
 

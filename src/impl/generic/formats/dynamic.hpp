@@ -1,3 +1,4 @@
+// Dispatches the operations of `DynamicMatrix` on its format.
 #pragma once
 
 #include <cstddef>

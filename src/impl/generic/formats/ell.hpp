@@ -20,7 +20,7 @@ WEFT_HOST_DEVICE inline RowSlots slots_of(const Ell& A, std::int64_t row) {
 }
 
 WEFT_HOST_DEVICE inline RowSlots slots_of(const Sell& A, std::int64_t row) {
-  // Divisions of 32 bits cost a GPU a fifth of what longer ones do.
+  // On a GPU, a 32-bit division costs a fifth of a 64-bit one.
   const auto height = static_cast<std::uint32_t>(A.height), own = static_cast<std::uint32_t>(row);
   const Index* bounds = A.slice_offsets + own / height;
   return {std::int64_t{bounds[0]} + own % height, static_cast<Index>(height),
@@ -46,14 +46,14 @@ void check(const char* op, Space space, const Sell& A) {
 }
 
 template <class Space, Padded P>
-void write_lanes(const char* op, const AnyPattern<Space>& A, const P& pattern,
-                 WritableIndices slots) {
+void write_ell_columns(const char* op, const AnyPattern<Space>& A, const P& pattern,
+                       WritableIndices slots) {
   const auto columns = writable(A.space, pattern.columns, pattern.slots);
   fill(columns, -1);
   for_each_entry(
       op, A, WEFT_LAMBDA(std::int64_t row, std::int64_t k) {
-        const RowSlots lane = slots_of(pattern, row);
-        const std::int64_t slot = lane.first + (k - A.offsets[row]) * lane.stride;
+        const RowSlots own = slots_of(pattern, row);
+        const std::int64_t slot = own.first + (k - A.offsets[row]) * own.stride;
         columns[slot] = static_cast<Index>(A.columns[k]);
         slots.set(k, slot);
       });
@@ -72,7 +72,7 @@ Offsets<Space> slice_offsets(const char* op, const AnyPattern<Space>& A, std::in
 
 template <class Space>
 struct Builder<Ell, Space> : Request<Space> {
-  static constexpr Wording wording{"ELL", "use HYB, or SELL if few slices hold long rows"};
+  static constexpr ErrorText error_text{"ELL", "use HYB, or SELL if few slices hold long rows"};
   static constexpr bool adds_duplicates = false;
 
   explicit Builder(const Request<Space>& request) : Request<Space>(request) {
@@ -86,14 +86,14 @@ struct Builder<Ell, Space> : Request<Space> {
   [[nodiscard]] std::string explain() const {
     return message(padded_rows(pattern.rows, pattern.pitch), " x width ", pattern.width);
   }
-  void write(WritableIndices slots) const { write_lanes(this->op, this->A, pattern, slots); }
+  void write(WritableIndices slots) const { write_ell_columns(this->op, this->A, pattern, slots); }
 
   Ell pattern;
 };
 
 template <class Space>
 struct Builder<Sell, Space> : Request<Space> {
-  static constexpr Wording wording{"SELL", "use HYB, CSR or a lower slice_height"};
+  static constexpr ErrorText error_text{"SELL", "use HYB, CSR or a lower slice_height"};
   static constexpr bool adds_duplicates = false;
 
   explicit Builder(const Request<Space>& request)
@@ -103,7 +103,7 @@ struct Builder<Sell, Space> : Request<Space> {
     if (pattern.slots > highest<Index>) {
       fail<LimitError>(request.op, " to SELL: ", explain(), " is ", pattern.slots, " slots for ",
                        request.A.entries(), " entries, past what 32-bit offsets reach; ",
-                       wording.advice);
+                       error_text.advice);
     }
   }
 
@@ -113,7 +113,7 @@ struct Builder<Sell, Space> : Request<Space> {
   void write(WritableIndices slots) const {
     weft::copy(offsets.starts,
                writable(this->A.space, pattern.slice_offsets, pattern.slices() + 1));
-    write_lanes(this->op, this->A, pattern, slots);
+    write_ell_columns(this->op, this->A, pattern, slots);
   }
 
   Offsets<Space> offsets;

@@ -1,5 +1,5 @@
-// The product of the formats that give each row a lane: slots that are a fixed stride apart, next
-// to those of the neighbouring rows. One thread adds a row's from left to right.
+// The ELL product, which SELL and DIA share. In all three, a row's slots are a fixed stride apart,
+// and interleaved with those of the neighbouring rows. One thread adds up a row from left to right.
 #pragma once
 
 #include <cstdint>
@@ -14,8 +14,8 @@ struct RowSlots {
   Index length;
 };
 
-/// `slots_of(A, row)` gives a row's lane, and `column_at(A, row, step, slot)` is negative for
-/// padding.
+/// `slots_of(A, row)` says where a row is stored. `column_at(A, row, step, slot)` is the column of
+/// one of its slots, or negative for padding.
 template <class P>
 concept EllLike = requires(const P A) {
   { slots_of(A, 0) } -> std::same_as<RowSlots>;
@@ -33,7 +33,7 @@ WEFT_HOST_DEVICE void each_entry(const P& A, std::int64_t row, const Use& use) {
 
 template <class T, class Space, class Stored, EllLike P>
 struct SumRowSlots {
-  Filled<Stored, P> A;
+  WithValues<Stored, P> A;
   VectorView<const T, Space> x;
 
   WEFT_HOST_DEVICE T operator()(std::int64_t row) const {
@@ -46,7 +46,7 @@ struct SumRowSlots {
 };
 
 template <class T, class Space, class Stored, EllLike P>
-void multiply(const Filled<Stored, P>& A, const Spmv<T, Space>& product) {
+void multiply(const WithValues<Stored, P>& A, const Spmv<T, Space>& product) {
   FormatKernels<Space>::multiply_ell(A, product);
 }
 

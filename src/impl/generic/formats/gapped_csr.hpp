@@ -47,7 +47,7 @@ void check(const char* op, Space space, const GappedCsr<Column, Offset>& A) {
 /// Slot `k`'s term of the product.
 template <class T, class Space, class Stored, class Column, class Offset>
 struct GappedCsrTerm {
-  Filled<Stored, GappedCsr<Column, Offset>> A;
+  WithValues<Stored, GappedCsr<Column, Offset>> A;
   VectorView<const T, Space> x;
 
   WEFT_HOST_DEVICE T operator()(std::int64_t k) const {
@@ -55,18 +55,20 @@ struct GappedCsrTerm {
   }
 };
 
-/// The product for the listed rows or, if the list has no data, for all.
+/// The product for the listed rows, or for all rows if `rows.data` is null.
 template <class T, class Space, class Stored, class Column, class Offset>
-void multiply_rows(const Filled<Stored, GappedCsr<Column, Offset>>& A, AnyIndices rows,
+void multiply_rows(const WithValues<Stored, GappedCsr<Column, Offset>>& A, AnyIndices rows,
                    const Spmv<T, Space>& product, ErrorSink errors = {}) {
   const std::int64_t count = rows.data != nullptr ? rows.size : A.rows;
   if (count > 0) FormatKernels<Space>::multiply_gapped_csr(A, rows, count, product, errors);
 }
 
 template <class T, class Space, class Stored, class Column, class Offset>
-void multiply(const Filled<Stored, GappedCsr<Column, Offset>>& A, const Spmv<T, Space>& product) {
+void multiply(const WithValues<Stored, GappedCsr<Column, Offset>>& A,
+              const Spmv<T, Space>& product) {
   if (A.has_lengths) return multiply_rows(A, {}, product);
-  // With each array moved down by the base, this is CSR whose first entry is in no row.
+  // One-based CSR runs the plain CSR kernel, with x, the columns and the values each shifted back
+  // by one element. That makes it zero-based CSR whose entry 0 is in no row.
   const auto moved = [](auto* data, std::int64_t by) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not leave its array
     return reinterpret_cast<decltype(data)>(reinterpret_cast<std::uintptr_t>(data) -

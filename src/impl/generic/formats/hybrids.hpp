@@ -17,10 +17,10 @@
 
 namespace weft::detail::formats {
 
-inline Wording wording_of_pair(const Ell& /*first*/) {
+inline ErrorText error_text_of_part(const Ell& /*first*/) {
   return {"HYB's ELL part", "lower ell_width"};
 }
-inline Wording wording_of_pair(const Dia& /*first*/) {
+inline ErrorText error_text_of_part(const Dia& /*first*/) {
   return {"HDC's DIA part", "raise min_diagonal_fill"};
 }
 
@@ -42,7 +42,7 @@ std::array<Derived<Space>, 2> split(const Ell& /*first*/, const Request<Space>& 
   if (!request.options.ell_width && A.rows > 0) {
     auto lengths = PatternOps<Space>::row_lengths(request.op, A);
     weft::sort(lengths);
-    // A longer row is too much for one thread.
+    // One thread sums a row of the ELL part, so its width is capped at `short_length`.
     width = min<std::int64_t>(fetch(lengths.view(), A.rows - div_up(A.rows, 3)), short_length);
   }
   return divide(
@@ -53,7 +53,7 @@ std::array<Derived<Space>, 2> split(const Ell& /*first*/, const Request<Space>& 
 template <class Space>
 std::array<Derived<Space>, 2> split(const Dia& /*first*/, const Request<Space>& request) {
   const AnyPattern<Space> A = request.A;
-  const auto diagonals = CensusOps<Space>::diagonals(request.op, A);
+  const auto diagonals = DiagonalCountOps<Space>::diagonals(request.op, A);
   const auto offsets = diagonals.offsets.view(), entries = diagonals.entries.view();
   const auto least = static_cast<std::int64_t>(
       std::ceil(request.options.min_diagonal_fill * static_cast<double>(A.rows)));

@@ -21,9 +21,8 @@ WEFT_FOR_PRODUCTS(DynamicProductOps)
 
 namespace formats {
 
-// `Ops<T, Space, Stored>`, where the other arguments are a template that gives `Stored` for values
-// of a type. A product also takes vectors in double for values in single precision.
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are templates
+// These instantiate `Ops<T, Space, Stored>`. The variadic argument is an alias template that maps a
+// value type to `Stored`. A product also takes vectors in double for values in single precision.
 #define WEFT_FOR_STORED(Ops, ...) \
   WEFT_FOR_TYPE(Ops, float, __VA_ARGS__<float>) \
   WEFT_FOR_TYPE(Ops, double, __VA_ARGS__<double>) \
@@ -43,7 +42,7 @@ namespace formats {
 template <class Pattern>
 struct Of {
   template <class T>
-  using Stored = Filled<T, Pattern>;
+  using Stored = WithValues<T, Pattern>;
 };
 
 WEFT_FOR_FORMAT(Of<Coo>::Stored)

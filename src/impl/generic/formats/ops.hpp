@@ -1,4 +1,5 @@
-// The compiled operations of every format, over what its own file supplies.
+// Validation, conversion and products for every format, built on the overloads that
+// common.hpp lists.
 #pragma once
 
 #include <concepts>
@@ -18,7 +19,7 @@ void Ops<T, Space, Stored>::validate(const char* op, Space space, const Stored& 
     Ops<T, Space, decltype(A.first)>::validate(op, space, A.first);
     Ops<T, Space, decltype(A.second)>::validate(op, space, A.second);
   } else {
-    bool has_arrays = true;  // which a matrix with no slots needn't
+    bool has_arrays = true;  // a matrix with no slots may have null ones
     Stored(A).each_array([&](const char* /*name*/, const void* data, std::int64_t count) {
       has_arrays &= count == 0 || data != nullptr;
     });
@@ -36,7 +37,7 @@ OwnedCsr<T, Space> Ops<T, Space, Stored>::to_csr(const char* op, Space space, co
     Vector<T, Space> values(space, count + second.values.size(), uninitialized);
     weft::copy(first.values, values.view().slice(0, count));
     weft::copy(second.values, values.view().slice(count, second.values.size()));
-    // Diagonals interleave with the rest of their rows.
+    // In HDC the two parts' columns interleave, so their rows are merged to stay sorted.
     const bool merge = std::derived_from<First, Dia> &&
                        PatternOps<Space>::is_canonical(op, first.view()) &&
                        PatternOps<Space>::is_canonical(op, second.view());
@@ -64,15 +65,15 @@ void ProductOps<T, Space, Stored>::spmv(const Stored& A, const Spmv<T, Space>& p
 
 template <class T, class P, class Space>
 void build(const Request<Space>& request, const T* values, Arrays<Space>* arrays,
-           Filled<T, P>& out) {
+           WithValues<T, P>& out) {
   const char* op = request.op;
   const Space space = request.A.space;
   Builder<P, Space> builder(request);
   out = {builder.pattern};
   if (arrays == nullptr) return;
   if constexpr (requires { builder.explain(); }) {
-    const Wording wording = request.whole.value_or(Builder<P, Space>::wording);
-    check_slots(op, wording, out.slots, request.A.entries(), request.options, builder.explain());
+    const ErrorText error_text = request.whole.value_or(Builder<P, Space>::error_text);
+    check_slots(op, error_text, out.slots, request.A.entries(), request.options, builder.explain());
   }
   out.each_array([&]<class U>(const char* /*name*/, const U*& data, std::int64_t count) {
     data = arrays->template add<U>(op, count);
@@ -92,7 +93,7 @@ void build(const Request<Space>& request, const T* values, Arrays<Space>* arrays
   const auto build_part = [&](Derived<Space>& derived, auto& part) {
     const auto csr = gather_values(request.op, std::move(derived), values);
     build(Request<Space>{request.op, csr.view(), request.options, request.value_bytes,
-                         wording_of_pair(out.first)},
+                         error_text_of_part(out.first)},
           csr.values.data(), arrays, part);
     return part;
   };
@@ -121,10 +122,11 @@ Stored BuildOps<T, Space, Stored>::from_csr(const char* op, const AnyCsr<T, Spac
 }
 
 template <class T, class Space, class Stored>
-Stored BuildOps<T, Space, Stored>::settle(const char* op, const Stored& A, Arrays<Space>& arrays) {
+Stored BuildOps<T, Space, Stored>::as_owned(const char* op, const Stored& A,
+                                            Arrays<Space>& arrays) {
   if constexpr (std::same_as<Stored, Hyb<T>>) {
-    return {A.first, BuildOps<T, Space, Filled<T, Coo>>::settle(op, A.second, arrays)};
-  } else if constexpr (std::same_as<Stored, Filled<T, Coo>>) {
+    return {A.first, BuildOps<T, Space, WithValues<T, Coo>>::as_owned(op, A.second, arrays)};
+  } else if constexpr (std::same_as<Stored, WithValues<T, Coo>>) {
     return A.has_offsets ? A
                          : from_csr(op, Ops<T, Space, Stored>::to_csr(op, arrays.space(), A).view(),
                                     {}, &arrays);

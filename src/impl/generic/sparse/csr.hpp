@@ -1,3 +1,4 @@
+// Dispatches the CSR products to the back end's `SparseKernels`.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +15,8 @@ void CsrProductOps<T, Space, Index, Offset, Stored>::spmv(View A, const Spmv<T, 
                                                           const void* cuts, Index least) {
   if (A.entries() == 0) return multiply_by_nothing(product);
   using Kernels = SparseKernels<Space>;
-  // Each kernel is slow to compile, so only the usual types get one of their own for a pointer.
+  // Each kernel is slow to compile, so only real values with 32-bit columns get a second one for a
+  // contiguous x.
   if constexpr (sizeof(Index) == 4 && Real<T>) {
     if (product.x.stride() == 1)
       return Kernels::multiply(A, product.x.data(), product, cuts, least);

@@ -1,3 +1,4 @@
+// Validates the offsets and columns of a CSR matrix, on its own space.
 #pragma once
 
 #include <cstdint>

@@ -11,8 +11,8 @@
 
 namespace weft::detail {
 
-/// The first place of each entry (i, i). Throws StructureError if one is missing whose `wanted[i]`
-/// isn't negative; all are wanted where that is null.
+/// The index of the first stored entry at each (i, i). Throws StructureError if row `i` has none
+/// and is wanted, which means that `wanted` is null or `wanted[i] >= 0`.
 template <class Space>
 Vector<std::int64_t, Space> diagonal_places(const char* op, const AnyPattern<Space>& A,
                                             const std::int64_t* wanted) {

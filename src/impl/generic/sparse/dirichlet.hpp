@@ -15,7 +15,7 @@ namespace weft::detail {
 
 /// Replaces the entries that are zero or not finite by the largest, or by 1 if there is none.
 template <class T, class Space>
-void mend_diagonal(const char* op, VectorView<T, Space> d) {
+void replace_unusable_diagonal(const char* op, VectorView<T, Space> d) {
   using R = RealOf<T>;
   Vector<R, Space> storage(d.space(), d.size(), uninitialized);
   const VectorView<R, Space> sizes = storage;
@@ -25,8 +25,8 @@ void mend_diagonal(const char* op, VectorView<T, Space> d) {
   assign(op, d, WEFT_LAMBDA(std::int64_t i) { return sizes[i] > 0 ? d[i] : substitute; });
 }
 
-/// The entries of the free rows in the `count` fixed columns, which take the numbers of their
-/// places.
+/// The entries of the free rows in the `count` fixed columns. Each column is renumbered to its
+/// position in the list of fixed rows, `place[column]`.
 template <class T, class Space>
 OwnedCsr<T, Space> fixed_columns(const char* op, const AnyCsr<T, Space>& A,
                                  const std::int64_t* place, std::int64_t count) {
@@ -58,7 +58,7 @@ FixedRows<T, Space> DirichletOps<T, Space>::study(const char* op, AnyIndices row
   const std::int64_t unusable = find_first(
       op, A.space, A.rows,
       WEFT_LAMBDA(std::int64_t i) { return place[i] >= 0 && (d[i] == T{} || !is_finite(d[i])); });
-  if (unusable < A.rows) mend_diagonal(op, d);
+  if (unusable < A.rows) replace_unusable_diagonal(op, d);
   if (columns) fixed.columns = fixed_columns(op, A, place, rows.size);
   return fixed;
 }

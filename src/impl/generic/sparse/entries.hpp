@@ -16,29 +16,30 @@
 
 namespace weft::detail {
 
-/// The row that holds entry `k`, which is seldom far past `row`.
+/// The row that holds entry `k`. It searches exponentially from `row`, since the answer is
+/// seldom far.
 template <class Starts>
-WEFT_HOST_DEVICE std::int64_t row_from(const Starts& offsets, std::int64_t rows, std::int64_t row,
-                                       std::int64_t k) {
+WEFT_HOST_DEVICE std::int64_t gallop_to_row(const Starts& offsets, std::int64_t rows,
+                                            std::int64_t row, std::int64_t k) {
   std::int64_t step = 1;
   for (; row + step < rows && offsets[row + step] <= k; step *= 2) row += step;
   return lower_bound(offsets, row + 1, min(row + step, rows), k + 1) - 1;
 }
 
-/// `body(row, k)` for each `k` from `begin` up to `end`, in the row that `offsets` give it.
+/// Calls `body(row, k)` for each entry `k` from `begin` up to `end`, with the row that holds it.
 template <class Space, class Starts, class Body>
 void for_each_entry(const char* op, Space space, Starts offsets, std::int64_t rows,
                     std::int64_t begin, std::int64_t end, Body body) {
-  constexpr std::int64_t abreast = SparseKernels<Space>::entry_threads;
+  constexpr std::int64_t threads = SparseKernels<Space>::entry_threads;
   constexpr std::int64_t span = SparseKernels<Space>::entry_span;
   Backend<Space>::for_each(
-      op, space, div_up(end - begin, span) * abreast, WEFT_LAMBDA(std::int64_t i) {
-        const std::int64_t first = begin + i / abreast * span;
+      op, space, div_up(end - begin, span) * threads, WEFT_LAMBDA(std::int64_t i) {
+        const std::int64_t first = begin + i / threads * span;
         std::int64_t row = lower_bound(offsets, 0, rows, first + 1) - 1;
         std::int64_t row_end = offsets[row + 1];
-        for (std::int64_t k = first + i % abreast; k < min(end, first + span); k += abreast) {
+        for (std::int64_t k = first + i % threads; k < min(end, first + span); k += threads) {
           if (k >= row_end) {
-            row = row_from(offsets, rows, row + 1, k);
+            row = gallop_to_row(offsets, rows, row + 1, k);
             row_end = offsets[row + 1];
           }
           body(row, k);
@@ -63,7 +64,7 @@ bool any_entry(const char* op, const AnyPattern<Space>& A, Test test) {
   return fetch(flag.view(), 0) != 0;
 }
 
-/// How many entries pass `test(row, k)` before each one. Waits.
+/// For each entry, how many earlier ones pass `test(row, k)`: an exclusive scan. Waits.
 template <class Space, class Test>
 Offsets<Space> rank_entries(const char* op, const AnyPattern<Space>& A, Test test) {
   Vector<std::int64_t, Space> ranks(A.space, A.entries() + 1);
@@ -73,7 +74,7 @@ Offsets<Space> rank_entries(const char* op, const AnyPattern<Space>& A, Test tes
   return offsets_in_place(std::move(ranks));
 }
 
-/// The entries that `rank_entries` passed, in their order.
+/// Stream compaction: the entries that passed the test of `rank_entries`, in their order.
 template <class Space>
 Derived<Space> compact(const char* op, const AnyPattern<Space>& A, const Offsets<Space>& kept) {
   Derived<Space> out{{A.space, A.rows, A.cols, kept.total}, {A.space, kept.total, A.entries()}};
@@ -107,7 +108,7 @@ void copy_indices(const char* op, Space space, AnyIndices from, WritableIndices 
   assign_indices(op, space, to, ReadFrom{from});
 }
 
-/// from[places[i]], each of which is `most` at most.
+/// The array of `from[places[i]]`, none of which may exceed `most`.
 template <class Space>
 IndexArray<Space> gathered(const char* op, Space space, AnyIndices from, AnyIndices places,
                            std::int64_t most) {
@@ -116,8 +117,8 @@ IndexArray<Space> gathered(const char* op, Space space, AnyIndices from, AnyIndi
   return out;
 }
 
-/// The last place in `list` of each number below `bound`, or -1. Throws ArgumentError for any
-/// other.
+/// The last position in `list` of each number below `bound`, or -1. Throws ArgumentError if the
+/// list has an index outside [0, bound).
 template <class Space>
 Vector<std::int64_t, Space> last_places(const char* op, Space space, AnyIndices list,
                                         std::int64_t bound) {
@@ -130,7 +131,8 @@ Vector<std::int64_t, Space> last_places(const char* op, Space space, AnyIndices 
   return places;
 }
 
-/// A pattern with rows of `length(row)`, and unwritten columns and origins up to `most`. Waits.
+/// Allocates a pattern whose rows have `length(row)` entries, and fills its offsets. The columns
+/// and the origins are uninitialised, and the origins can hold indices up to `most`. Waits.
 template <class Space, class Length>
 Derived<Space> with_lengths(const char* op, Space space, std::int64_t rows, std::int64_t cols,
                             std::int64_t most, Length length) {
@@ -140,13 +142,13 @@ Derived<Space> with_lengths(const char* op, Space space, std::int64_t rows, std:
   return out;
 }
 
-/// offsets[i] = how many of the `n` sorted keys are less than `i`. None passes the last offset's
-/// index.
+/// offsets[i] = how many of the `n` sorted keys are less than `i`, as from COO rows to CSR offsets.
+/// No key may exceed `offsets.size - 1`.
 template <class Space, class Key>
 void offsets_of_sorted(const char* op, Space space, const Key* keys, std::int64_t n,
                        WritableIndices offsets) {
-  // A key writes the offsets since the one before it. So that no gap can hold one thread up, groups
-  // of offsets that have no key look after themselves.
+  // Each key writes the offsets between the previous key and itself. A long gap would hold one
+  // thread up, so a first pass fills each aligned group of offsets that has no key.
   constexpr Key group = 64;
   const std::int64_t last = offsets.size - 1;
   Backend<Space>::for_each(
@@ -155,7 +157,7 @@ void offsets_of_sorted(const char* op, Space space, const Key* keys, std::int64_
         if (below < n && keys[below] < (i + 1) * group) return;
         for (std::int64_t j = i * group; j < (i + 1) * group; ++j) offsets.set(j, below);
       });
-  constexpr int run = 8;  // of keys to a thread: a sector
+  constexpr int run = 8;  // keys per thread, which fill a 32-byte sector
   Backend<Space>::for_each(
       op, space, n / run + 1, WEFT_LAMBDA(std::int64_t i) {
         const std::int64_t first = i * run;

@@ -29,7 +29,7 @@ WEFT_FOR_VALUES(SpgemmOps)
 WEFT_FOR_VALUES(DiagonalOps)
 WEFT_FOR_VALUES(DirichletOps)
 WEFT_FOR_VALUES(DropOps)
-WEFT_FOR_SPACE(CensusOps)
+WEFT_FOR_SPACE(DiagonalCountOps)
 WEFT_FOR_VALUES(MatrixStatisticsOps)
 // clang-format on
 

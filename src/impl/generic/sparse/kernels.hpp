@@ -1,4 +1,4 @@
-// Where a back end may differ in the operations on CSR matrices.
+// The kernels and constants of the operations on CSR matrices that a back end may override.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +17,7 @@ struct EntryProduct {
   const Index* columns;
   const Stored* values;
   X x;
-  Index least = 0;  // of the columns
+  Index least = 0;  // the smallest column, which is always safe to gather
 
   struct Entry {
     Index column;
@@ -34,24 +34,24 @@ struct EntryProduct {
   WEFT_HOST_DEVICE auto operator()(std::int64_t k) const { return follow(fetch(k)); }
 };
 
-/// Has the members of `GenericSparseKernels`.
+/// Each back end specialises this, with the members of `GenericSparseKernels`.
 template <class Space>
 struct SparseKernels;
 
-/// Its constants suit a GPU.
+/// The defaults, whose constants suit a GPU.
 template <class Space>
 struct GenericSparseKernels {
-  /// In `for_each_entry`, one search for a row serves `entry_span` entries, which
-  /// `entry_threads` neighbouring threads take in turn. Eight fill a sector, and then find their
-  /// next entries in rows that are near.
+  /// In `for_each_entry`, one binary search for a row serves `entry_span` entries, which
+  /// `entry_threads` neighbouring threads take in turn. Eight threads read a whole sector, and
+  /// their stride is short enough that each finds its next entry in a nearby row.
   static constexpr std::int64_t entry_span = 256;
   static constexpr std::int64_t entry_threads = 8;
   /// The terms that `sum_in_order` loads before it adds any.
   static constexpr int loads_in_flight = 4;
-  /// The terms that SpGEMM expands at once. They take some 2 GB, and hide the launches.
+  /// How many terms SpGEMM expands at once. They take some 2 GB, and amortise the launch overhead.
   static constexpr std::int64_t spgemm_batch = 1 << 26;
 
-  /// For an A with entries. `x` is the product's, as a view or a pointer.
+  /// SpMV, for an A that has entries. `x` is `product.x`, as a view or as a pointer.
   template <class Stored, class Index, class Offset, class X, class T>
   static void multiply(CsrView<const Stored, Space, Index, Offset> A, X x,
                        const Spmv<T, Space>& product, const void* cuts, Index least) {
@@ -62,7 +62,7 @@ struct GenericSparseKernels {
         UpdateRow<T, Space>{product});
   }
 
-  /// For an A with entries, and several columns.
+  /// SpMM, for an A that has entries and an X of several columns.
   template <class Stored, class Index, class Offset, class T>
   static void multiply_block(CsrView<const Stored, Space, Index, Offset> A,
                              const Spmm<T, Space>& product) {

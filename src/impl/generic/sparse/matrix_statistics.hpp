@@ -16,7 +16,8 @@ namespace weft::detail {
 
 template <class Key, class Space>
 Diagonals<Space> count_diagonals(const char* op, const AnyPattern<Space>& A) {
-  // A sort, since atomic counters would queue for the few diagonals of a band.
+  // This sorts the entries by diagonal, since atomic counters would contend on a band's
+  // few diagonals.
   Vector<Key, Space> storage(A.space, A.entries(), uninitialized);
   Key* keys = storage.data();
   const auto shift = static_cast<Key>(A.rows);
@@ -43,7 +44,7 @@ Diagonals<Space> count_diagonals(const char* op, const AnyPattern<Space>& A) {
 }
 
 template <class Space>
-Diagonals<Space> CensusOps<Space>::diagonals(const char* op, const AnyPattern<Space>& A) {
+Diagonals<Space> DiagonalCountOps<Space>::diagonals(const char* op, const AnyPattern<Space>& A) {
   return max(A.rows, A.cols) <= highest<std::int32_t> ? count_diagonals<std::uint32_t>(op, A)
                                                       : count_diagonals<std::uint64_t>(op, A);
 }
@@ -83,7 +84,7 @@ MatrixStatistics MatrixStatisticsOps<T, Space>::gather(const char* op,
     out.empty_rows = weft::count(lengths, 0);
     out.per_row = distribution_of(lengths);
 
-    const Diagonals<Space> diagonals = CensusOps<Space>::diagonals(op, A);
+    const Diagonals<Space> diagonals = DiagonalCountOps<Space>::diagonals(op, A);
     out.diagonals = diagonals.offsets.size();
     out.per_diagonal = distribution_of(diagonals.entries);
     out.lower_bandwidth = -min(weft::min(diagonals.offsets), 0);

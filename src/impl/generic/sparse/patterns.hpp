@@ -58,8 +58,9 @@ bool PatternOps<Space>::equal(const char* op, const Pattern& A, const Pattern& B
 /// Term `i` of a fingerprint: a hash of a few columns or, after those, of a few offsets.
 template <class Index, class Offset>
 struct FingerprintTerm {
-  // They share the cost of mixing. With more, a warp's loads would spread over too many lines. It
-  // is the same on every space, since a distributed matrix compares fingerprints across them.
+  // Indices per term, which share the cost of one hash. With more, a warp's loads would spread over
+  // too many cache lines. It is the same on every space, since a distributed matrix compares
+  // fingerprints across them.
   static constexpr int width = 4;
 
   const Index* columns;
@@ -80,7 +81,8 @@ struct FingerprintTerm {
     return word ^ word >> 32;
   }
 
-  /// Pairs of indices, as the digits of a number in an odd base, which wraps.
+  /// Packs up to `width` indices into one word. Pairs of them are the digits of a number in an odd
+  /// base, modulo 2^64.
   template <class I>
   WEFT_HOST_DEVICE static std::int64_t pack(const I* indices, std::int64_t first,
                                             std::int64_t count) {
@@ -101,7 +103,8 @@ struct FingerprintTerm {
   }
 };
 
-/// Stores a fingerprint in `result` or, without one, reports it unless it is the `expected`.
+/// Stores a fingerprint in `result`. If that is null, it reports `mismatch` unless the fingerprint
+/// is `expected`.
 struct FinishFingerprint {
   std::uint64_t* result;
   std::uint64_t expected = 0;
@@ -178,14 +181,14 @@ Vector<std::int64_t, Space> PatternOps<Space>::invert(const char* op, const char
 }
 
 template <class Space>
-Derived<Space> PatternOps<Space>::part(const char* op, const Pattern& A, Chosen rows,
-                                       Chosen columns) {
+Derived<Space> PatternOps<Space>::part(const char* op, const Pattern& A, Selection rows,
+                                       Selection columns) {
   if (rows.list.size > 0) IndexChecks<Space>::below(op, A.space, rows.list, A.rows);
   const auto places = invert(op, "columns", A.space, columns.list, A.cols);
   const std::int64_t* place_of = places.data();
   const Slice slice = columns.slice;
 
-  // The whole rows, with -1 for the columns that go.
+  // First copy the selected rows whole, with -1 for each column that isn't selected.
   auto whole = with_lengths(
       op, A.space, rows.slice.count, slice.count, A.entries(),
       WEFT_LAMBDA(std::int64_t row) { return A.length(rows[row]); });
@@ -226,7 +229,7 @@ Derived<Space> PatternOps<Space>::join(const char* op, const Pattern& A, const P
   assign_indices(
       op, A.space, out.pattern.offsets.out(),
       WEFT_LAMBDA(std::int64_t row) { return A.offsets[row] + B.offsets[row]; });
-  // An entry moves up by those of the other matrix that go before it.
+  // An entry's new index is its old one plus the number of the other matrix's entries before it.
   for (const int second : {0, 1}) {
     const Pattern own = second == 1 ? B : A, other = second == 1 ? A : B;
     for_each_entry(

@@ -1,4 +1,4 @@
-// What the products of every format do with a row's sum.
+// The epilogues that all the formats' products share: how a row's sum is stored into y.
 #pragma once
 
 #include <cstdint>
@@ -34,8 +34,8 @@ void multiply_by_nothing(const Spmv<T, Space>& product) {
                                   UpdateRow<T, Space>{product});
 }
 
-/// `Width` columns of a product with a block, from `first` on. Past the block's last column it
-/// reads that column again, and writes nothing.
+/// `Width` columns of an SpMM, from `first` on. `[row]` gathers them from X, and `(row, sums)`
+/// updates them in Y. Past the block's last column it reads that column again, and writes nothing.
 template <class T, int Width, class Space>
 struct Columns {
   using Sums = SmallArray<T, Width>;
@@ -61,7 +61,7 @@ struct Columns {
   }
 };
 
-/// As many as take a cache line of a row-major X from each gather.
+/// As many columns as fill a cache line, so that each gather from a row-major X uses a whole one.
 template <class T, class Space>
 using LineOfColumns = Columns<T, 64 / static_cast<int>(sizeof(T)), Space>;
 

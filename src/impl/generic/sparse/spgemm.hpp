@@ -1,5 +1,6 @@
-// Expands a product into its terms, sorts those by entry, and adds them (Bell, Dalton and Olson,
-// 2012). The work is linear in the terms, and balanced, for any two patterns.
+// SpGEMM by expansion, sorting and compression (ESC; Bell, Dalton and Olson, 2012): it lists all
+// the terms, sorts them by entry, and adds them. The work is linear in the terms, and balanced, for
+// any two patterns.
 #pragma once
 
 #include <cstdint>
@@ -19,7 +20,8 @@ struct BatchStart {
   std::int64_t term;
 };
 
-/// Batches hold whole rows, so one may be empty or large. `before` counts the terms by A's entry.
+/// Cuts A's rows into batches of about `spgemm_batch` terms. They hold whole rows, so one may be
+/// empty or larger. `before` has the number of terms before each entry of A.
 template <class Space>
 Vector<BatchStart, Serial> cut_batches(const char* op, const AnyPattern<Space>& A,
                                        const Offsets<Space>& before) {
@@ -36,7 +38,7 @@ Vector<BatchStart, Serial> cut_batches(const char* op, const AnyPattern<Space>& 
   return copy_to(Serial{}, starts);
 }
 
-/// The patterns, one below the other.
+/// Stacks the patterns vertically.
 template <class Space>
 OwnedPattern<Space> stack(const char* op, Space space, std::int64_t rows, std::int64_t cols,
                           const std::vector<OwnedPattern<Space>>& parts) {

@@ -31,7 +31,7 @@ TransposedPattern<Space, Index, Offset> transpose_pattern(const char* op, std::i
   auto origins = sorting_order<Offset>(op, columns.data(), cols, storage.view());
   Vector<Offset, Space> starts(space, cols + 1, uninitialized);
   offsets_of_sorted(op, space, keys, entries, {footprint(starts.view())});
-  // The keys make way for each entry's row.
+  // The sorted keys are no longer needed, so their array is reused for each entry's row.
   for_each_entry(
       op, space, offsets.data(), offsets.size() - 1, 0, entries,
       WEFT_LAMBDA(std::int64_t row, std::int64_t k) { keys[k] = static_cast<Index>(row); });

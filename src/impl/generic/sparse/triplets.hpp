@@ -1,3 +1,4 @@
+// Sorts triplets into a CSR pattern, and adds up their duplicates.
 #pragma once
 
 #include <bit>
@@ -16,7 +17,8 @@
 
 namespace weft::detail {
 
-/// `Index` holds the shape, and the count of triplets.
+/// `GroupOps::group` with an `Index` that is wide enough for the shape and for the number of
+/// triplets. `in_order` says that they are sorted already.
 template <class Index, class Space>
 Grouping<Space> group_in(const char* op, Space space, std::int64_t rows, std::int64_t cols,
                          AnyIndices row_of, AnyIndices column_of, bool in_order) {
@@ -31,8 +33,8 @@ Grouping<Space> group_in(const char* op, Space space, std::int64_t rows, std::in
         static_cast<int>(std::bit_width(static_cast<Unsigned>(most))));
   };
 
-  // Two stable sorts, so that no key is wider than an index. Skipped triplets go to a row past the
-  // last.
+  // Two stable sorts, by column and then by row, so that no key is wider than an index. Skipped
+  // triplets go to a row past the last.
   iota(sorted);
   if (!in_order) {
     copy_indices(op, space, column_of, {footprint(keys.view())});

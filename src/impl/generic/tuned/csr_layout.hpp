@@ -9,7 +9,7 @@
 
 namespace weft::detail {
 
-/// A copy of the CSR arrays, which suits any matrix.
+/// The fallback `TunedLayout`: a copy of the CSR arrays, which suits any matrix.
 template <class T, class Space>
 class CsrLayout {
  public:
@@ -69,9 +69,9 @@ class CsrLayout {
   AnyArray<Space> values_;
   AnyArray<Space> offsets_;
   AnyArray<Space> columns_;
-  Bytes<Space> cuts_;
-  AnyCsr<T, Space> csr_;  // over those arrays
-  std::optional<std::uint64_t> fingerprint_;
+  Bytes<Space> cuts_;                         // from `TunedKernels::cut_rows`
+  AnyCsr<T, Space> csr_;                      // a view of the arrays above
+  std::optional<std::uint64_t> fingerprint_;  // computed by the first update
 };
 
 }  // namespace weft::detail

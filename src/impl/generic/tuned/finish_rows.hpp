@@ -1,3 +1,4 @@
+// The epilogue of the built-in sliced products: the update of y, and a fused dot product or norm.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +9,7 @@
 
 namespace weft::detail {
 
-/// Takes a norm from its three `SquareSums`, in one pass.
+/// Computes a 2-norm in one pass, from the three differently scaled sums of `SquareSums`.
 struct OnePassNorm {
   static constexpr int sums = 3;
 
@@ -24,8 +25,8 @@ struct OnePassNorm {
   }
 };
 
-/// The `Finisher` of all the built-in products, so that they share one kernel. The sums are the
-/// parts of a dot product, or those of a `Norm`.
+/// The `Finisher` of all the built-in products. It branches at run time, so that they share one
+/// kernel. `Sums` holds a dot product's real and imaginary parts, or the sums that `Norm` needs.
 template <class T, class Space, class Norm>
 struct FinishRows {
   using R = RealOf<T>;

@@ -1,4 +1,4 @@
-// Where a back end may differ in tuning a matrix, and in multiplying by it.
+// The hooks by which a back end tunes a matrix, and multiplies by it.
 #pragma once
 
 #include <cstddef>
@@ -15,14 +15,15 @@
 
 namespace weft::detail {
 
-/// Has the members of `GenericTunedKernels`, and the products of a `sliced::Matrix`:
+/// Each back end specialises this. It has the members of `GenericTunedKernels`, and the products of
+/// a `sliced::Matrix`:
 ///
 ///   multiply(op, A, x, finisher)  runs on x's space
 ///   multiply_block(A, spmm)       runs on Y's space
 template <class Space>
 struct TunedKernels;
 
-/// Its choices suit a GPU.
+/// The defaults, which suit a GPU.
 template <class Space>
 struct GenericTunedKernels {
   using Norm = OnePassNorm;
@@ -39,8 +40,8 @@ struct GenericTunedKernels {
            weft::max(PatternOps<Space>::row_lengths("tune", A)) <= few_steps;
   }
 
-  /// May time `multiply` with several values of `launch`, and keep the fastest. False if CSR is
-  /// faster still.
+  /// A back end may time `multiply` with several values of `launch`, and keep the fastest. Returns
+  /// false if CSR is faster still.
   template <class T>
   static bool choose_launch(const AnyCsr<T, Space>& /*A*/, const TuneOptions& /*options*/,
                             sliced::Launch& /*launch*/,
@@ -48,20 +49,20 @@ struct GenericTunedKernels {
     return true;
   }
 
-  /// What `describe` adds about a launch.
+  /// The text about the launch configuration that `describe` appends.
   static std::string launch_details(sliced::Launch /*launch*/) { return {}; }
 
-  /// Zeroes the new values of `pattern`, which have `value_bytes` each.
+  /// Zeroes the newly allocated values of `pattern`, which have `value_bytes` each.
   static void zero_values(const sliced::Pattern& /*pattern*/, std::int64_t /*value_bytes*/,
                           const Buffer<std::byte, Space>& values) {
     RegionOps<Space>::zero(values.space(), region(values.data(), values.size()));
   }
 
-  /// May move a finished pattern's arrays nearer to the threads that will read them.
+  /// A back end may move a finished pattern's arrays to the NUMA nodes that will read them.
   static void place_pattern(sliced::PatternStorage<Space>& /*pattern*/) {}
 
-  /// May do once the searches that each product of the CSR layout would do, and return their
-  /// result.
+  /// A back end may precompute how its CSR product divides the rows into tiles, which each product
+  /// would otherwise search for. The result is passed to `CsrProductOps::spmv` as `cuts`.
   template <class T>
   static Buffer<std::byte, Space> cut_rows(const char* /*op*/, const AnyCsr<T, Space>& A) {
     return Buffer<std::byte, Space>(A.space);

@@ -1,4 +1,4 @@
-// What a tuned matrix can be stored in.
+// The interface of a tuned matrix's storage layout. registry.hpp lists the layouts.
 #pragma once
 
 #include <concepts>
@@ -14,7 +14,7 @@
 
 namespace weft::detail {
 
-/// A layout's products have the bits of CSR's, for vectors of `T` and of `Double<T>`.
+/// A layout's products must be bitwise equal to CSR's, for vectors of `T` and of `Double<T>`.
 template <class L, class T, class Space>
 concept TunedLayout =
     requires(L& layout, const char* op, const AnyCsr<T, Space>& A, const TuneOptions& options,
@@ -27,8 +27,8 @@ concept TunedLayout =
       layout.lend_csr(use);
       { layout.rows() } -> std::same_as<Rows<T>>;
 
-      // New values come in two steps, and only the first may fail. The second returns whether they
-      // moved.
+      // `update_values` compares fingerprints, and then takes two steps. Only `plan_values` may
+      // fail, and `write_values` returns whether the values were reallocated.
       { layout.fingerprint(op) } -> std::same_as<std::uint64_t>;
       { layout.write_values(op, A, layout.plan_values(op, A)) } -> std::same_as<bool>;
       // Neither step reads A's columns. If they read its offsets, a stored transpose keeps those.

@@ -1,3 +1,4 @@
+// Dispatches a tuned matrix's products to its layout.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// The layouts of a tuned matrix. `tune` offers it to each in turn, and the last takes any.
+// The layouts of a tuned matrix. `tune` tries them in this order, and the last accepts any matrix.
 #pragma once
 
 #include <variant>

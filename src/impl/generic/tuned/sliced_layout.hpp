@@ -1,4 +1,4 @@
-// docs/tuning.md describes this layout, and gives the reasons for its thresholds.
+// The sliced `TunedLayout`. docs/tuning.md describes it, and gives the reasons for its thresholds.
 #pragma once
 
 #include <algorithm>
@@ -16,8 +16,8 @@
 
 namespace weft::detail {
 
-/// A launch that is seldom more than 10% from the best: some 2000 entries to a warp, but blocks
-/// enough to fill the device.
+/// The launch configuration to use without timing, which is seldom more than 10% from the best. It
+/// aims at some 2000 entries per warp, but keeps enough blocks to fill the device.
 inline sliced::Launch usual_launch(std::int64_t rows, std::int64_t entries) {
   const bool long_rows = entries >= 20 * rows;
   if (rows < 500 * sliced::window_rows) return {256, 1, false};
@@ -32,15 +32,15 @@ class SlicedLayout {
   static constexpr const char* name = "sliced";
   static constexpr bool updates_read_offsets = true;
 
-  /// New room for the values, and the headers that point into it.
-  struct Room {
+  /// A new array for the values, and the headers that point into it.
+  struct ValueStorage {
     Vector<sliced::Header, Space> headers;
     Bytes<Space> values;
-    bool single;
-    bool shared;
+    bool single;  // the values are stored in single precision
+    bool shared;  // some slice shares values
   };
-  /// Nothing if the present room holds the new values too.
-  using ValuePlan = std::optional<Room>;
+  /// Empty if the new values fit the present storage.
+  using ValuePlan = std::optional<ValueStorage>;
 
   static std::optional<SlicedLayout> make(const char* op, const AnyCsr<T, Space>& A,
                                           const TuneOptions& options, Choice choice) {
@@ -84,21 +84,21 @@ class SlicedLayout {
         (!slices_.single || sliced::fit_single(op, A.space, A.values, A.entries())) &&
         (!shares_values_ ||
          sliced::sharing_holds(op, A.space, source_of(A), A.values, slices_.pattern));
-    return holds ? ValuePlan() : make_room(op, A);
+    return holds ? ValuePlan() : allocate_values(op, A);
   }
 
-  bool write_values(const char* op, const AnyCsr<T, Space>& A, ValuePlan room) {
-    if (room) {
-      pattern_.headers = std::move(room->headers);
-      values_ = std::move(room->values);
-      shares_values_ = room->shared;
-      slices_ = {pattern_.view(), values_.data(), room->single, slices_.launch};
+  bool write_values(const char* op, const AnyCsr<T, Space>& A, ValuePlan storage) {
+    if (storage) {
+      pattern_.headers = std::move(storage->headers);
+      values_ = std::move(storage->values);
+      shares_values_ = storage->shared;
+      slices_ = {pattern_.view(), values_.data(), storage->single, slices_.launch};
     }
     slices_.visit([&]<class Stored>(const sliced::Matrix<Stored>& to) {
       sliced::fill_values(op, A.space, source_of(A), A.values, to.pattern,
                           const_cast<Stored*>(to.values));
     });
-    return room.has_value();
+    return storage.has_value();
   }
 
   [[nodiscard]] std::string details() const {
@@ -115,7 +115,7 @@ class SlicedLayout {
         pattern_(sliced::build_pattern(op, A.space, source_of(A))),
         values_(A.space) {
     slices_.launch = usual_launch(A.rows, A.entries());
-    write_values(op, A, make_room(op, A));
+    write_values(op, A, allocate_values(op, A));
     Kernels::place_pattern(pattern_);
     slices_.pattern = pattern_.view();
   }
@@ -129,14 +129,15 @@ class SlicedLayout {
   }
 
   static bool pays(const AnyCsr<T, Space>& A, const TuneOptions& options) {
-    // What slicing costs in CSR products, over the share of a product that it saves.
-    constexpr std::int64_t repaid_by = 40;
+    // The break-even count of products: the cost of slicing, measured in CSR products, divided by
+    // the fraction of a product that it saves.
+    constexpr std::int64_t break_even = 40;
     // With mostly empty rows, the layout's own tables would outweigh the matrix.
-    return options.expected_products >= repaid_by && A.entries() >= A.rows / 2 &&
+    return options.expected_products >= break_even && A.entries() >= A.rows / 2 &&
            Kernels::slices_suit(A);
   }
 
-  [[nodiscard]] Room make_room(const char* op, const AnyCsr<T, Space>& A) const {
+  [[nodiscard]] ValueStorage allocate_values(const char* op, const AnyCsr<T, Space>& A) const {
     auto headers = copy_to(A.space, pattern_.headers);
     const bool single = sliced::fit_single(op, A.space, A.values, A.entries());
     sliced::Pattern placed = pattern_.view();
@@ -144,7 +145,7 @@ class SlicedLayout {
         sliced::place_values(op, source_of(A), A.values, placed, headers.view());
     const auto size = static_cast<std::int64_t>(single ? sizeof(Single<T>) : sizeof(T));
     Bytes<Space> values(op, A.space, count * size);
-    // Lanes that overrun read the gaps between slices too.
+    // Lanes that read past their end (see `overrun`) reach the gaps between slices, so zero those.
     placed.headers = headers.data();
     Kernels::zero_values(placed, size, values);
     const bool shared = sliced::any_shares_values(op, headers.view());
@@ -155,7 +156,7 @@ class SlicedLayout {
   std::int64_t entries_;
   sliced::PatternStorage<Space> pattern_;
   Bytes<Space> values_;
-  Slices<T> slices_;            // over those arrays
+  Slices<T> slices_;            // a view of the arrays above
   bool shares_values_ = false;  // in any slice
   std::uint64_t fingerprint_ = 0;
 };

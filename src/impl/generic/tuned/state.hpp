@@ -1,3 +1,4 @@
+// All that a `TunedMatrix` owns: its layout, and its stored transposes.
 #pragma once
 
 #include <array>
@@ -24,13 +25,13 @@ struct TunedState final : Tuned<T, Space> {
   TuneOptions options;
   Choice choice = Choice::best;
 
-  // For the `update_values` of a stored transpose: where its entries are in the source, and its
-  // offsets if the layout reads them.
+  // Only in a stored transpose, for `update_values`: the index in the source of each of its
+  // entries, and its CSR offsets if the layout reads them.
   AnyArray<Space> origins;
   AnyArray<Space> offsets;
 
   std::array<std::unique_ptr<TunedMatrix<T, Space>>, 2> transposes;  // plain, and conjugated
-  mutable std::mutex transposes_mutex;  // since a thread that only reads A may store one
+  mutable std::mutex transposes_mutex;  // `transpose(A)` may store one through a const A
 
   [[nodiscard]] std::int64_t bytes() const {
     return std::visit([](const auto& held) { return held.bytes(); }, layout) +

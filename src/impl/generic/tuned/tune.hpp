@@ -1,3 +1,4 @@
+// Chooses a tuned matrix's layout, stores its transposes, and updates its values.
 #pragma once
 
 #include <array>
@@ -16,7 +17,7 @@
 
 namespace weft::detail {
 
-/// `A` in the first layout, from number `I` on, that takes it.
+/// Builds `A` in the first layout of the registry, from index `I` on, that accepts it.
 template <std::size_t I = 0, class T, class Space>
 AnyLayout<T, Space> choose_layout(const char* op, const AnyCsr<T, Space>& A,
                                   const TuneOptions& options, Choice choice) {
@@ -36,12 +37,12 @@ struct ValueUpdate {
   Vector<T, Space> gathered;  // the source's values, for a transpose
 };
 
-/// For the two stored transposes, and the matrix itself.
+/// The updates of the stored transpose, the stored adjoint and the matrix itself, in that order.
 template <class T, class Space>
 using ValueUpdates = std::array<std::optional<ValueUpdate<T, Space>>, 3>;
 
-/// Gives each target from number `first` on its source's values, and returns whether any moved. All
-/// are planned before any is written, so that a failure changes nothing.
+/// Applies the updates from index `first` on, and returns whether any reallocated its values. The
+/// recursion plans them all before it writes any, so that a failure changes nothing.
 template <class T, class Space>
 bool write_all_values(const char* op, const ValueUpdates<T, Space>& updates,
                       std::size_t first = 0) {
@@ -98,7 +99,7 @@ void TunedOps<T, Space>::store_transpose(Tuned<T, Space>& tuned, bool conjugate,
     const auto built = TransposeOpsFor<View>::transpose(csr, conjugate, &origins);
     auto made = std::make_unique<TunedMatrix<T, Space>>(
         Unchecked{}, built, TuneOptions{state.options.expected_products}, state.choice);
-    // What `update_values` needs to reach it.
+    // Keep what `update_values` needs to refresh the transpose.
     auto& kept = state_of(*made->state_);
     kept.origins = {op, A.space, footprint(origins.view())};
     if (std::visit([](const auto& layout) { return layout.updates_read_offsets; }, kept.layout))

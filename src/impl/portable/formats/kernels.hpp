@@ -1,3 +1,4 @@
+// The formats' kernels on a portable space.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +13,7 @@ template <PortableSpace Space>
 struct FormatKernels<Space> : GenericFormatKernels<Space, UpdateRow> {
   /// A thread to each row.
   template <class T, class Stored, class Column, class Offset>
-  static void multiply_gapped_csr(const Filled<Stored, GappedCsr<Column, Offset>>& A,
+  static void multiply_gapped_csr(const WithValues<Stored, GappedCsr<Column, Offset>>& A,
                                   AnyIndices rows, std::int64_t count,
                                   const Spmv<T, Space>& product, ErrorSink errors) {
     const GappedCsrTerm<T, Space, Stored, Column, Offset> term{A, product.x};

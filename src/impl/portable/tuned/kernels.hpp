@@ -1,3 +1,4 @@
+// The tuned module's kernels on a portable space.
 #pragma once
 
 #include <cstddef>
@@ -18,7 +19,7 @@ struct TunedKernels<Space> : GenericTunedKernels<Space> {
     portable::sum_rows<T, T>(op, x.space(), A, x, kept);
     if (!rows.reduces) return;
     Backend<Space>::reduce(op, x.space(), A.pattern.rows, rows.reducer, kept,
-                           portable::FinishWith<Rows>{rows});
+                           CallFinish<Rows>{rows});
   }
 
   template <class Stored, class T>

@@ -10,7 +10,7 @@
 
 namespace weft::detail::portable {
 
-/// Sums a lane. A short row's goes to `store`, and one of a long row's leaf to its slot.
+/// Sums one lane. A short row's sum goes to `store`, and that of a leaf's lane to `leaf_lanes`.
 template <class T, class V, class Stored, class X, class Store>
 struct SumLane {
   sliced::Matrix<Stored> A;
@@ -25,8 +25,9 @@ struct SumLane {
     const V sum = sliced::sum_lane<T, V>(A, slice, lane, x);
     if (slice >= pattern.row_slices()) {
       leaf_lanes[pattern.leaves[slice - pattern.row_slices()].slot * lanes + lane] = sum;
-    } else if (const sliced::Seat seat = pattern.seats[i]; seat.length() != sliced::Seat::vacant) {
-      store(i - i % sliced::window_rows + seat.place, sum);
+    } else if (const sliced::LaneRow lane_row = pattern.seats[i];
+               lane_row.length() != sliced::LaneRow::vacant) {
+      store(i - i % sliced::window_rows + lane_row.place, sum);
     }
   }
 };
@@ -44,7 +45,7 @@ struct JoinLongRow {
   }
 };
 
-/// store(row, sum) for each row.
+/// Calls `store(row, sum)` for each row of A x.
 template <class T, class V, class Space, class Stored, class X, class Store>
 void sum_rows(const char* op, Space space, const sliced::Matrix<Stored>& A, const X& x,
               const Store& store) {
@@ -61,7 +62,8 @@ void sum_rows(const char* op, Space space, const sliced::Matrix<Stored>& A, cons
                            JoinLongRow<V, Store>{pattern, leaf_sums, store});
 }
 
-/// A `Finisher` as the store of a product, and then as the term of its reduction.
+/// Runs a `Finisher` in two passes. As the product's store, it keeps what `update` returns, and as
+/// the reduction's term it reads that back.
 template <class T, class Rows>
 struct KeptRows {
   Rows rows;
@@ -72,16 +74,6 @@ struct KeptRows {
     if (rows.reduces) updated[row] = value;
   }
   WEFT_HOST_DEVICE auto operator()(std::int64_t row) const { return rows.term(row, updated[row]); }
-};
-
-template <class Rows>
-struct FinishWith {
-  Rows rows;
-
-  template <class V>
-  WEFT_HOST_DEVICE void operator()(const V& value) const {
-    rows.finish(value);
-  }
 };
 
 }  // namespace weft::detail::portable

@@ -10,9 +10,9 @@ namespace weft::detail::formats {
 
 template <HostSpace Space>
 struct FormatKernels<Space> : GenericFormatKernels<Space, UpdateHostRow> {
-  /// The front end has checked the rows already.
+  /// `spmv_rows` has checked the row indices already, so there are no errors to report.
   template <class T, class Stored, class Column, class Offset>
-  static void multiply_gapped_csr(const Filled<Stored, GappedCsr<Column, Offset>>& A,
+  static void multiply_gapped_csr(const WithValues<Stored, GappedCsr<Column, Offset>>& A,
                                   AnyIndices rows, std::int64_t count,
                                   const Spmv<T, Space>& product, ErrorSink /*errors*/) {
     const GappedCsrTerm<T, Serial, Stored, Column, Offset> term{A, product.x.on(Serial{})};

@@ -19,7 +19,7 @@ struct RowLoop : Term {
   static constexpr std::int64_t ahead = 512;
   static constexpr std::int64_t step = cache_line / sizeof(*Term::values);
 
-  /// Each row asks for as many entries as an average one has, so that the loop can be predicted.
+  /// Each row prefetches as many entries as an average row has, so that the branch is predictable.
   std::int64_t span;
 
   RowLoop(const Term& term, std::int64_t mean_length) : Term(term), span(mean_length) {}
@@ -34,7 +34,8 @@ struct RowLoop : Term {
       span > step ? loop<true, T>(begin, end, rows.offsets, store)
                   : loop<false, T>(begin, end, rows.offsets, store);
     };
-    !update.reads_z&& update.y.stride() == 1 ? run(scale) : run(update);
+    const bool only_scales = !update.reads_z && update.y.stride() == 1;
+    only_scales ? run(scale) : run(update);
   }
 
  private:

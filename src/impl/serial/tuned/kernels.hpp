@@ -1,3 +1,4 @@
+// The tuned module's kernels and tuning choices on both host spaces.
 #pragma once
 
 #include <algorithm>
@@ -10,9 +11,10 @@
 
 namespace weft::detail {
 
-/// Takes a norm from the plain sum of squares, and reads y again only if that is out of range.
+/// Computes a 2-norm from the unscaled sum of squares. It reads y again only if that sum is near
+/// overflow or underflow.
 struct TwoPassNorm {
-  static constexpr int sums = 2;  // for a complex dot product
+  static constexpr int sums = 2;  // `FinishRows` also uses them for a complex dot product
 
   template <class T>
   static SmallArray<RealOf<T>, sums> term(T y) {
@@ -51,7 +53,8 @@ struct TunedKernels<Space> : GenericTunedKernels<Space> {
   /// With less than a few windows, the layout's own tables would outweigh the matrix.
   static bool slices_suit(const AnyPattern<Space>& A) { return A.entries() >= 4096; }
 
-  /// Each thread is the first to touch the values that it will multiply.
+  /// Each thread zeroes the values that it will multiply, so first touch puts them on its
+  /// NUMA node.
   static void zero_values(const sliced::Pattern& pattern, std::int64_t value_bytes,
                           const Buffer<std::byte, Space>& values) {
     sliced::first_touch(

@@ -12,13 +12,14 @@ namespace weft::detail::simd {
 namespace {
 
 using sliced::Header;
-using sliced::Seat;
+using sliced::LaneRow;
 
-// Gathers that are asked for ahead of their use. Half as many gain less, and more gain nothing.
+// The prefetch distance for x, in codes. Half of it gains less, and more gains nothing.
 constexpr int lookahead = 64;
 
-/// For a step that the last lane doesn't take. A search without a branch to mispredict.
-int lanes_taking(const Seat* seats, int step) {
+/// How many lanes take `step`, which the last lane must not. It is a binary search with no branch
+/// to mispredict.
+int lanes_taking(const LaneRow* seats, int step) {
   int count = 0;
   for (int half = lanes / 2; half > 0; half /= 2) {
     count += seats[count + half - 1].last_step >= step ? half : 0;
@@ -26,10 +27,10 @@ int lanes_taking(const Seat* seats, int step) {
   return count;
 }
 
-/// `seats` is null for a leaf.
+/// Sums the 32 lanes of a slice, phase by phase. `seats` is null for a leaf.
 template <int Width, class Code, class T, class Stored>
-void sum_lanes(const sliced::Matrix<Stored>& A, const Header header, const Seat* seats, const T* x,
-               T* sums) {
+void sum_lanes(const sliced::Matrix<Stored>& A, const Header header, const LaneRow* seats,
+               const T* x, T* sums) {
   const sliced::Pattern& pattern = A.pattern;
   const std::int64_t wide_codes_left =
       (pattern.headers[pattern.slices() - 1].codes - header.codes) / 2;
@@ -62,7 +63,7 @@ void sum_lanes(const sliced::Matrix<Stored>& A, const Header header, const Seat*
   }
 }
 
-/// A slice can't start until its header, seats and first codes have come.
+/// Prefetches what a later slice needs before it can start: its header, `LaneRow`s and first codes.
 void prefetch_later_slice(const sliced::Pattern& pattern, std::int64_t slice) {
   constexpr int slices_ahead = 8;
   constexpr int codes_ahead = 256;
@@ -71,7 +72,8 @@ void prefetch_later_slice(const sliced::Pattern& pattern, std::int64_t slice) {
   prefetch(pattern.codes, pattern.headers[slice].codes + codes_ahead);
 }
 
-/// One kernel serves windows and leaves, since it is slow to compile. A leaf gives its total.
+/// Writes the row sums of a window's slices to `out`, or the total of one leaf. One kernel serves
+/// both, since it is slow to compile.
 template <class T, class Stored>
 void sum_slices(const sliced::Matrix<Stored>& A, std::int64_t first, int count, const T* x,
                 T* out) {
@@ -81,19 +83,19 @@ void sum_slices(const sliced::Matrix<Stored>& A, std::int64_t first, int count, 
       prefetch_later_slice(A.pattern, slice);
       const Header& header = A.pattern.headers[slice];
       const bool is_leaf = slice >= A.pattern.row_slices();
-      const Seat* seats = is_leaf ? nullptr : A.pattern.seats + slice * lanes;
-      // Rows of one length are seated in their order.
+      const LaneRow* seats = is_leaf ? nullptr : A.pattern.seats + slice * lanes;
+      // The sort is stable, so consecutive rows of one length need no permutation back.
       const bool in_order = !is_leaf && seats[0].last_step == seats[lanes - 1].last_step &&
                             seats[lanes - 1].place - seats[0].place == lanes - 1;
-      alignas(Size) T seated[lanes];
-      T* sums = in_order ? out + seats[0].place : seated;
+      alignas(Size) T by_lane[lanes];
+      T* sums = in_order ? out + seats[0].place : by_lane;
       header.wide ? sum_lanes<width, std::uint32_t>(A, header, seats, x, sums)
                   : sum_lanes<width, std::uint16_t>(A, header, seats, x, sums);
       if (is_leaf) {
-        *out = std::bit_cast<LaneSums<T, width>>(seated).total();
+        *out = std::bit_cast<LaneSums<T, width>>(by_lane).total();
       } else if (!in_order) {
 #pragma GCC unroll 32
-        for (int lane = 0; lane < lanes; ++lane) out[seats[lane].place] = seated[lane];
+        for (int lane = 0; lane < lanes; ++lane) out[seats[lane].place] = by_lane[lane];
       }
     }
   });

@@ -1,4 +1,5 @@
-// Kernels for the sliced layout of a real matrix and a contiguous x, with the bits of CSR.
+// SIMD kernels for a real sliced matrix and a contiguous x. Their results are bitwise equal
+// to CSR's.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +11,7 @@ namespace weft::detail::simd {
 
 template <Real T, Real Stored>
 struct SliceKernels {
-  /// Writes the sums of a window's rows in their order, and zero for a vacant seat.
+  /// Writes the sums of a window's rows in row order, with zero for a vacant lane.
   static void sum_window(const sliced::Matrix<Stored>& A, std::int64_t window, const T* x, T* sums);
   static T sum_leaf(const sliced::Matrix<Stored>& A, std::int64_t leaf, const T* x);
 };

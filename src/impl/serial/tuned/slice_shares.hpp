@@ -1,4 +1,5 @@
-// Which thread takes which slices in a product, and so should be the first to touch their memory.
+// Divides the slices among the threads of a product, and places their memory to match by
+// first touch.
 #pragma once
 
 #include <algorithm>
@@ -11,10 +12,11 @@
 
 namespace weft::detail::sliced {
 
-/// Calls `body(i)` for `count` groups of `group` slices from `first` on. Threads get
-/// equal shares of what is stored.
+/// Calls `body(i)` for `count` groups of `group` slices each, from `first` on. Each thread gets an
+/// equal share of the stored values and rows.
 template <class Space, class Body>
-void share_out(Space space, const Header* first, std::int64_t count, int group, const Body& body) {
+void for_each_balanced(Space space, const Header* first, std::int64_t count, int group,
+                       const Body& body) {
   if (count == 0) return;
   const auto work_before = [&](std::int64_t i) {
     return first[i * group].values - first->values + i * group * lanes;
@@ -30,16 +32,16 @@ void share_out(Space space, const Header* first, std::int64_t count, int group, 
 
 template <class Space, class Body>
 void for_each_window(Space space, const Pattern& pattern, const Body& body) {
-  share_out(space, pattern.headers, pattern.windows, window_slices, body);
+  for_each_balanced(space, pattern.headers, pattern.windows, window_slices, body);
 }
 
 template <class Space, class Body>
 void for_each_leaf(Space space, const Pattern& pattern, const Body& body) {
-  share_out(space, pattern.headers + pattern.row_slices(), pattern.leaf_count, 1, body);
+  for_each_balanced(space, pattern.headers + pattern.row_slices(), pattern.leaf_count, 1, body);
 }
 
-/// Calls `touch(begin, end)` over an array of `size` items, in which a slice's own begin at
-/// `start(slice)`, each on the thread that will multiply them.
+/// Calls `touch(begin, end)` over an array of `size` elements, each range on the thread that will
+/// multiply it. `start(slice)` is the index of a slice's first element.
 template <class Space, class Start, class Touch>
 void first_touch(Space space, const Pattern& pattern, std::int64_t size, const Start& start,
                  const Touch& touch) {
@@ -54,8 +56,8 @@ void first_touch(Space space, const Pattern& pattern, std::int64_t size, const S
                 [&](std::int64_t leaf) { touch_slices(pattern.row_slices() + leaf, 1); });
 }
 
-/// Copies the large arrays of a `PatternStorage` to where the threads of a product are. The shares
-/// are known only once the values have their places.
+/// Copies the large arrays of a `PatternStorage` to the NUMA nodes of the threads that read them.
+/// Call it after `place_values`, since the threads' shares depend on the values' offsets.
 template <class Storage>
 void move_near_threads(Storage& storage) {
   const auto space = storage.space();

@@ -1,4 +1,5 @@
-// Ways to add up the lanes of a slice. Each takes a phase: steps in which the same lanes take part.
+// The SIMD inner loops of the sliced product. Each adds up one phase of a slice: a range of steps
+// over which the same lanes are active.
 //
 // x is gathered by plain loads, since the gather instructions are slow on AMD's processors and
 // under Intel's microcode against Downfall.
@@ -13,12 +14,12 @@
 
 namespace weft::detail::simd {
 
-using sliced::count_of;
+using sliced::count_lanes;
 using sliced::first_lanes;
 using sliced::LaneMask;
 
-/// Asks for `Count` items of a stream, well past `items[i]`, so that waiting for the matrix doesn't
-/// hold up the reads of x. That costs a twentieth where the matrix is already in the cache.
+/// Prefetches `Count` elements of a stream, well past `items[i]`, so that waiting for the matrix
+/// doesn't hold up the reads of x. That costs 5% where the matrix is already in the cache.
 template <int Count, class T>
 void prefetch_stream(const T* items, std::int64_t i = 0) {
   constexpr int ahead = 1024;
@@ -29,31 +30,31 @@ void prefetch_stream(const T* items, std::int64_t i = 0) {
 template <class T, class Stored, class Code>
 struct Phase {
   int steps;
-  int active;      // the first so many lanes take part
-  LaneMask heads;  // among those
+  int active;      // lanes [0, active) take part
+  LaneMask heads;  // among the active lanes
   LaneMask shifts;
   bool shares_values;
-  int lookahead;  // to the code whose element of x is prefetched
+  int lookahead;  // how many codes ahead x is prefetched
   const Stored* values;
   const Code* codes;
   const T* x;  // at the slice's base
   T* sums;
 
-  [[nodiscard]] std::int64_t code_stride() const { return count_of(heads); }
+  [[nodiscard]] std::int64_t code_stride() const { return count_lanes(heads); }
   [[nodiscard]] std::int64_t value_stride() const { return shares_values ? code_stride() : active; }
   [[nodiscard]] int rank(int lane) const { return sliced::rank_among(heads, lane); }
   [[nodiscard]] const T* origin(int lane) const {
-    return x + count_of(shifts & first_lanes(lane + 1));
+    return x + count_lanes(shifts & first_lanes(lane + 1));
   }
 
-  /// Columns that need 32 bits lie far apart, and miss the cache. The later code may be another
-  /// slice's, and so mean nothing here.
+  /// Prefetches x for wide codes only, whose columns lie far apart and miss the cache. The code
+  /// that it reads ahead may be another slice's, and the prefetch is then merely useless.
   void prefetch_x(const Code* code) const {
     if constexpr (sizeof(Code) == 4) prefetch(x, code[lookahead]);
   }
 };
 
-/// All 32 lanes, each with a code of its own.
+/// The case of 32 active lanes and no runs: each lane has a code of its own.
 template <int Width, class T, class Stored, class Code>
 void walk_heads(Phase<T, Stored, Code> at) {
   using P = Pack<T, Width>;
@@ -70,9 +71,9 @@ void walk_heads(Phase<T, Stored, Code> at) {
   sums.store_to(at.sums);
 }
 
-/// One entry at a time, which needs no set-up.
+/// The scalar loop, which needs no set-up.
 template <bool HasRuns, class T, class Stored, class Code>
-void walk_singly(Phase<T, Stored, Code> at) {
+void walk_scalar(Phase<T, Stored, Code> at) {
   for (int step = 0; step < at.steps; ++step) {
     for (int lane = 0; lane < at.active; ++lane) {
       const int rank = HasRuns ? at.rank(lane) : lane;
@@ -85,8 +86,9 @@ void walk_singly(Phase<T, Stored, Code> at) {
   }
 }
 
-/// Takes `Count` lanes from `lane` on down the steps. `x_of(codes, i)` is x for the pack that
-/// starts `i` lanes on, and `shared_of(values)` any pack's values, if the runs share them.
+/// Sums `Count` lanes, from `lane` on, over all the steps. `x_of(codes, i)` loads x for the
+/// SIMD pack that starts at `lane + i`. `shared_of(values)` loads a pack's values if the runs
+/// share them.
 template <int Count, class P, class T, class Stored, class Code, class XOf, class SharedOf>
 void walk_packs(const Phase<T, Stored, Code>& at, int lane, const XOf& x_of,
                 const SharedOf& shared_of) {
@@ -109,8 +111,8 @@ void walk_packs(const Phase<T, Stored, Code>& at, int lane, const XOf& x_of,
   if (at.shares_values) {
     descend([&](int) { return shared_of(values); });
   } else {
-    // The processor can't foresee reads in columns, so between them the packs of a phase prefetch
-    // as many values as they take.
+    // The hardware prefetcher misses these strided reads. So each pack prefetches as many values as
+    // it reads, and together the packs of a phase cover a contiguous range.
     std::int64_t next = at.steps * (value_stride + lane);
     descend([&, first = at.values](int i) {
       if (i * int{sizeof(Stored)} % cache_line == 0) {
@@ -130,9 +132,10 @@ void walk_packs(const Phase<T, Stored, Code>& at, int lane, const XOf& x_of,
   for (int i = 0; i < Count; i += width) store(sums[i / width], at.sums + lane + i);
 }
 
-/// `Count` lanes of one shifted run, as on a stencil's diagonals, read a stretch of x.
+/// Sums `Count` lanes of one shifted run, as on a stencil's diagonals, which read contiguous
+/// elements of x. Returns the number of lanes done.
 template <int Count, int Width, class T, class Stored, class Code>
-int walk_stretch(const Phase<T, Stored, Code>& at, int lane) {
+int walk_contiguous(const Phase<T, Stored, Code>& at, int lane) {
   using P = Pack<T, min(Count, Width)>;
   const auto x_of = [x = at.origin(lane)](const Code* codes, int i) {
     const T* stretch = x + *codes;
@@ -143,7 +146,8 @@ int walk_stretch(const Phase<T, Stored, Code>& at, int lane) {
   return Count;
 }
 
-/// A pack of any lanes. Idle ones read what the last active one does, and their sums are dropped.
+/// Sums one pack of lanes in any mix of runs. Inactive lanes read what the last active one does,
+/// and their sums are dropped.
 template <int Width, class T, class Stored, class Code>
 int walk_mixed(const Phase<T, Stored, Code>& at, int lane) {
   using P = Pack<T, Width>;
@@ -174,21 +178,22 @@ int walk_mixed(const Phase<T, Stored, Code>& at, int lane) {
   return Width;
 }
 
-/// Adds a phase's products to its sums. One of all 32 lanes is its slice's first.
+/// Adds a phase's products to its sums, with the loop that suits it. A phase with all 32 lanes
+/// active is always its slice's first, so its sums start from zero.
 template <int Width, class T, class Stored, class Code>
 void walk(const Phase<T, Stored, Code>& at) {
   // Wider packs gather no faster, and span more runs.
   constexpr int narrow = min(Width, 4);
   if (at.heads == sliced::all_lanes) return walk_heads<narrow>(at);
-  if (at.heads == first_lanes(at.active)) return walk_singly<false>(at);
+  if (at.heads == first_lanes(at.active)) return walk_scalar<false>(at);
   // Very short rows form runs by chance, and wouldn't repay the packs' set-up.
-  if (at.steps < 3 && at.code_stride() > 4) return walk_singly<true>(at);
+  if (at.steps < 3 && at.code_stride() > 4) return walk_scalar<true>(at);
   for (int lane = 0; lane < at.active;) {
     const int stretch = 1 + std::countr_one(at.shifts >> lane >> 1);
-    lane += stretch == 32   ? walk_stretch<32, Width>(at, lane)
-            : stretch >= 16 ? walk_stretch<16, Width>(at, lane)
-            : stretch >= 8  ? walk_stretch<8, Width>(at, lane)
-            : stretch >= 4  ? walk_stretch<4, Width>(at, lane)
+    lane += stretch == 32   ? walk_contiguous<32, Width>(at, lane)
+            : stretch >= 16 ? walk_contiguous<16, Width>(at, lane)
+            : stretch >= 8  ? walk_contiguous<8, Width>(at, lane)
+            : stretch >= 4  ? walk_contiguous<4, Width>(at, lane)
                             : walk_mixed<narrow>(at, lane);
   }
 }

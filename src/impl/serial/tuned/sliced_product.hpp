@@ -1,5 +1,5 @@
-// The products of a sliced matrix on both host spaces: first the leaves of long rows, and then the
-// windows.
+// The products of a sliced matrix on both host spaces. They sum the leaves of the long rows first,
+// and then the windows.
 #pragma once
 
 #include <concepts>
@@ -38,7 +38,7 @@ V sum_leaf(const Matrix<Stored>& A, std::int64_t leaf, const X& x) {
   return serial::tree(0, lanes, Sum<V>{}, ReadFrom{+sums});
 }
 
-/// The sums of a window's short rows, in their order.
+/// Writes the sums of a window's short rows, in row order.
 template <class T, class Space, class Stored, class X, class V>
 void sum_window(const Matrix<Stored>& A, std::int64_t window, const X& x, V* sums) {
   if constexpr (RealVector<X, T, Space>) {
@@ -46,13 +46,13 @@ void sum_window(const Matrix<Stored>& A, std::int64_t window, const X& x, V* sum
       return simd::SliceKernels<T, Stored>::sum_window(A, window, x.data(), sums);
   }
   for (std::int64_t slice = window * window_slices; slice < (window + 1) * window_slices; ++slice) {
-    V seated[lanes];
-    sum_lanes<T>(A, slice, x, seated);
-    for (int i = 0; i < lanes; ++i) sums[A.pattern.seats[slice * lanes + i].place] = seated[i];
+    V by_lane[lanes];
+    sum_lanes<T>(A, slice, x, by_lane);
+    for (int i = 0; i < lanes; ++i) sums[A.pattern.seats[slice * lanes + i].place] = by_lane[i];
   }
 }
 
-/// Calls `take(window, sums)` with the sums of each window's rows, in their order.
+/// Calls `take(window, sums)` with the sums of each window's rows, in row order.
 template <class T, class V, class Space, class Stored, class X, class Take>
 void sum_windows(Space space, const Matrix<Stored>& A, const X& x, const Take& take) {
   const Pattern& pattern = A.pattern;
@@ -66,8 +66,8 @@ void sum_windows(Space space, const Matrix<Stored>& A, const X& x, const Take& t
     alignas(cache_line) V sums[window_rows];
     sum_window<T, Space>(A, window, x, +sums);
     if (pattern.long_count > 0) {
-      for (std::int64_t i = pattern.longs_before[window]; i < pattern.longs_before[window + 1];
-           ++i) {
+      for (std::int64_t i = pattern.long_rows_before[window];
+           i < pattern.long_rows_before[window + 1]; ++i) {
         sums[pattern.long_rows[i] % window_rows] = serial::tree(
             pattern.first_slots[i], pattern.first_slots[i + 1], Sum<V>{}, ReadFrom{leaf_sums});
       }

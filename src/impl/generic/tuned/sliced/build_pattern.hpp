@@ -14,18 +14,18 @@
 
 namespace weft::detail::sliced {
 
-/// Seats a window's rows, the longest first and otherwise in order, by counting. `sizes` are their
-/// lengths plus one, and so 0 for a vacant seat.
-WEFT_HOST_DEVICE inline void seat_window(const std::uint8_t* sizes, Seat* seats) {
+/// Assigns a window's rows to its lanes by a stable counting sort, the longest first. `sizes` are
+/// the rows' lengths plus one, with 0 for a row that leaves its lane vacant.
+WEFT_HOST_DEVICE inline void sort_window(const std::uint8_t* sizes, LaneRow* seats) {
   int largest = 0;
   for (int i = 0; i < window_rows; ++i) largest = max<int>(largest, sizes[i]);
   std::uint16_t next[short_length + 2];
   for (int size = 0; size <= largest; ++size) next[size] = 0;
   for (int i = 0; i < window_rows; ++i) ++next[sizes[i]];
-  for (int size = largest, seat = 0; size >= 0; --size) {
+  for (int size = largest, lane = 0; size >= 0; --size) {
     const int rows = next[size];
-    next[size] = static_cast<std::uint16_t>(seat);
-    seat += rows;
+    next[size] = static_cast<std::uint16_t>(lane);
+    lane += rows;
   }
   for (int i = 0; i < window_rows; ++i) {
     seats[next[sizes[i]]++] = {static_cast<std::int8_t>(sizes[i] - 2),
@@ -34,21 +34,21 @@ WEFT_HOST_DEVICE inline void seat_window(const std::uint8_t* sizes, Seat* seats)
 }
 
 template <class Space>
-void seat_rows(const char* op, const CsrSource& source, PatternStorage<Space>& out) {
+void sort_windows(const char* op, const CsrSource& source, PatternStorage<Space>& out) {
   const Space space = out.space();
   const std::int64_t windows = out.view().windows;
   Vector<std::uint8_t, Space> row_sizes(space, windows * window_rows, uninitialized);
   assign(
       op, row_sizes.view(), WEFT_LAMBDA(std::int64_t row) {
-        const std::int64_t length = row < source.rows ? source.row_length(row) : Seat::vacant;
+        const std::int64_t length = row < source.rows ? source.row_length(row) : LaneRow::vacant;
         return static_cast<std::uint8_t>(length <= short_length ? length + 1 : 0);
       });
   out.seats = {space, row_sizes.size(), uninitialized};
   const std::uint8_t* sizes = row_sizes.data();
-  Seat* seats = out.seats.data();
+  LaneRow* seats = out.seats.data();
   Backend<Space>::for_each(
       op, space, windows, WEFT_LAMBDA(std::int64_t window) {
-        seat_window(sizes + window * window_rows, seats + window * window_rows);
+        sort_window(sizes + window * window_rows, seats + window * window_rows);
       });
 }
 
@@ -57,16 +57,17 @@ struct Range {
   int count;
 };
 
-/// Finds the long rows, cuts them into leaves, and makes room for all the headers.
+/// Finds the long rows, cuts them into leaves, and allocates the headers of all the slices.
 template <class Space>
 void cut_long_rows(const char* op, const CsrSource& source, PatternStorage<Space>& out) {
   const Space space = out.space();
   const Pattern shape = out.view();
-  // They sit in the vacant seats, which are a window's last, in order and before any unused ones.
-  const auto longs_in = WEFT_LAMBDA(std::int64_t window, std::int64_t* rows) {
-    const Seat* seats = shape.seats + window * window_rows;
+  // A window's vacant lanes come last: first its long rows in order, then any past the
+  // matrix's end.
+  const auto long_rows_in = WEFT_LAMBDA(std::int64_t window, std::int64_t* rows) {
+    const LaneRow* seats = shape.seats + window * window_rows;
     int first = window_rows;
-    while (first > 0 && seats[first - 1].length() == Seat::vacant) --first;
+    while (first > 0 && seats[first - 1].length() == LaneRow::vacant) --first;
     const std::int64_t count = min(shape.rows - window * window_rows, window_rows) - first;
     for (int i = 0; rows != nullptr && i < count; ++i)
       rows[i] = window * window_rows + seats[first + i].place;
@@ -74,18 +75,18 @@ void cut_long_rows(const char* op, const CsrSource& source, PatternStorage<Space
   };
   auto [before, count] = offsets_from(
       op, space, shape.windows,
-      WEFT_LAMBDA(std::int64_t window) { return longs_in(window, nullptr); });
+      WEFT_LAMBDA(std::int64_t window) { return long_rows_in(window, nullptr); });
   if (count == 0) {
     out.headers = {space, shape.row_slices(), uninitialized};
     return;
   }
-  out.longs_before = std::move(before);
+  out.long_rows_before = std::move(before);
   out.long_rows = {space, count, uninitialized};
-  const std::int64_t* longs_before = out.longs_before.data();
+  const std::int64_t* long_rows_before = out.long_rows_before.data();
   std::int64_t* long_rows = out.long_rows.data();
   Backend<Space>::for_each(
       op, space, shape.windows,
-      WEFT_LAMBDA(std::int64_t w) { longs_in(w, long_rows + longs_before[w]); });
+      WEFT_LAMBDA(std::int64_t w) { long_rows_in(w, long_rows + long_rows_before[w]); });
 
   auto [slots, leaf_count] = offsets_from(
       op, space, count,
@@ -121,35 +122,35 @@ void cut_long_rows(const char* op, const CsrSource& source, PatternStorage<Space
       });
 }
 
-/// What a lane's columns say about its slice.
-struct LaneStudy {
+/// The range of a head's columns, or how a lane that isn't a head continues its run.
+struct LaneColumns {
   static constexpr std::int32_t same = -1;
   static constexpr std::int32_t shifted = -2;
 
-  std::int32_t least;  // of a head's columns, or else `same` or `shifted`
+  std::int32_t least;  // a head's smallest column, or else `same` or `shifted`
   std::int32_t most;
 };
 
-WEFT_HOST_DEVICE inline LaneStudy study_lane(const CsrSource& source, const Pattern& pattern,
-                                             std::int64_t slice, int lane) {
+WEFT_HOST_DEVICE inline LaneColumns classify_lane(const CsrSource& source, const Pattern& pattern,
+                                                  std::int64_t slice, int lane) {
   const Lane own = source.lane(pattern, slice, lane);
-  if (own.length == 0) return {LaneStudy::same, 0};
+  if (own.length == 0) return {LaneColumns::same, 0};
   const Lane before = lane > 0 ? source.lane(pattern, slice, lane - 1) : Lane{};
   const std::int64_t shift = source.columns[own[0]] - source.columns[before[0]];
   bool continues = before.length == own.length && (shift == 0 || shift == 1);
-  LaneStudy study{highest<std::int32_t>, 0};
+  LaneColumns found{highest<std::int32_t>, 0};
   for (int step = 0; step < own.length; ++step) {
     const auto column = static_cast<std::int32_t>(source.columns[own[step]]);
     continues = continues && column - source.columns[before[step]] == shift;
-    study = {min(study.least, column), max(study.most, column)};
+    found = {min(found.least, column), max(found.most, column)};
   }
-  if (!continues) return study;
-  return {shift == 0 ? LaneStudy::same : LaneStudy::shifted, 0};
+  if (!continues) return found;
+  return {shift == 0 ? LaneColumns::same : LaneColumns::shifted, 0};
 }
 
-/// Completes a header but for its offsets, and returns how many 16-bit codes the slice needs.
-WEFT_HOST_DEVICE inline int describe_slice(const Pattern& pattern, std::int64_t slice,
-                                           const LaneStudy* studies, Header& out) {
+/// Fills in a header except for its offsets, and returns the size of its codes in 16-bit units.
+WEFT_HOST_DEVICE inline int fill_header(const Pattern& pattern, std::int64_t slice,
+                                        const LaneColumns* lane_columns, Header& out) {
   Header header{};
   header.steps = static_cast<std::uint8_t>(pattern.length(slice, 0));
   header.heads = 1;
@@ -157,22 +158,22 @@ WEFT_HOST_DEVICE inline int describe_slice(const Pattern& pattern, std::int64_t 
   std::int32_t most = lowest<std::int32_t>;
   int codes = 0;
   for (int lane = 0, shifts = 0; lane < lanes; ++lane) {
-    const LaneStudy study = studies[lane];
+    const LaneColumns found = lane_columns[lane];
     const int length = pattern.length(slice, lane);
     if (length == header.steps) ++header.last_lanes;
-    if (study.least == LaneStudy::shifted) {
+    if (found.least == LaneColumns::shifted) {
       header.shifts |= LaneMask{1} << lane;
       ++shifts;
-    } else if (study.least != LaneStudy::same) {
+    } else if (found.least != LaneColumns::same) {
       header.heads |= LaneMask{1} << lane;
-      least = min(least, study.least - shifts);
-      most = max(most, study.most - shifts);
+      least = min(least, found.least - shifts);
+      most = max(most, found.most - shifts);
       codes += length;
     }
   }
   header.base = codes > 0 ? least : 0;
   header.wide = std::int64_t{most} - least > highest<std::uint16_t>;
-  // Wide codes need no base, and with none a CPU can prefetch through those of the next slice.
+  // Wide codes need no base. Without one, a CPU can prefetch x through the next slice's codes.
   if (header.wide) header.base = min(header.base, 0);
   out = header;
   return header.wide ? 2 * codes : codes + codes % 2;  // keeps wide codes aligned
@@ -183,17 +184,17 @@ void encode_columns(const char* op, const CsrSource& source, PatternStorage<Spac
   const Space space = out.space();
   const Pattern pattern = out.view();
   Header* headers = out.headers.data();
-  Vector<LaneStudy, Space> lane_studies(space, pattern.slices() * lanes, uninitialized);
-  LaneStudy* studies = lane_studies.data();
+  Vector<LaneColumns, Space> lane_storage(space, pattern.slices() * lanes, uninitialized);
+  LaneColumns* lane_columns = lane_storage.data();
   Backend<Space>::for_each(
-      op, space, lane_studies.size(), WEFT_LAMBDA(std::int64_t i) {
-        studies[i] = study_lane(source, pattern, i / lanes, static_cast<int>(i % lanes));
+      op, space, lane_storage.size(), WEFT_LAMBDA(std::int64_t i) {
+        lane_columns[i] = classify_lane(source, pattern, i / lanes, static_cast<int>(i % lanes));
       });
   const auto [offsets, count] = offsets_from(
       op, space, pattern.slices(), WEFT_LAMBDA(std::int64_t s) {
-        return describe_slice(pattern, s, studies + s * lanes, headers[s]);
+        return fill_header(pattern, s, lane_columns + s * lanes, headers[s]);
       });
-  lane_studies = Vector<LaneStudy, Space>(space);
+  lane_storage = Vector<LaneColumns, Space>(space);
 
   out.codes = {space, count + 2 * overrun};
   std::uint16_t* codes = out.codes.data();
@@ -223,7 +224,7 @@ void encode_columns(const char* op, const CsrSource& source, PatternStorage<Spac
 template <class Space>
 PatternStorage<Space> build_pattern(const char* op, Space space, const CsrSource& source) {
   PatternStorage<Space> out(space, source.rows);
-  seat_rows(op, source, out);
+  sort_windows(op, source, out);
   cut_long_rows(op, source, out);
   encode_columns(op, source, out);
   return out;

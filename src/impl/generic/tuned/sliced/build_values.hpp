@@ -13,7 +13,7 @@
 
 namespace weft::detail::sliced {
 
-/// Unlike `==`, it tells the two zeros apart, and holds for a NaN.
+/// Bitwise equality. Unlike `==`, it tells +0 from -0, and a NaN equals itself.
 template <Value T>
 WEFT_HOST_DEVICE bool same_bits(T a, T b) {
   if constexpr (Real<T>) {
@@ -54,7 +54,7 @@ bool fit_single(const char* op, Space space, const T* values, std::int64_t count
   const auto loses = WEFT_LAMBDA(std::int64_t k) {
     return !same_bits(T(static_cast<Single<T>>(values[k])), values[k]);
   };
-  // A look at the first few settles it for most matrices.
+  // Most matrices fail within the first few values, so those are checked first.
   const std::int64_t few = min(count, 4096);
   return find_first(op, space, few, loses) == few && find_first(op, space, count, loses) == count;
 }
@@ -82,7 +82,7 @@ std::int64_t place_values(const char* op, const CsrSource& source, const T* valu
   return count + overrun;
 }
 
-/// Waits.
+/// Whether any slice shares values. Waits.
 template <class Space>
 bool any_shares_values(const char* op, VectorView<Header, Space> headers) {
   return find_first(
@@ -91,7 +91,7 @@ bool any_shares_values(const char* op, VectorView<Header, Space> headers) {
              }) < headers.size();
 }
 
-/// Whether the slices that share values can do so with these too. Waits.
+/// Whether each slice that shares values can still do so with these new `values`. Waits.
 template <class T, class Space>
 bool sharing_holds(const char* op, Space space, const CsrSource& source, const T* values,
                    const Pattern& pattern) {

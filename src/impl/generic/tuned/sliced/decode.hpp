@@ -1,4 +1,4 @@
-// Takes a sliced matrix back to the CSR that it was built from.
+// Converts a sliced matrix back to the CSR that it was built from.
 #pragma once
 
 #include <cstdint>
@@ -18,8 +18,9 @@ Vector<std::int64_t, Space> decode_offsets(const char* op, Space space, const Pa
   std::int64_t* lengths = offsets.data();
   Backend<Space>::for_each(
       op, space, pattern.windows * window_rows, WEFT_LAMBDA(std::int64_t i) {
-        const Seat seat = pattern.seats[i];
-        if (seat.length() > 0) lengths[i - i % window_rows + seat.place] = seat.length();
+        const LaneRow lane_row = pattern.seats[i];
+        if (lane_row.length() > 0)
+          lengths[i - i % window_rows + lane_row.place] = lane_row.length();
       });
   Backend<Space>::for_each(
       op, space, pattern.leaf_count, WEFT_LAMBDA(std::int64_t leaf) {

@@ -1,4 +1,4 @@
-// What the products of the sliced layout do with a lane, and with its sum.
+// What the sliced products of all back ends share: the plain sum of a lane, and the epilogue.
 #pragma once
 
 #include <concepts>
@@ -13,7 +13,7 @@ namespace weft::detail {
 
 namespace sliced {
 
-/// The sum of a lane, with `x[column]` for its element of x.
+/// The dot product of a lane's entries with x, which is read as `x[column]`.
 template <class T, class V, class Stored, class X>
 WEFT_HOST_DEVICE V sum_lane(const Matrix<Stored>& A, std::int64_t slice, int lane, const X& x) {
   const Header header = A.pattern.headers[slice];
@@ -27,9 +27,12 @@ WEFT_HOST_DEVICE V sum_lane(const Matrix<Stored>& A, std::int64_t slice, int lan
 
 }  // namespace sliced
 
-/// Takes a product's rows. Each sum goes to `update`. If it `reduces`, what that returns goes to
-/// `term`, and the join of the terms, in the order of order.hpp, to `finish`. Where all that comes
-/// to storing the sums in an array, `plain_output` is that array, and otherwise null.
+/// The epilogue of a sliced product, which consumes the rows' sums.
+///
+///   update(row, sum)    is called once for each row
+///   term(row, updated)  if `reduces`, makes a term for `reducer` from what `update` returned
+///   finish(total)       gets the reduction of the terms, in the order of primitives/order.hpp
+///   plain_output()      is an array if storing the sums there is all there is to do, or else null
 template <class F, class T>
 concept Finisher =
     Reducer<decltype(F::reducer)> && requires(const F rows, std::int64_t row, T sum) {
@@ -37,5 +40,16 @@ concept Finisher =
       { rows.plain_output() } -> std::same_as<T*>;
       rows.finish(rows.reducer(rows.reducer.identity(), rows.term(row, rows.update(row, sum))));
     };
+
+/// Passes a reduction's result to a `Finisher`.
+template <class Rows>
+struct CallFinish {
+  Rows rows;
+
+  template <class V>
+  WEFT_HOST_DEVICE void operator()(const V& total) const {
+    rows.finish(total);
+  }
+};
 
 }  // namespace weft::detail

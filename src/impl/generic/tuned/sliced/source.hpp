@@ -1,3 +1,4 @@
+// Maps the lanes of a sliced matrix to the entries of its CSR source.
 #pragma once
 
 #include <cstdint>

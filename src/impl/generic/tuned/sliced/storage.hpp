@@ -18,16 +18,16 @@ struct PatternStorage {
         leaves(space),
         long_rows(space),
         first_slots(space),
-        longs_before(space) {}
+        long_rows_before(space) {}
 
   std::int64_t rows;
   Vector<Header, Space> headers;
-  Vector<Seat, Space> seats;
+  Vector<LaneRow, Space> seats;
   Vector<std::uint16_t, Space> codes;
   Vector<Leaf, Space> leaves;
   Vector<std::int64_t, Space> long_rows;
   Vector<std::int64_t, Space> first_slots;
-  Vector<std::int64_t, Space> longs_before;
+  Vector<std::int64_t, Space> long_rows_before;
 
   [[nodiscard]] Space space() const { return headers.space(); }
   [[nodiscard]] Pattern view() const {
@@ -41,13 +41,13 @@ struct PatternStorage {
             leaves.data(),
             long_rows.data(),
             first_slots.data(),
-            longs_before.data()};
+            long_rows_before.data()};
   }
   [[nodiscard]] std::int64_t bytes() const {
     const auto bytes_of = [](const auto&... arrays) {
       return ((arrays.size() * std::int64_t{sizeof(*arrays.data())}) + ...);
     };
-    return bytes_of(headers, seats, codes, leaves, long_rows, first_slots, longs_before);
+    return bytes_of(headers, seats, codes, leaves, long_rows, first_slots, long_rows_before);
   }
 };
 

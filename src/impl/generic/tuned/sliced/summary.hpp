@@ -1,3 +1,4 @@
+// The compression statistics that `TunedMatrix::describe` reports for the sliced layout.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +12,8 @@
 
 namespace weft::detail::sliced {
 
-/// The entries that have a column of their own, a wide one, a value of their own, and a long row.
+/// Four counts of entries: those that store a column, that store a 32-bit column, that store a
+/// value, and that lie in a long row.
 using Tally = SmallArray<std::int64_t, 4>;
 
 struct TallySlice {
@@ -30,7 +32,7 @@ struct TallySlice {
   }
 };
 
-/// How well a matrix of `entries` compressed, in words. Waits.
+/// A line of text that says how well a matrix of `entries` entries compressed. Waits.
 template <class Space>
 std::string summarise(Space space, const Pattern& pattern, std::int64_t entries) {
   const auto tally = await<Tally>(space, [&](Tally* result) {
