@@ -96,7 +96,7 @@ OutputFile::OutputFile(const std::string& path)
   if (const int held = path == "-" ? STDOUT_FILENO : descriptor_named_by(target_); held >= 0) {
     descriptor_ = duplicate_for_writing(held);
   } else if (stat(target_.c_str(), &old) != 0) {
-    if (errno == ENOENT) open_temporary();
+    if (errno == ENOENT && !target_.empty()) open_temporary();
   } else if (!S_ISREG(old.st_mode)) {
     descriptor_ = open(target_.c_str(), O_WRONLY | O_CLOEXEC);
   } else if (may_replace(target_, old)) {
@@ -132,7 +132,9 @@ void OutputFile::open_temporary() {
 
 void OutputFile::write(std::string_view text) {
   if (gzip_ != nullptr) {
-    compress(text, Z_NO_FLUSH);
+    constexpr std::size_t most = std::size_t{1} << 30;  // zlib counts its input in 32 bits
+    for (std::size_t at = 0; at < text.size(); at += most)
+      compress(text.substr(at, most), Z_NO_FLUSH);
   } else {
     write_bytes(text);
   }

@@ -40,7 +40,9 @@ class InSinglePrecision {
   static constexpr OperatorTraits traits{.is_replayable = F::traits.is_replayable};
 
   explicit InSinglePrecision(F& M)
-      : M_(M), r_(M.space(), M.rows(), uninitialized), z_(M.space(), M.rows(), uninitialized) {}
+      : M_(M), r_(M.space(), M.rows(), uninitialized), z_(M.space(), M.rows(), uninitialized) {
+    M.space().fence();  // it may be applied on another stream
+  }
 
   [[nodiscard]] Space space() const { return M_.space(); }
   [[nodiscard]] std::int64_t rows() const { return M_.rows(); }
@@ -82,8 +84,9 @@ class LinearOperator {
   /// The identity, of any size, as one that was moved from is.
   LinearOperator() = default;
 
-  /// A preconditioner in single precision gets two vectors of that type, and then serves one thread
-  /// and stream at a time.
+  /// Takes `f` over, or refers to it if it is a `std::ref`. For a preconditioner in single
+  /// precision, this allocates two vectors of that type and waits. The operator then serves one
+  /// thread and stream at a time.
   template <class F>
     requires(!std::same_as<F, LinearOperator> &&
              (detail::TakesVectors<detail::Referent<F>, T, Space> ||
@@ -125,7 +128,11 @@ class LinearOperator {
 
     void apply(In in, Out out) override { detail::apply_operator(ready, in, out); }
     Any erased(const char* op, const char* name, Out x, bool may_replay) override {
-      return detail::erase_operator(op, name, ready, x, may_replay);
+      if constexpr (std::same_as<std::remove_const_t<Target>, LinearOperator>) {
+        return ready.erased(detail::Unchecked{}, op, name, x, may_replay);
+      } else {
+        return detail::erase_operator(op, name, ready, x, may_replay);
+      }
     }
 
     F f;

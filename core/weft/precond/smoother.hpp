@@ -3,10 +3,12 @@
 //   S.smooth(A, b, x, options)
 //
 // `A` is the matrix that `S` was made from, in any format, or an `Operator` that multiplies by it.
-// It comes with each call, so a smoother shares it with the rest of its level. The work is queued
-// on x's space. The first call may allocate a vector and wait, and the object serves one thread and
-// stream at a time. Sizes that disagree throw DimensionError, and an x that overlaps b or an option
-// out of range ArgumentError.
+// It comes with each call, so a smoother shares it with the rest of its multigrid level. An
+// `Operator` may get x itself, so x must then be contiguous.
+//
+// The work is queued on x's space. The first call that multiplies by A may allocate a vector and
+// wait, and the object serves one thread and stream at a time. Sizes that disagree throw
+// DimensionError, and an x that overlaps b or an option out of range ArgumentError.
 #pragma once
 
 #include <cstdint>
@@ -19,9 +21,9 @@ namespace weft {
 
 struct SmoothOptions {
   std::int64_t sweeps = 1;
-  /// Takes x for zero without reading it, which saves a product.
+  /// Starts from x = 0 without reading x, which saves a product.
   bool from_zero = false;
-  /// The share of each correction that x takes. By default it is the smoother's own.
+  /// The factor on each correction to x. Each smoother has its own default.
   std::optional<double> damping = {};
 };
 
