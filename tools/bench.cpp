@@ -1,3 +1,4 @@
+// `weft bench`: times y = A x for each layout on each space, beside cuSPARSE.
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
@@ -28,7 +29,7 @@ struct Contender {
   double seconds = 0;  // the median for one product
 };
 
-/// A vector x, and what a plain loop makes of A x.
+/// A vector x, and A x by a plain loop, to check the contenders against.
 template <class T>
 class Reference {
  public:

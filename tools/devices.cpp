@@ -1,3 +1,4 @@
+// `weft devices`: lists the execution spaces and the GPUs.
 #include <cstdint>
 #include <string>
 #include <vector>

@@ -11,7 +11,7 @@
 
 namespace command {
 
-/// The format that the request names, or `otherwise`. Throws if --max-slots would be idle.
+/// The format that the request names, or `otherwise`. Throws if --max-slots would do nothing.
 [[nodiscard]] inline std::string choose_format(const Request& request, const char* otherwise) {
   std::string format = request.format.empty() ? otherwise : request.format;
   if (request.max_slots && (format == "csr" || format == "coo" || format == "tuned")) {

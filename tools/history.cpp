@@ -1,5 +1,4 @@
 #include "history.hpp"
-#include <weft/io/output.hpp>
 
 #include <algorithm>
 #include <array>
@@ -7,6 +6,8 @@
 #include <cmath>
 #include <cstddef>
 #include <filesystem>
+
+#include <weft/io/output.hpp>
 
 #include "outputs.hpp"
 #include "report.hpp"
@@ -52,7 +53,8 @@ long tick_for(long range) {
   }
 }
 
-/// On a scale of logarithms. Zero lies on the floor, and what isn't finite is left out.
+/// An SVG plot with a logarithmic y axis. Zero lies on the floor, and what isn't finite
+/// is left out.
 std::string plot(const std::string& title, const std::vector<double>& residuals) {
   long lowest = -1, highest = 0;
   for (const double residual : residuals) {
@@ -83,7 +85,7 @@ std::string plot(const std::string& title, const std::vector<double>& residuals)
     text += label(x_of(k), top + height + 20, "middle", std::to_string(k));
   }
 
-  // Of the iterations that share a pixel, the least and the greatest show it all.
+  // Of the iterations that share a pixel, only the least and the greatest are drawn.
   std::string line;
   const long share = std::max(last / width, 1L);
   for (long first = 0; first < std::ssize(residuals); first += share) {

@@ -1,5 +1,7 @@
+// `weft info`: a matrix's statistics, its size in each format, and its spy plot.
 #include <cstdint>
 #include <string>
+
 #include <weft/io/output.hpp>
 
 #include "command.hpp"

@@ -32,7 +32,7 @@ void refuse_unknown_problem(const std::string& name) {
   }
 }
 
-/// The line goes when the file does, which is as soon as it has been read.
+/// Adds a progress line. The file owns it, so it is erased as soon as the file has been read.
 weft::ReadOptions with_progress(weft::ReadOptions options) {
   if (!StatusLine::is_visible()) return options;
   options.progress = [line = std::make_shared<StatusLine>()](std::int64_t done,

@@ -65,8 +65,8 @@ class Inputs {
     return std::holds_alternative<problems::Problem>(source_);
   }
 
-  /// With the narrowest indices that are sure to do. It checks that the subcommand's `vectors`
-  /// will fit in memory beside it. Call it once.
+  /// Loads the matrix, with the narrowest indices that are sure to hold it. It checks that the
+  /// subcommand's `vectors` will fit in memory beside it. Call it once.
   [[nodiscard]] AnyMatrix load_matrix(int vectors);
 
   VectorInput x;

@@ -24,7 +24,7 @@ void complain(std::string_view cause) {
 int run(const command::Request& request) {
   command::check_outputs(request);
   command::set_memory_limit(request.limits.max_memory_bytes);
-  // A vector on standard output is for another program to read, so the report steps aside.
+  // A vector on standard output is for another program to read, so the report goes to stderr.
   std::FILE* const out = command::takes_standard_output(request) ? stderr : stdout;
   const command::Report report = request.run(request);
   const std::string text = request.json ? report.json() : report.text();

@@ -14,8 +14,9 @@
 namespace command {
 namespace {
 
-// weft aligns its arrays, and all of those count. Of the rest only large blocks do, so that neither
-// a message nor the reader's buffers, whose number follows the threads, can meet the limit.
+// weft's arrays use the aligned operator new, and all count against the limit. Other blocks count
+// only if they are large, so that the limit never stops a message or the reader's buffers, whose
+// number depends on the threads.
 constexpr std::size_t least_array = 0;
 constexpr std::size_t least_other = std::size_t{8} << 20;
 
@@ -34,7 +35,8 @@ void release(void* block, std::size_t least) noexcept {
   std::free(block);
 }
 
-/// Gives back a new block, or frees it if it passes the limit. Its pages are still untouched.
+/// Returns a new block, or frees it and returns null if it passes the limit. Its pages are still
+/// untouched, so it has taken no memory yet.
 void* admit(void* block, std::size_t least) noexcept {
   const std::size_t cost = cost_of(block, least);
   if (cost == 0) return block;

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include <weft/error.hpp>
-
 #include <weft/io/output.hpp>
+
 #include "problems.hpp"
 
 namespace command {
@@ -40,7 +40,7 @@ std::optional<struct stat> status_of(const std::string& path, int standard) {
   return status;
 }
 
-/// Nothing for what may serve twice: /dev/null, a terminal or a socket.
+/// Nothing for a file that may safely be named twice: /dev/null, a terminal or a socket.
 std::optional<Identity> identify(const std::string& path, int standard) {
   const auto status = status_of(path, standard);
   if (!status || S_ISCHR(status->st_mode) || S_ISSOCK(status->st_mode)) return {};

@@ -10,7 +10,8 @@ namespace {
 
 double conj(double x) { return x; }
 
-/// An entry below the diagonal walks the shorter of its row and its pivot's.
+/// Estimates the work of ILU(0), where each entry below the diagonal walks the shorter of its own
+/// row and its pivot's.
 template <class Matrix>
 double elimination_steps(const Matrix& A) {
   const auto length = [&](std::int64_t row) { return A.offsets()[row + 1] - A.offsets()[row]; };
@@ -140,7 +141,7 @@ bool may_help(const Request& request, const Attempt& failed, const Choice& next)
   // A limit that the user has set is a budget.
   if (result.status == iteration_limit)
     return request.solve.max_iterations == weft::SolveOptions{}.max_iterations;
-  // The factors of a singular matrix can send x off even where there is a solution.
+  // The factors of a singular matrix can make x blow up even where there is a solution.
   if (result.status == singular) return choice.precond == "ilu0" || choice.precond == "ic0";
   if (result.status == breakdown && choice.solver == "cg") return next.solver != "cg";
   return result.status != converged && result.status != precision_limit &&

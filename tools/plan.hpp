@@ -9,6 +9,7 @@
 
 namespace command {
 
+/// The properties of a matrix that decide the plan.
 struct Traits {
   std::string asymmetry;   ///< where an entry differs from its mirror by more than rounding, if any
   bool one_signed = true;  ///< the diagonal is all positive or all negative, as a definite one is
@@ -28,7 +29,7 @@ struct Choice {
   bool operator==(const Choice&) const = default;
 };
 
-/// The choices in the order to try. What the request names is the same in all.
+/// The choices in the order to try. A solver or preconditioner that the request names is in all.
 struct Plan {
   std::vector<Choice> choices;
   std::string reason;  ///< for the first; empty if the request named both
@@ -45,7 +46,8 @@ struct Attempt {
 /// Whether a choice may succeed where that attempt failed.
 [[nodiscard]] bool may_help(const Request& request, const Attempt& failed, const Choice& next);
 
-/// The cause of a failure, and what to try but for the preconditioners that met a bad pivot.
+/// The cause of a failure, and what to try. It suggests none of the `refused` preconditioners,
+/// which met a bad pivot.
 [[nodiscard]] std::string advice(const Request& request, const Traits& traits,
                                  const Attempt& failed, const std::vector<std::string>& refused);
 

@@ -20,7 +20,7 @@ struct Field {
 };
 using Record = std::vector<Field>;
 
-/// What a subcommand found, said once for both people and programs.
+/// What a subcommand found, which prints as text for people or as JSON for programs.
 class Report {
  public:
   void add(std::string key, Datum value);

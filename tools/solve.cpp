@@ -1,3 +1,4 @@
+// `weft solve`: tries the choices of a plan in turn, and reports the last.
 #include <algorithm>
 #include <cstdint>
 #include <limits>
@@ -26,9 +27,9 @@ std::int64_t vectors_for(const Choice& choice, std::int64_t rows) {
 }
 
 /// Goes through a plan. Each choice goes on from the best x of those before it.
-class Solving {
+class PlanRunner {
  public:
-  Solving(const Request& request, const AnyMatrix& matrix, const Traits& traits, Plan plan)
+  PlanRunner(const Request& request, const AnyMatrix& matrix, const Traits& traits, Plan plan)
       : request_(request), matrix_(matrix), traits_(traits), plan_(std::move(plan)) {}
 
   [[nodiscard]] const std::vector<std::string>& refused() const { return refused_; }
@@ -73,7 +74,7 @@ class Solving {
       has_fallen_back = last.has_value();
       if (last) {
         plan_.reason += "; " + last->choice.name() + " ended in " + to_string(last->result.status);
-        // One that ran out of iterations may have ended above its first guess.
+        // An attempt that ran out of iterations may have ended worse than its first guess.
         if (last->result.residual <= least) {
           least = last->result.residual;
           weft::copy(x, best);
@@ -105,7 +106,7 @@ class Solving {
     }
   }
 
-  /// False after a bad pivot, which is an error if there is nothing to fall back on.
+  /// Builds M. Returns false after a bad pivot, or throws if there is nothing to fall back on.
   template <class Any, class Matrix>
   bool remake(Any& M, const std::string& name, const Matrix& A, bool has_result) {
     if (std::ranges::count(refused_, name) > 0) return false;
@@ -171,9 +172,9 @@ Report solve(const Request& request) {
   const Traits traits = traits_of(matrix);
   Report report = describe(request, matrix);
 
-  Solving solving(request, matrix, traits, plan_for(request, traits, inputs.header().rows));
+  PlanRunner runner(request, matrix, traits, plan_for(request, traits, inputs.header().rows));
   const Attempt last = std::visit(
-      [&](auto space, const auto& A) { return solving.run(space, format, A, inputs, report); },
+      [&](auto space, const auto& A) { return runner.run(space, format, A, inputs, report); },
       chosen, matrix);
   report.add("status", to_string(last.result.status));
   report.add("iterations", last.result.iterations);
@@ -181,7 +182,7 @@ Report solve(const Request& request) {
   save_history(request.history, request.matrix + ": " + last.choice.name(), last.result.history);
   if (!last.result.converged())
     report.fail(last.choice.solver +
-                " didn't converge: " + advice(request, traits, last, solving.refused()));
+                " didn't converge: " + advice(request, traits, last, runner.refused()));
   return report;
 }
 

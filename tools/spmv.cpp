@@ -1,3 +1,4 @@
+// `weft spmv`: one product, on the space and in the format that the request names.
 #include "command.hpp"
 #include "formats.hpp"
 #include "inputs.hpp"

@@ -22,7 +22,7 @@ std::string text_at(int y, const std::string& text) {
          "</text>\n";
 }
 
-/// On a scale of logarithms, since a few cells often hold most of the entries.
+/// On a logarithmic scale, since a few cells often hold most of the entries.
 std::size_t shade_of(std::int64_t count, std::int64_t most) {
   const double share = most == 1 ? 1 : std::log(count) / std::log(most);
   return static_cast<std::size_t>(std::lround(share * (shades.size() - 1)));

@@ -53,6 +53,7 @@ std::optional<Member> next_member(ArchiveReader& archive) {
   return std::nullopt;
 }
 
+/// Whether `other` makes the choice of `chosen` ambiguous.
 bool rivals(const Member& other, const Member& chosen) {
   return other.role >= chosen.role ||
          (other.role == Role::companion && chosen.role == Role::matrix);
@@ -63,7 +64,7 @@ bool rivals(const Member& other, const Member& chosen) {
               "; unpack it and name one");
 }
 
-/// The member that an archive has come to. At its end, the others are checked for a rival.
+/// Reads the archive's current member. At its end, it checks that no later one could be the matrix.
 class MemberSource final : public Source {
  public:
   MemberSource(std::unique_ptr<ArchiveReader> archive, Member member)

@@ -15,12 +15,13 @@
 namespace weft::detail::io {
 namespace {
 
-// Real data deflates by less than this, so a large archive may have large companions, while one
-// that expands without end is soon stopped.
+// The filler that each byte of data allows. Real data compresses by less than this, so a large
+// archive may have large companions, while a decompression bomb is soon stopped.
 constexpr std::int64_t filler_per_byte = 32;
 constexpr std::size_t header_bytes = 512;
 
-/// libarchive spells a path in the thread's locale, and drops one that it can't, as in "C".
+/// libarchive converts a path to the thread's locale, and drops one that it can't convert, as in
+/// the "C" locale.
 int read_header_in_utf8(archive* handle, archive_entry** entry) {
   auto* const utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
   auto* const before = uselocale(utf8);

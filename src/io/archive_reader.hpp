@@ -29,7 +29,7 @@ class ArchiveReader {
   [[nodiscard]] std::optional<std::string> next_file();
   /// Reads up to `size` bytes of that file, and returns how many: 0 only at its end.
   [[nodiscard]] std::size_t read(char* to, std::size_t size);
-  /// The same as filler. The bytes are valid until the next call.
+  /// Reads on in that file, and counts the bytes as filler. They are valid until the next call.
   [[nodiscard]] std::string_view read_filler();
 
   [[nodiscard]] std::int64_t file_bytes() const { return packed_->file_bytes(); }

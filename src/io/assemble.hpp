@@ -21,14 +21,14 @@ namespace weft::detail::io {
 
 /// The entries as a file lists them.
 template <class T, class Index>
-struct Listed {
+struct ListedEntries {
   Vector<Index, Serial> rows;
   Vector<Index, Serial> columns;
   Vector<T, Serial> values;
   std::int64_t off_diagonal = 0;
   bool is_by_row = true;  ///< No entry's row is less than the one before.
 
-  explicit Listed(std::int64_t count)
+  explicit ListedEntries(std::int64_t count)
       : rows({}, count, uninitialized),
         columns({}, count, uninitialized),
         values({}, count, uninitialized) {}
@@ -60,7 +60,7 @@ T add_duplicate(T sum, T value, std::int64_t row, std::int64_t column) {
 template <class T, class Index>
 class RowSorter {
  public:
-  /// What the columns at the end of a row become, one for each duplicate.
+  /// Marks the slots at the end of a row that summing its duplicates has freed.
   static constexpr Index vacant = -1;
 
   /// Returns the number of duplicates.
@@ -95,7 +95,8 @@ template <class T, class Index, class Offset>
 class Assembly {
  public:
   /// `entries` counts the mirrored ones too.
-  static CsrMatrix<T, Serial, Index, Offset> run(const Header& header, Listed<T, Index> listed,
+  static CsrMatrix<T, Serial, Index, Offset> run(const Header& header,
+                                                 ListedEntries<T, Index> listed,
                                                  std::int64_t entries) {
     Assembly assembly(header, entries);
     if (listed.is_by_row && entries == listed.rows.size()) {
@@ -116,7 +117,7 @@ class Assembly {
         offsets_({}, rows_ + 1) {}
 
   /// Entries that come by row are in their places already.
-  void adopt(Listed<T, Index> listed) {
+  void adopt(ListedEntries<T, Index> listed) {
     const Index* const first = listed.rows.data();
     const Index* const last = first + listed.rows.size();
     for_ranges(rows_, row_grain_, [&](std::int64_t begin, std::int64_t end) {
@@ -133,7 +134,7 @@ class Assembly {
   /// Each thread owns some rows and picks theirs from all the entries, which keeps the file's order
   /// within a row, and needs neither atomics nor a histogram for each thread.
   template <class Visit>
-  void for_each_entry(const Listed<T, Index>& listed, Visit visit) const {
+  void for_each_entry(const ListedEntries<T, Index>& listed, Visit visit) const {
     const bool has_mirror = symmetry_ != Header::Symmetry::general;
     const Index* rows = listed.rows.data();
     const Index* columns = listed.columns.data();
@@ -149,7 +150,7 @@ class Assembly {
     });
   }
 
-  void scatter(Listed<T, Index> listed, std::int64_t entries) {
+  void scatter(ListedEntries<T, Index> listed, std::int64_t entries) {
     columns_ = Vector<Index, Serial>({}, entries, uninitialized);
     values_ = Vector<T, Serial>({}, entries, uninitialized);
     // next[row] holds the row's length, then its start, and once it is filled its end.

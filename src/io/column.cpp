@@ -44,7 +44,7 @@ std::string_view without_comment(std::string_view text) {
   return text;
 }
 
-/// In every language these are one word in capitals: #DIV/0!, #NAME?, #NV.
+/// In every language, a spreadsheet's errors are one word in capitals: #DIV/0!, #NAME?, #NV.
 bool is_spreadsheet_error(std::string_view text) {
   if (!text.starts_with('#')) return false;
   if (lowercase(text.substr(0, 4)) == "#n/a") return true;
@@ -79,7 +79,7 @@ void parse_line(std::string_view line, Parsed& parsed) {
   if (const auto [last, error] = std::from_chars(first, end, value);
       error != std::errc{} || last != end) {
     const Cell cell(line);
-    // As a comment, it would let the size line pass for a value.
+    // Skipping a misplaced banner as a comment would let its size line pass for a value.
     if (cell.is_banner())
       fail<Fault>("a banner starts with '%%', and only comments may come before it");
     // Separators alone are a row of empty cells.

@@ -27,28 +27,28 @@ class DiagonalCheck {
     if (part == 0) return;
     entry.imag = 0;
     if (is_skew) entry.real = 0;
-    if (!is_rounding(part, std::abs(entry.real))) doubts_.push_back({entry.row, line, part});
+    if (!is_rounding(part, std::abs(entry.real))) suspects_.push_back({entry.row, line, part});
   }
 
   /// A diagonal entry may have cancelled, so a part that isn't small beside it is judged once the
   /// whole row is known. `largest_in(row)` is the largest modulus there.
   void finish(FunctionRef<double(std::int64_t)> largest_in) {
-    std::ranges::sort(doubts_, {}, [](const Doubt& d) { return std::pair(d.row, d.line); });
+    std::ranges::sort(suspects_, {}, [](const Suspect& d) { return std::pair(d.row, d.line); });
     std::int64_t row = -1;
     double largest = 0;
-    for (const Doubt& doubt : doubts_) {
-      if (doubt.row != row) largest = largest_in(row = doubt.row);
-      if (is_rounding(doubt.part, largest)) continue;
+    for (const Suspect& suspect : suspects_) {
+      if (suspect.row != row) largest = largest_in(row = suspect.row);
+      if (is_rounding(suspect.part, largest)) continue;
       if (symmetry_ == Symmetry::skew_symmetric) {
-        lines_.fail(doubt.line, "the diagonal of a skew-symmetric matrix must be zero");
+        lines_.fail(suspect.line, "the diagonal of a skew-symmetric matrix must be zero");
       }
-      lines_.fail(doubt.line, "the diagonal of a hermitian matrix must be real, but this entry ",
-                  "has the imaginary part ", doubt.part);
+      lines_.fail(suspect.line, "the diagonal of a hermitian matrix must be real, but this entry ",
+                  "has the imaginary part ", suspect.part);
     }
   }
 
  private:
-  struct Doubt {
+  struct Suspect {
     std::int64_t row;
     std::int64_t line;
     double part;
@@ -61,7 +61,7 @@ class DiagonalCheck {
 
   const Lines& lines_;
   Symmetry symmetry_;
-  std::vector<Doubt> doubts_;
+  std::vector<Suspect> suspects_;
 };
 
 }  // namespace weft::detail::io

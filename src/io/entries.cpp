@@ -1,3 +1,4 @@
+// The reader's pipeline, which reads, parses and delivers blocks of lines on several threads.
 #include "entries.hpp"
 
 #include <algorithm>
@@ -14,11 +15,10 @@
 namespace weft::detail::io {
 namespace {
 
-// Long enough to be worth three locks, and short enough that the text and its entries stay in
-// cache.
+// Long enough to be worth three locks, and short enough for its text and entries to stay in cache.
 constexpr std::size_t block_bytes = std::size_t{1} << 18;
 
-/// No more than there are blocks, of some 2^14 entries each. A bare column states no length.
+/// No more threads than blocks, which hold some 2^14 entries each. A bare column states no length.
 int threads_for(const Layout& layout) {
   if (layout.format == Header::Format::plain) return thread_count();
   return static_cast<int>(std::min<std::int64_t>(thread_count(), (layout.entries >> 14) + 1));
@@ -124,7 +124,8 @@ class Pipeline {
     }
   }
 
-  /// An exception ends all work. Sleepers look again once the caller next lets go of the lock.
+  /// Runs `work` without the lock, and an exception from it ends the pipeline. Threads that sleep
+  /// wake once the caller next releases the lock.
   template <class Work>
   void unlocked(Lock& lock, const Work& work) {
     std::exception_ptr thrown;

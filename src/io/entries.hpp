@@ -41,8 +41,8 @@ enum class Precision : std::uint8_t { single, full };
 
 /// Parses the rest of the file in parallel, and gives `take` the entries in their order, from one
 /// thread at a time. It never gives more than the header promises, and throws if there are fewer.
-/// Which of several faults it reports doesn't depend on the number of threads. The caller finishes
-/// `diagonal`.
+/// Which of several faults it reports doesn't depend on the number of threads. The caller must then
+/// call `diagonal.finish`.
 void read_entries(Input& input, Precision precision, DiagonalCheck& diagonal,
                   FunctionRef<void(std::span<const Entry>)> take);
 

@@ -41,7 +41,8 @@ struct Spelling {
     }
   }
 
-  /// Tells the two ways of being out of range apart, which are hundreds of digits from each other.
+  /// Whether a number that is out of range underflows rather than overflows. A rough exponent is
+  /// enough, since the two are hundreds of digits apart.
   [[nodiscard]] bool is_tiny() const {
     const bool hex = format == std::chars_format::hex;
     const std::size_t mark = std::min(magnitude.find(hex ? 'p' : 'e'), magnitude.size());

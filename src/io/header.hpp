@@ -1,3 +1,4 @@
+// Parses the start of a Matrix Market file: its banner, its comments and its size line.
 #pragma once
 
 #include <string>

@@ -12,7 +12,7 @@
 
 namespace weft::detail::io {
 
-/// What can be said of each line alone.
+/// Parses entry lines, and makes the checks that need no other line. `Sequence` makes the rest.
 class LineParser {
   using Field = Header::Field;
 
@@ -64,7 +64,8 @@ class LineParser {
     return precision_ == Precision::single ? fields.real<float>() : fields.real<double>();
   }
 
-  /// A wrong number of fields is the cause of whatever else went wrong, unless commas caused it.
+  /// The message for a bad line. It blames a wrong number of fields first, unless commas
+  /// caused that.
   [[nodiscard]] std::string explain(Fields fields, const Fault& fault) const {
     const int values = layout_.field == Field::pattern   ? 0
                        : layout_.field == Field::complex ? 2

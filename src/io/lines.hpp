@@ -38,7 +38,7 @@ class Lines {
   [[nodiscard]] const std::string& name() const noexcept { return name_; }
   [[nodiscard]] const ReadOptions& options() const noexcept { return options_; }
 
-  /// Throws a FileError, or a LimitError, about a line; or with 0 about the whole file.
+  /// `fail` throws FileError and `refuse` LimitError, about a line, or with 0 about the whole file.
   template <class... Parts>
   [[noreturn]] void fail(std::int64_t line, const Parts&... cause) const {
     throw FileError(name_, line, message(cause...));

@@ -1,5 +1,6 @@
-// The reader's threads. They live for one call, so a forked child has lost none, and they sleep
-// while they wait, which may be for a disk or a pipe. OpenMP's settings say how many there are.
+// The reader's threads. They live for one call, so a forked child can use the reader too, and
+// they sleep while they wait, which may be for a disk or a pipe. OpenMP's settings say how
+// many there are.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,5 @@
+// Reads a matrix or a vector: checks the header against the types and limits, and
+// builds the result.
 #include <cmath>
 #include <limits>
 #include <new>
@@ -114,8 +116,8 @@ void check_vector(const Input& input, const Types& types) {
 }
 
 template <class T, class Index>
-Listed<T, Index> read_listed(Input& input, DiagonalCheck& diagonal) {
-  Listed<T, Index> listed(input.layout.entries);
+ListedEntries<T, Index> read_listed(Input& input, DiagonalCheck& diagonal) {
+  ListedEntries<T, Index> listed(input.layout.entries);
   std::int64_t count = 0;
   read_entries(input, types_of<T>.precision, diagonal, [&](std::span<const Entry> entries) {
     std::int64_t k = std::exchange(count, count + std::ssize(entries));
@@ -140,7 +142,7 @@ template <class T, class Index, class Offset>
 CsrMatrix<T, Serial, Index, Offset> read_matrix(Input& input) {
   check_matrix(input, types_of<T, Index, Offset>);
   DiagonalCheck diagonal(input);
-  Listed<T, Index> listed = read_listed<T, Index>(input, diagonal);
+  ListedEntries<T, Index> listed = read_listed<T, Index>(input, diagonal);
   const bool has_mirror = input.layout.symmetry != Symmetry::general;
   const std::int64_t entries = listed.rows.size() + (has_mirror ? listed.off_diagonal : 0);
   check_offsets(input.lines, entries, types_of<T, Index, Offset>);

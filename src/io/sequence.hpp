@@ -9,8 +9,8 @@
 
 namespace weft::detail::io {
 
-/// What depends on the entries before: their count, an array's position, the triangle in use, and a
-/// gap in a bare column.
+/// Tracks and checks what depends on earlier entries: their count, the position in an array, the
+/// triangle in use, and a gap in a bare column.
 class Sequence {
   using Format = Header::Format;
   using Symmetry = Header::Symmetry;
@@ -19,7 +19,7 @@ class Sequence {
   Sequence(const Input& input, DiagonalCheck& diagonal)
       : lines_(input.lines), layout_(input.layout), diagonal_(diagonal), row_(first_row(0)) {}
 
-  /// For the block whose lines are the next to be counted.
+  /// Takes the entries of the next block, before `Lines` counts it.
   void follow(Parsed& parsed) {
     const std::span<Entry> entries = parsed.entries;
     if (empty_line_ == 0 && parsed.first_empty > 0)

@@ -7,13 +7,14 @@
 
 namespace weft::detail::io {
 
-/// As many as the functions below look at.
+/// How many of a file's first bytes the functions below need.
 inline constexpr std::size_t signature_bytes = 512;
 
 /// The end of a message about a file that isn't Matrix Market.
 inline constexpr const char* how_to_export =
     "docs/matrix-market.md#other-formats says how to export it";
 
+/// A layer of compression, or an archive.
 struct Packing {
   const char* name;  ///< as in "this is a tar archive"
   const char* tool;  ///< the program that undoes it

@@ -38,7 +38,7 @@ class FileSource final : public Source {
     const auto most = static_cast<unsigned>(std::min<std::size_t>(size, 1U << 30));
     int got = gzread(file_, to, most);
     if (got <= 0) check();
-    // zlib overlooks a cut that falls where its buffer is full, unless it is asked again.
+    // zlib misses a truncation that falls at the end of its buffer, unless it is asked again.
     if (got == 0 && gzdirect(file_) == 0) {
       gzclearerr(file_);
       got = gzread(file_, to, most);

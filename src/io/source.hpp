@@ -37,7 +37,8 @@ class Source {
 /// for the failure that `errno` describes.
 [[nodiscard]] std::unique_ptr<Source> open_file(int descriptor);
 
-/// The text in a file, or in standard input for "-", under whatever layers its content shows.
+/// The text in a file, or in standard input for "-". It undoes the compression and archives that
+/// the first bytes show.
 [[nodiscard]] std::unique_ptr<Source> open_text(const std::string& path,
                                                 std::int64_t max_filler_bytes);
 

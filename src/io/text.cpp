@@ -68,7 +68,8 @@ void Text::fill(Block& block, std::size_t bytes) {
   unfinished_.assign(buffer.data() + block.lines.size(), buffer.data() + size);
 }
 
-/// Reads until `size` bytes of the buffer are `goal`, or the source ends, which ends the last line.
+/// Reads until the buffer's `size` reaches `goal`, or the source ends. The last line
+/// gets a newline.
 void Text::append(std::vector<char>& buffer, std::size_t& size, std::size_t goal) {
   while (size < goal) {
     // Growing by steps spares a small file the cost of a large buffer.
@@ -91,7 +92,7 @@ void Text::append(std::vector<char>& buffer, std::size_t& size, std::size_t goal
   }
 }
 
-/// At a line that is too long, it leaves `block` the lines before.
+/// Throws for a line that is too long, and leaves the lines before it in `block`.
 void Text::check_line_lengths(std::string_view text, Block& block) const {
   for (std::size_t start = 0; text.size() - start > max_line_bytes_;) {
     const std::size_t passed = whole_lines(text.substr(start, max_line_bytes_ + 1)).size();

@@ -18,13 +18,15 @@ struct Block {
   std::vector<char> buffer;
 };
 
-/// Cuts a source's bytes into blocks of lines, whatever ended those in the file.
+/// Cuts a source's bytes into blocks of whole lines, and turns every kind of line end
+/// into a newline.
 class Text {
  public:
   Text(std::unique_ptr<Source> source, std::int64_t max_line_bytes);
 
-  /// Gives `block` about `bytes` of lines, and at least one or a fault. False if the text has
-  /// ended, as it does with a fault. That is kept, not thrown, since lines before it may yet fail.
+  /// Gives `block` about `bytes` of lines: at least one, or a fault. Returns false once the text
+  /// has ended, as it does after a fault. A fault is stored and not thrown, since an earlier line
+  /// may yet fail to parse.
   bool read(Block& block, std::size_t bytes) noexcept;
 
  private:

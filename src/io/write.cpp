@@ -1,3 +1,4 @@
+// Writes a matrix or a vector as Matrix Market.
 #include <charconv>
 #include <cstdint>
 #include <string>

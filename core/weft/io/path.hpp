@@ -8,8 +8,8 @@
 
 namespace weft::detail {
 
-/// A file's name, from any kind of string or a `std::filesystem::path`, whose header is slow to
-/// compile.
+/// A file's name, from any kind of string or a `std::filesystem::path`. It doesn't include
+/// <filesystem>, which is slow to compile.
 class Path {
  public:
   Path(const char* name) {

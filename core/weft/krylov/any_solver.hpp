@@ -15,8 +15,8 @@ namespace weft {
 /// "cg", "bicgstab", "gmres", and any that a later version adds.
 [[nodiscard]] std::span<const std::string_view> method_names() noexcept;
 
-/// The solver object with one of `method_names()`. Any other name throws ArgumentError, which lists
-/// them.
+/// The solver object for one of `method_names()`. Any other name throws an ArgumentError that lists
+/// the valid names.
 template <Value T, ExecutionSpace Space>
 class AnySolver : public detail::Solver<T, Space> {
  public:
@@ -24,9 +24,9 @@ class AnySolver : public detail::Solver<T, Space> {
       : AnySolver::Solver(detail::method_named("AnySolver", method)) {}
 };
 
-/// A solver as a preconditioner: z is what `method` makes of A z = r from zero, whether or not it
-/// converges. That isn't linear in r, so the outer method must be GMRES. It waits, and serves one
-/// thread at a time.
+/// A solver as a preconditioner: it runs `method` on A z = r from z = 0, whether or not that
+/// converges. z isn't linear in r, so the outer method must be the flexible GMRES. It serves one
+/// thread at a time, and waits, so the outer solve mustn't set `capture_callables`.
 template <Value T, ExecutionSpace Space>
 [[nodiscard]] LinearOperator<T, Space> inner_solve(std::string_view method,
                                                    std::type_identity_t<LinearOperator<T, Space>> A,

@@ -6,7 +6,7 @@
 
 namespace weft {
 
-/// Has `solve`, with the arguments of `cg`, and keeps its work space.
+/// A solver object: its `solve` takes the arguments of `cg`, and reuses the work space.
 template <Value T, ExecutionSpace Space>
 class CgSolver : public detail::Solver<T, Space> {
  public:

@@ -6,7 +6,7 @@
 
 namespace weft {
 
-/// Has `solve`, with the arguments of `gmres`, and keeps its work space.
+/// A solver object: its `solve` takes the arguments of `gmres`, and reuses the work space.
 template <Value T, ExecutionSpace Space>
 class GmresSolver : public detail::Solver<T, Space> {
  public:

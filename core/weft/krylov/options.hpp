@@ -1,10 +1,13 @@
 // The Krylov solvers of A x = b. `A` is a matrix in any format or an `Operator`, and so is the
 // preconditioner `M`, which may be left out. `x` comes in as the first guess, and stays finite if
-// the input is. A solve runs on x's space, and waits. The host looks at the iteration only now and
-// then, which changes no result, but A and M may be applied a few more times after convergence, and
-// to vectors that probe them. Sizes that disagree throw DimensionError, a view with a bad index
-// StructureError, and an x that overlaps b or an option out of range ArgumentError. With an operand
-// of weft/mpi.hpp, all its ranks make the call together.
+// the input is. A solve runs on x's space, and waits.
+//
+// The host polls for convergence only now and then, which changes no result. But A and M may be
+// applied a few more times after convergence, and also to probe vectors.
+//
+// Sizes that disagree throw DimensionError, a view with a bad index StructureError, and an x that
+// overlaps b or an option out of range ArgumentError. With an operand of weft/mpi.hpp, all its
+// ranks make the call together.
 //
 // A solver object, such as `CgSolver`, has `solve` with the arguments of its function, and keeps
 // its work space. A later solve that is no larger, on the same space instance, allocates nothing.
@@ -25,8 +28,8 @@ namespace weft {
 inline constexpr double default_rtol = 0x1.5798ee2308c39p-27;
 
 /// A solve has converged when `norm2(b - A x)` is at most `atol`, or at most `rtol * norm2(b)`. The
-/// relative test must also hold, or nearly so, with each row of the system divided
-/// by the norm of that row of A, so that a few huge rows can't hide the others.
+/// relative test must also hold, or nearly so, with each row of the system divided by the norm of
+/// that row of A, so that a few huge rows can't hide the others.
 struct SolveOptions {
   double rtol = default_rtol;
   double atol = 0;
@@ -37,7 +40,7 @@ struct SolveOptions {
   /// residual. It returns false to cancel the solve. `x` may lag behind while it runs.
   std::function<bool(std::int64_t iterations, double residual)> monitor = {};
   std::int64_t monitor_interval = 1;  ///< The iterations between its calls, each of which waits.
-  /// Lets a GPU record your callables in a CUDA graph, and replay their kernels without calling
+  /// Lets a GPU capture your callables in a CUDA graph, and replay their kernels without calling
   /// them. They must then queue the same work on every call, and neither wait nor allocate.
   bool capture_callables = false;
 };

@@ -18,9 +18,9 @@ namespace weft {
 template <Element T, ExecutionSpace Space>
 class HaloExchange {
  public:
-  /// Collective. `wanted` holds 32-bit or 64-bit global indices, on any space and in any order.
-  /// They may repeat, and be this rank's own. One that is out of range throws ArgumentError on all
-  /// ranks.
+  /// Collective. `wanted` holds 32-bit or 64-bit global indices, on any space and in any
+  /// order. They may repeat, and be this rank's own. One that is out of range throws
+  /// ArgumentError on all ranks.
   template <VectorLike Indices>
   HaloExchange(Space space, const Partition& partition, const Indices& wanted) {
     auto routes = detail::mpi::plan_routes(op, partition, sizeof(T), [&] {

@@ -27,8 +27,8 @@ class Partition {
     gather(local_size);
   }
 
-  /// Collective. Ranges that differ by one `block` at most, and cut none, as the unknowns of a node
-  /// need. All ranks give the same arguments.
+  /// Collective. Ranges of whole blocks, such as the unknowns of a node, whose sizes differ by one
+  /// `block` at most. All ranks give the same arguments.
   [[nodiscard]] static Partition even(MPI_Comm comm, std::int64_t size, std::int64_t block = 1) {
     Partition even(std::make_shared<State>(comm));
     detail::mpi::require_same(
@@ -43,7 +43,7 @@ class Partition {
     return even;
   }
 
-  // There is no move, so that what was moved from can still be asked.
+  // A move copies, so that a partition that was moved from stays usable.
   Partition(const Partition&) = default;
   Partition& operator=(const Partition&) = default;
   ~Partition() = default;

@@ -65,7 +65,7 @@ struct NeedsAllRanks {
 
 }  // namespace detail
 
-// These only say what to write instead.
+// These deduction guides only raise a compile error that says what to write instead.
 template <class T, class Space, class... More>
 Jacobi(const DistributedMatrix<T, Space>&, More...)
     -> Jacobi<typename detail::NeedsAllRanks<T>::type, Space>;

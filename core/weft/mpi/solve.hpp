@@ -42,7 +42,7 @@ struct SharedMonitor {
   }
 };
 
-/// Gives the communicator back the messages that it watched before a solve.
+/// At the end of a solve, restores the messages that the communicator watched before it.
 class RestoreWatch {
  public:
   explicit RestoreWatch(const Communicator& comm) : comm_(comm), before_(comm.watch(nullptr)) {

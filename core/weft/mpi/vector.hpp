@@ -103,7 +103,7 @@ auto over_ranks(const Partition& partition, const Own& own, const Join& join) {
   return join_over_ranks(communicator_of(partition), own, join);
 }
 
-/// The norm of two parts, from theirs.
+/// The 2-norm of a vector, from those of its two parts.
 struct JoinNorms {
   template <Real R>
   R operator()(R a, R b) const {

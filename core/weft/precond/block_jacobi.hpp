@@ -17,7 +17,8 @@ inline constexpr std::int64_t max_jacobi_block = 32;
 
 template <class T, class Space>
 struct BlockJacobiOps {
-  /// Element `column * rows + row`, where a column counts from its block's first.
+  /// The blocks' inverses. An entry is at `column * rows + row`, where the column counts from the
+  /// first of its block.
   static Vector<T, Space> invert(const char* op, const AnyCsr<T, Space>& A, int size);
   /// x = damping * inverses * r + keep * x. With keep == 0, x is not read.
   static void correct(const char* op, RealOf<T> damping, const T* inverses, int size,

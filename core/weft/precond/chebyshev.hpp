@@ -11,7 +11,7 @@
 namespace weft {
 
 struct ChebyshevOptions {
-  std::int64_t degree = 3;  ///< of the polynomial, and so the products that it takes
+  std::int64_t degree = 3;  ///< of the polynomial: the products with A in one application
   /// A bound on the eigenvalues of diag(A)^-1 A. With 0 it is 1.1 times a Lanczos estimate.
   double largest_eigenvalue = 0;
   double ratio = 30;  ///< The polynomial damps the eigenvalues in [largest / `ratio`, largest].
@@ -25,7 +25,7 @@ template <class T, class Space>
 struct ChebyshevState {
   Vector<T, Space> inverse;  // of the diagonal
   Vector<T, Space> product;
-  Vector<T, Space> other;  // of the last two iterates
+  Vector<T, Space> other;  // the recurrence alternates between this and x
   ChebyshevOptions options;
   double largest;
 };
@@ -56,7 +56,7 @@ class ChebyshevSmoother {
   explicit ChebyshevSmoother(const Matrix& A, const ChebyshevOptions& options = {})
       : state_(build(A, options)) {}
 
-  /// Takes new values, and estimates the bound afresh, which outdates a captured graph.
+  /// Takes new values, and estimates the bound afresh. A CUDA graph must then be captured again.
   template <MatrixLike Matrix>
   void update_values(const Matrix& A) {
     update_values(A, [] {});
@@ -85,7 +85,7 @@ class ChebyshevSmoother {
  protected:
   static constexpr const char* op = "Chebyshev";
 
-  /// `last` is the last step that may fail. Nothing has changed before it.
+  /// Calls `last()` after all else that may throw, and before anything is changed.
   template <class Matrix, class Last>
   void update_values(const Matrix& A, const Last& last) {
     detail::check_update(op, *this, A);
@@ -120,8 +120,9 @@ class ChebyshevSmoother {
   detail::ChebyshevState<T, Space> state_;
 };
 
-/// M^-1 = that polynomial, as a preconditioner. It trades a solver's sums for products, and keeps a
-/// tuned copy of A for them, so it also throws as `TunedMatrix` does.
+/// The polynomial of `ChebyshevSmoother` as a preconditioner. It trades a solver's inner
+/// products for products with A. It keeps a tuned copy of A for those, so it also throws as
+/// `TunedMatrix` does.
 template <Value T, ExecutionSpace Space>
 class Chebyshev : public ChebyshevSmoother<T, Space> {
   using Base = ChebyshevSmoother<T, Space>;
@@ -133,7 +134,7 @@ class Chebyshev : public ChebyshevSmoother<T, Space> {
   explicit Chebyshev(const Matrix& A, const ChebyshevOptions& options = {})
       : Base(A, options), matrix_(tune(A)) {}
 
-  /// Takes new values on the same pattern, and estimates afresh, which outdates a captured graph.
+  /// The same, on the pattern of the first matrix.
   template <MatrixLike Matrix>
   void update_values(const Matrix& A) {
     Base::update_values(A, [&] { matrix_.update_values(A); });

@@ -6,8 +6,8 @@
 
 namespace weft {
 
-/// A sweep of Gauss-Seidel through the rows colour by colour, and one back. Each row in turn takes
-/// the least colour that none of its neighbours has, so the rows of a colour run in parallel. It
+/// Multicolour Gauss-Seidel: a forward sweep through the rows colour by colour, and a backward one.
+/// The colouring is greedy, in the order of the rows, and the rows of a colour run in parallel. It
 /// keeps A's two triangles, and has the members and the errors that factors.hpp describes. As a
 /// smoother it converges for every Hermitian definite A, with no damping.
 template <Value T, ExecutionSpace Space>

@@ -75,7 +75,7 @@ class DiagonalInverse : public Relaxation<DiagonalInverse<T, Space>, T, Space> {
     check_applied(name(), *this, r, z);
     multiply(inverse_, r, z);
   }
-  /// One in single precision also takes vectors in double, as its matrix does.
+  /// In single precision it also takes vectors in double, as its matrix does.
   void operator()(VectorView<const Double<T>, Space> r, VectorView<Double<T>, Space> z) const
     requires(!std::same_as<T, Double<T>>)
   {
@@ -112,8 +112,8 @@ class DiagonalInverse : public Relaxation<DiagonalInverse<T, Space>, T, Space> {
 
 }  // namespace detail
 
-/// M = diag(A). A solver applies it inside its own passes, at almost no cost. As a smoother it is
-/// damped by 2/3, and diverges if an eigenvalue of diag(A)^-1 A passes 2 / damping.
+/// M = diag(A). A solver fuses it into its vector updates, at almost no cost. As a smoother it is
+/// damped by 2/3, and diverges if an eigenvalue of diag(A)^-1 A exceeds 2 / damping.
 template <Value T, ExecutionSpace Space>
 class Jacobi : public detail::DiagonalInverse<T, Space> {
  public:

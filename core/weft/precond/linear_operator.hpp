@@ -24,7 +24,7 @@ concept TakesVectors = (MatrixLike<std::remove_const_t<F>> && Multiplies<ValueOf
                         std::same_as<SpaceOf<F>, Space>) ||
                        (!MatrixLike<std::remove_const_t<F>> && Operator<F, T, Space>);
 
-/// A preconditioner that takes them once they are rounded to single precision.
+/// A preconditioner that takes vectors of `T` once they are rounded to single precision.
 template <class F, class T, class Space>
 concept TakesSingleVectors =
     !TakesVectors<F, T, Space> && HasTraits<F> && Operator<F, Single<T>, Space>;
@@ -81,7 +81,7 @@ class LinearOperator {
   using value_type = T;
   using space_type = Space;
 
-  /// The identity, of any size, as one that was moved from is.
+  /// The identity, of any size. An operator that was moved from is the identity too.
   LinearOperator() = default;
 
   /// Takes `f` over, or refers to it if it is a `std::ref`. For a preconditioner in single

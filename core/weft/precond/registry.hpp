@@ -16,7 +16,7 @@
 
 namespace weft {
 
-/// Each preconditioner takes those that concern it.
+/// The options of `make_preconditioner`. Each preconditioner ignores those of the others.
 struct PreconditionerOptions {
   std::int64_t block_size = 4;  ///< of `block-jacobi`
   double shift = 0;             ///< of `ilu0` and `ic0`, as in `FactorOptions`
@@ -24,8 +24,8 @@ struct PreconditionerOptions {
 
 namespace detail {
 
-/// Returns `use(entries...)`, with a pair of a name and `make` for each, where
-/// `make(A)` builds that preconditioner.
+/// The registry. Returns `use(entries...)`, where an entry pairs a name with a function that builds
+/// that preconditioner from A.
 template <class Use>
 auto with_preconditioners(const PreconditionerOptions& given, const Use& use) {
   return use(

@@ -24,7 +24,8 @@ inline constexpr bool is_linear_operator = false;
 template <class T, class Space>
 inline constexpr bool is_linear_operator<LinearOperator<T, Space>> = true;
 
-/// Holds a solver object for one solve, which would spoil the work space of any other.
+/// Marks a solver object as busy during a solve, since a second solve would overwrite
+/// its work space.
 class ExclusiveUse {
  public:
   ExclusiveUse(const char* op, bool& in_use) : in_use_(in_use) {
@@ -41,6 +42,8 @@ class ExclusiveUse {
   std::atomic_ref<bool> in_use_;
 };
 
+/// The base of the solver objects. It checks the operands, erases their types, and
+/// calls the driver.
 template <class T, class Space>
 class Solver {
  public:

@@ -24,13 +24,13 @@ struct Method {
 /// Throws ArgumentError, which lists the names, if it is none of them.
 [[nodiscard]] Method method_named(const char* op, std::string_view name);
 
-/// The processes that share a solve, each with some of its rows. All make the same calls, on host
-/// memory, and get the same bits back.
+/// The MPI ranks that share a solve, each with some of its rows. `add` and `join_norms` are
+/// all-reduces on host memory: all ranks make the same calls, and get the same bits back.
 template <class R>
 struct Ranks {
-  std::int64_t rows;          // of them all
-  std::int64_t first_row;     // of this one
-  FunctionRef<void()> start;  // once the checks have passed here. Throws if any rank's failed.
+  std::int64_t rows;          // of all ranks
+  std::int64_t first_row;     // of this rank
+  FunctionRef<void()> start;  // call after this rank's checks; throws if any rank's failed
   FunctionRef<void(R*, std::int64_t count)> add;
   FunctionRef<void(R*, std::int64_t count)> join_norms;
 };
@@ -51,7 +51,7 @@ struct System {
   [[nodiscard]] std::int64_t rows() const { return ranks != nullptr ? ranks->rows : x.size(); }
 };
 
-/// Steps of a solve that a back end can replay, as CUDA does a graph.
+/// Steps of a solve that a back end has captured for replay, such as a CUDA graph.
 struct CapturedGraph {
   virtual ~CapturedGraph() = default;
 };

@@ -1,4 +1,4 @@
-// Makes one rank's error that of all, so that none is left waiting for it.
+// Spreads an error on one rank to all ranks, so that none is left waiting for the one that failed.
 #pragma once
 
 #include <array>
@@ -33,7 +33,7 @@ auto together(const Communicator& comm, Work&& work) {
   }
 }
 
-/// Collective. Joins the ranks' `own()`, unless that threw on any, in one all-reduce.
+/// Collective. All-reduces the ranks' `own()` by `join`. If `own` throws on any rank, all throw.
 template <class Own, class Join>
 auto join_over_ranks(const Communicator& comm, const Own& own, const Join& join) {
   decltype(own()) value{};

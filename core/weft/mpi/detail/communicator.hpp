@@ -1,4 +1,4 @@
-// weft's own duplicate of a communicator, and the sums and errors that cross it.
+// weft's own duplicate of a communicator, with a deterministic all-reduce that also spreads errors.
 #pragma once
 
 #include <mpi.h>
@@ -37,11 +37,12 @@ inline bool is_running() noexcept {
   return begun != 0 && ended == 0;
 }
 
-/// Messages that a solve sends to its neighbours without a round before them, at most once between
-/// two rounds.
+/// The halo messages of a solve. No round of the communicator guards them, so a rank that has
+/// failed must still match them. They are posted at most once between two rounds.
 class NeighbourMessages {
  public:
-  /// Posts whatever the buffers hold, unless they were posted after that many rounds already.
+  /// Posts the messages with whatever their buffers hold, unless they have been posted since the
+  /// communicator's count of rounds reached `rounds`.
   virtual void post_after(std::int64_t rounds) = 0;
   virtual void drain() = 0;
 
@@ -49,10 +50,10 @@ class NeighbourMessages {
   ~NeighbourMessages() = default;
 };
 
-/// Every collective step begins with a round of one butterfly of messages, whether it sums or only
-/// agrees. A rank that has failed can thus answer whichever the others have reached: it sends empty
-/// messages, and by the end of that round all know. It answers again until they have unwound as far
-/// as it has.
+/// Every collective step begins with a round, which is one butterfly exchange over all ranks,
+/// whether it reduces values or only checks for errors. A rank that has failed can thus answer
+/// whichever round the others have reached: it sends empty messages, and by the end of that round
+/// all ranks know. It answers again until the others have unwound to its depth of `Nested` scopes.
 class Communicator {
   struct Key {};
 
@@ -103,7 +104,7 @@ class Communicator {
   /// The count of rounds so far, which is the same on all ranks.
   [[nodiscard]] std::int64_t rounds() const noexcept { return rounds_; }
 
-  /// Lasts for work that may make rounds of its own, and whose errors `agree` shares afterwards.
+  /// A scope for work that may make rounds of its own, and whose errors `agree` shares afterwards.
   class Nested {
    public:
     explicit Nested(const Communicator& comm) : depth_(++comm.depth_) {}
@@ -115,7 +116,8 @@ class Communicator {
     int& depth_;
   };
 
-  /// From now on a round that fails also matches these, on all ranks. Returns those before.
+  /// From now on, a round that fails also completes these messages on all ranks. Returns the ones
+  /// that were watched before.
   NeighbourMessages* watch(NeighbourMessages* messages) const noexcept {
     return std::exchange(watched_, messages);
   }
@@ -130,7 +132,7 @@ class Communicator {
   void agree(const std::exception_ptr& thrown) const {
     const auto keep = [](char own, char /*other*/) { return own; };
     for (char nothing = 0;;) {
-      // The neighbours may wait for these before they come to the round.
+      // The neighbours may be waiting for this rank's halo messages, and can't reach the round yet.
       if (thrown && watched_ != nullptr) watched_->post_after(rounds_);
       if (butterfly(&nothing, 1, keep, !thrown)) return;
       const Shared shared = share_error(thrown);
@@ -139,19 +141,19 @@ class Communicator {
   }
 
  private:
-  static constexpr int most_tags = 32767;  // that every MPI has
+  static constexpr int most_tags = 32767;  // the greatest tag that every MPI must allow
 
-  /// `MPI_Allreduce` may choose its order by the machine, so this is a butterfly of its own, with
-  /// the lower rank's value always on the left. The ranks past a power of two first join those that
-  /// are that far below them. Returns whether all are sound.
+  /// An all-reduce by recursive doubling, with the lower rank's value always on the left, since the
+  /// order of `MPI_Allreduce` may depend on the machine. With P the greatest power of two that
+  /// fits, rank P + i first sends its values to rank i. Returns whether no rank has failed.
   template <class T, class Join>
-  bool butterfly(T* values, std::int64_t count, const Join& join, bool is_sound) const {
+  bool butterfly(T* values, std::int64_t count, const Join& join, bool is_healthy) const {
     const int bytes = static_cast<int>(count * std::int64_t{sizeof(T)});
     const int core = static_cast<int>(std::bit_floor(static_cast<unsigned>(size_)));
     const HostScratch scratch(static_cast<std::size_t>(bytes));
     T* theirs = scratch.as<T>();
     const auto swap = [&](int to, int from) {
-      if (is_sound) return is_sound = swap_values(values, to, theirs, from, bytes);
+      if (is_healthy) return is_healthy = swap_values(values, to, theirs, from, bytes);
       swap_nothing(to, from);
       return false;
     };
@@ -170,10 +172,10 @@ class Communicator {
       if (guest != MPI_PROC_NULL) swap(guest, MPI_PROC_NULL);
     }
     ++rounds_;
-    return is_sound;
+    return is_healthy;
   }
 
-  /// False if an empty message came.
+  /// Returns false if an empty message came, which is the sign of a failure.
   bool swap_values(const void* sent, int to, void* received, int from, int bytes) const {
     MPI_Status status;
     check(MPI_Sendrecv(sent, bytes, MPI_BYTE, to, 0, received, bytes, MPI_BYTE, from, 0, own_,
@@ -205,7 +207,8 @@ class Communicator {
     int depth;  // the greatest of any rank
   };
 
-  /// After a round that failed. An error that has been shared before counts after any new one.
+  /// Broadcasts the lowest rank's error after a round that failed. A new error takes precedence
+  /// over one that has been shared before.
   Shared share_error(const std::exception_ptr& thrown) const {
     if (watched_ != nullptr) {
       watched_->post_after(rounds_ - 1);

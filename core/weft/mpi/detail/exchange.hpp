@@ -73,14 +73,14 @@ class Exchange final : public NeighbourMessages {
 
   void post_after(std::int64_t rounds) override {
     if (std::exchange(posted_after_, rounds) == rounds) return;
-    traffic_.post(comm(), tag_, sends_, is_staged_ ? staged_sent_.data() : sent_.data(), receives_,
-                  is_staged_ ? staged_received_.data() : received_.data());
+    requests_.post(comm(), tag_, sends_, is_staged_ ? staged_sent_.data() : sent_.data(), receives_,
+                   is_staged_ ? staged_received_.data() : received_.data());
     under_way_ = true;
   }
 
   void drain() override {
     under_way_ = false;
-    traffic_.wait();
+    requests_.wait();
   }
 
  private:
@@ -124,7 +124,8 @@ class Exchange final : public NeighbourMessages {
   Vector<T, Space> ordered_;
   Vector<T, Serial> staged_sent_;
   Vector<T, Serial> staged_received_;
-  Traffic traffic_{sends_.size() + receives_.size()};  // last, and so ended first
+  // Last, so that it is destroyed before the buffers.
+  PendingRequests requests_{sends_.size() + receives_.size()};
 };
 
 }  // namespace weft::detail::mpi

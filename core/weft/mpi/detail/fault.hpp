@@ -13,7 +13,8 @@
 
 namespace weft::detail::mpi {
 
-/// An exception as it travels. It needs no allocation, since it may say that memory ran out.
+/// An exception in a form that can be broadcast. It needs no allocation, since it may say that
+/// memory ran out.
 struct Fault {
   enum class Kind : std::uint8_t {
     other,
@@ -31,7 +32,7 @@ struct Fault {
   Kind kind = Kind::other;
   std::int64_t number = 0;  // a line, a row or a code
   std::array<char, 1000> text{};
-  static constexpr int named = -1;  // in the text already
+  static constexpr int named = -1;  // the text names the rank already
   int rank = named;
 
   static Fault of(const std::exception_ptr& thrown) noexcept {
@@ -76,7 +77,7 @@ struct Fault {
   }
 
  private:
-  /// Its constructor puts the message together again.
+  /// Splits the message into a file and a cause, which FileError's constructor joins again.
   [[nodiscard]] FileError file_error(const std::string& what) const {
     const std::string joint = number > 0 ? message(":", number, ": ") : ": ";
     const std::size_t place = what.find(joint);

@@ -49,7 +49,8 @@ class LocalRows {
     tuned_boundary_.update_values(refreshed_boundary());
   }
 
-  /// Collective, once x is packed. The fusion is a dot product with this rank's y, or none.
+  /// Collective. The product, after `halo` has packed x. The fusion is a dot product with this
+  /// rank's y, or none.
   void multiply(Exchange<T, Space>& halo, const Spmv<T, Space>& product,
                 const Fusion<T, Space>& fusion) {
     const char* op = "spmv";
@@ -60,7 +61,8 @@ class LocalRows {
     const auto dot = [&](int part) { return dots_.view().slice(part, 1).on(space); };
 
     halo.post();
-    // The interior's product takes the boundary's rows for empty, and writes them too.
+    // The interior's product treats the boundary rows as empty and overwrites them, so their
+    // elements of z are saved first.
     if (product.beta.real != nullptr || product.beta.value != T{})
       gather_trusted(op, product.z, boundary_rows_, sums);
     multiply_fused(tuned_interior_, product,
@@ -109,7 +111,7 @@ class LocalRows {
   Vector<T, Space> dots_;
 };
 
-/// Those rows as a matrix that multiplies this rank's parts of vectors, collectively.
+/// `LocalRows` as a matrix whose product is collective, and takes this rank's parts of vectors.
 template <class T, class Space>
 struct LocalProduct {
   using value_type = T;

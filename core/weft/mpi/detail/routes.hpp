@@ -45,22 +45,23 @@ struct Message {
   std::int64_t count;
 };
 
-/// The wanted elements arrive by owner, and this rank's own come last.
+/// The plan of a halo exchange. The wanted elements arrive grouped by owner, this rank's own last.
 struct Routes {
   std::vector<Message> sends;
   std::vector<Message> receives;
-  std::vector<std::int32_t> sent;     // local indices
-  std::vector<std::int32_t> own;      // likewise
-  std::vector<std::int32_t> arrival;  // of each wanted element, or nothing if they arrive in order
+  std::vector<std::int32_t> sent;     // the local indices of the elements to send
+  std::vector<std::int32_t> own;      // those of the wanted elements that this rank owns
+  std::vector<std::int32_t> arrival;  // where each wanted element arrives; empty if in order
 };
 
-/// Messages in flight. They end before their buffers can go.
-class Traffic {
+/// Nonblocking sends and receives. The destructor waits for them, so that their buffers
+/// can be freed.
+class PendingRequests {
  public:
-  explicit Traffic(std::size_t most) { requests_.reserve(most); }
-  Traffic(Traffic&&) noexcept = default;
-  Traffic& operator=(Traffic&&) = delete;
-  ~Traffic() {
+  explicit PendingRequests(std::size_t most) { requests_.reserve(most); }
+  PendingRequests(PendingRequests&&) noexcept = default;
+  PendingRequests& operator=(PendingRequests&&) = delete;
+  ~PendingRequests() {
     if (!requests_.empty() && is_running()) wait_for_all();
   }
 
@@ -148,14 +149,14 @@ Routes plan_routes(const char* op, const Partition& partition, std::size_t eleme
 
   check(MPI_Alltoall(asked_of.data(), 1, MPI_INT64_T, asked_by.data(), 1, MPI_INT64_T, comm.get()),
         "MPI_Alltoall");
-  Traffic traffic = together(comm, [&] {
+  PendingRequests requests = together(comm, [&] {
     routes.sends = messages_for(op, asked_by, element_bytes);
     routes.sent.resize(static_cast<std::size_t>(std::reduce(asked_by.begin(), asked_by.end())));
-    return Traffic(routes.sends.size() + routes.receives.size());
+    return PendingRequests(routes.sends.size() + routes.receives.size());
   });
-  traffic.post(comm, comm.next_tag(), routes.receives, asked.data(), routes.sends,
-               routes.sent.data());
-  traffic.wait();
+  requests.post(comm, comm.next_tag(), routes.receives, asked.data(), routes.sends,
+                routes.sent.data());
+  requests.wait();
   return routes;
 }
 

@@ -1,4 +1,4 @@
-// Parts a rank's rows into the interior, which needs no other rank's elements, and the boundary.
+// Splits a rank's rows into the interior, which needs no other rank's elements, and the boundary.
 #pragma once
 
 #include <algorithm>
@@ -16,12 +16,12 @@ struct Split {
   using Indices = std::vector<std::int32_t>;
 
   Indices offsets;           // of all the rows
-  Indices columns;           // local. All those of other ranks are one past this rank's last.
+  Indices columns;           // local; every column of another rank is one past this rank's last
   Indices interior_lengths;  // 0 for a boundary row
   Indices boundary_rows;
   Indices boundary_offsets{0};
   Indices boundary_columns;          // as places in `needed`
-  Indices boundary_origins;          // of their entries, among all
+  Indices boundary_origins;          // where each boundary entry is among all the entries
   std::vector<std::int64_t> needed;  // global columns, in the order in which a halo arrives
 };
 

@@ -17,12 +17,12 @@ struct AnyOperator {
   using In = VectorView<const T, Space>;
   using Out = VectorView<T, Space>;
 
-  /// The fusion is `none` unless it `fuses`.
+  /// out = A in, with a fused reduction of `out`. That must be `none` unless `fuses` is set.
   FunctionRef<void(In, Out, const Fusion<T, Space>&)> apply;
   bool fuses = false;
-  bool replayable = false;      // from a graph
-  const T* diagonal = nullptr;  // if all it does is to multiply by this
-  Rows<T> rows{};
+  bool replayable = false;      // a CUDA graph may capture it
+  const T* diagonal = nullptr;  // its entries, if it is a diagonal matrix
+  Rows<T> rows{};               // its arrays, if the persistent kernel can read them
 
   void operator()(In x, Out y) const { apply(x, y, {{}, x, nullptr}); }
 };
@@ -37,8 +37,8 @@ void check_operator(const char* op, const char* name, const F& f, X x) {
       f.rows() == f.cols() ? message("x has ", x.size(), " elements") : "must be square");
 }
 
-/// Checks `f` against the solution `x`. The result refers to `f`, and `may_replay` is the user's
-/// word for a callable.
+/// Checks `f` against the solution `x`, and erases its type. The result refers to `f`. `may_replay`
+/// is `SolveOptions::capture_callables`, which decides for a user's callable.
 template <class F, class T, class Space>
 AnyOperator<T, Space> erase_operator(const char* op, const char* name, F& f, VectorView<T, Space> x,
                                      [[maybe_unused]] bool may_replay) {

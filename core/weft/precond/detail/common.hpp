@@ -44,7 +44,7 @@ void apply_operator(F& f, VectorView<const T, Space> in, VectorView<T, Space> ou
   }
 }
 
-/// Writes `from` over `to`, which thus stays where a captured graph expects it. Waits.
+/// Copies `from` into `to`, whose address a captured CUDA graph may hold. Waits.
 template <class T, class Space>
 void overwrite(const Vector<T, Space>& from, Vector<T, Space>& to) {
   weft::copy(from, to);

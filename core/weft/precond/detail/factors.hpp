@@ -1,4 +1,4 @@
-// A matrix as one triangular factor or two, which is what several preconditioners come to.
+// The base of the preconditioners that apply one triangular solve or two.
 #pragma once
 
 #include <cstdint>
@@ -11,6 +11,7 @@
 
 namespace weft::detail {
 
+/// Which factors to build. `op` names the class in error messages.
 struct Factoring {
   enum class Kind : std::uint8_t { lower, upper, ilu, ic, gauss_seidel };
 
@@ -20,7 +21,7 @@ struct Factoring {
   double shift = 0;
 };
 
-/// The part that headers see. impl/generic/precond/factors.hpp has the rest.
+/// The part of the factors that headers see. impl/generic/precond/factors.hpp has the rest.
 struct Factors {
   virtual ~Factors() = default;
 

@@ -1,3 +1,4 @@
+// Finds the levels or colours of all rows in one synchronisation-free kernel.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +14,7 @@ namespace gpu {
 
 template <class Rule>
 __global__ void __launch_bounds__(wave_threads)
-    label_kernel(std::int64_t n, bool up, Rule rule, Awaited<std::int32_t>* labels,
+    label_kernel(std::int64_t n, bool up, Rule rule, PolledValue<std::int32_t>* labels,
                  unsigned* ticket) {
   const std::int64_t i = start_order(ticket) * wave_threads + thread_rank();
   if (i >= n) return;

@@ -1,6 +1,6 @@
-// Rows that wait for each other inside one kernel (Liu et al., 2016). Blocks take their rows in the
-// order in which they start, and a row waits only for rows before it, so none waits for ever. A
-// warp's rows are of one level.
+// Synchronisation-free scheduling (Liu et al., 2016): in one kernel, each row spins until the rows
+// that it depends on are done. Blocks take their rows in the order in which they start, and a row
+// waits only for rows before it, so there is no deadlock. A warp's rows are all of one level.
 #pragma once
 
 #include <cstddef>
@@ -14,9 +14,10 @@ namespace weft::detail::gpu {
 inline constexpr int wave_threads = 128;
 inline constexpr int wave_warps = wave_threads / warp_size;
 
-/// The blocks that fill a multiprocessor at a launch would draw consecutive tickets, as would those
-/// that replace them. A level would then run on a few multiprocessors, and a solve take half as
-/// long again. So each round of the first blocks lets the one before it go first.
+/// Delays each round of a launch's first blocks, one to a multiprocessor, behind the round
+/// before. Otherwise the blocks that fill a multiprocessor would draw consecutive tickets, as
+/// would those that replace them. A level would then run on a few multiprocessors, and a solve
+/// take 1.5 times as long.
 __device__ inline void stagger_first_wave() {
   constexpr unsigned most_rounds = 16;
   constexpr long long round_cycles = 300;  // more gains 1% with many levels, and loses 5% with few
@@ -58,27 +59,29 @@ __device__ inline unsigned long long load_relaxed(const unsigned long long* from
   return word;
 }
 
-/// A result that is its own flag: it has all bits set until it is there. That is a NaN, or -1.
+/// An output that other threads spin on. It starts as a sentinel with all bits set, which is a
+/// NaN or -1, and is ready once it differs. A result with the sentinel's bits is stored with one
+/// bit cleared.
 template <class T>
-struct Awaited {
+struct PolledValue {
   using Word = AtomicBits<RealOf<T>>;
   static constexpr int size = ComplexValue<T> ? 2 : 1;
   static constexpr Word pending = ~Word{0};
   Word words[size];
 
   __device__ void publish(T value) {
-    const auto own = bits_as<Awaited>(value);
+    const auto own = bits_as<PolledValue>(value);
 #pragma unroll
     for (int i = 0; i < size; ++i)
       store_relaxed(words + i, own.words[i] == pending ? pending - 1 : own.words[i]);
   }
-  [[nodiscard]] __device__ Awaited poll() {
-    Awaited seen;
+  [[nodiscard]] __device__ PolledValue poll() {
+    PolledValue seen;
 #pragma unroll
     for (int i = 0; i < size; ++i) seen.words[i] = load_relaxed(words + i);
     return seen;
   }
-  [[nodiscard]] __device__ bool is_there() const {
+  [[nodiscard]] __device__ bool is_ready() const {
     return words[0] != pending && words[size - 1] != pending;
   }
   [[nodiscard]] __device__ T get() const {
@@ -86,17 +89,18 @@ struct Awaited {
     memcpy(static_cast<void*>(&value), words, sizeof(T));
     return value;
   }
-  __device__ T wait(unsigned nap_nanoseconds = 0) {
-    for (;; __nanosleep(nap_nanoseconds)) {
-      if (const Awaited seen = poll(); seen.is_there()) return seen.get();
+  __device__ T wait(unsigned sleep_ns = 0) {
+    for (;; __nanosleep(sleep_ns)) {
+      if (const PolledValue seen = poll(); seen.is_ready()) return seen.get();
     }
   }
 };
 
+/// Queues the fill of `n` values with the sentinel.
 template <class T>
-Awaited<T>* make_pending(const Operation& op, void* memory, std::int64_t n) {
+PolledValue<T>* make_pending(const Operation& op, void* memory, std::int64_t n) {
   op.queued(cudaMemsetAsync(memory, 0xff, static_cast<std::size_t>(n) * sizeof(T), op.stream()));
-  return static_cast<Awaited<T>*>(memory);
+  return static_cast<PolledValue<T>*>(memory);
 }
 
 }  // namespace weft::detail::gpu

@@ -1,4 +1,4 @@
-// Records a solver's steps in a CUDA graph, which saves most of their launches' cost.
+// Captures a solver's steps in a CUDA graph, which saves most of the cost of their launches.
 #pragma once
 
 #include <memory>
@@ -9,8 +9,9 @@
 
 namespace weft::detail::gpu {
 
-/// Makes `captured` the work that `queue` gives to the space that it gets, for replay on `space`.
-/// The work uses that one's scratch memory, so both return false if that has moved since.
+/// `capture` stores the work that `queue` queues on its argument in `captured`, and `replay`
+/// launches it on `space`. The graph points into the scratch memory of `space`, so both return
+/// false if that memory has moved.
 bool capture(Cuda space, std::unique_ptr<CapturedGraph>& captured, FunctionRef<void(Cuda)> queue);
 bool replay(Cuda space, const CapturedGraph& captured);
 

@@ -1,3 +1,4 @@
+// The Krylov kernels of Cuda: fused updates, the persistent kernel, and CUDA graphs.
 #pragma once
 
 #include <cstdint>

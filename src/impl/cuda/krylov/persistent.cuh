@@ -1,6 +1,6 @@
-// Many steps of a method in one cooperative kernel, for systems so small that launches would take
-// most of their time. A thread has one row, which it keeps in shared memory, and a block its own
-// copy of the scalars. Only a product needs a barrier of the grid.
+// A persistent kernel that runs many steps of a method in one cooperative launch, for systems so
+// small that launches would take most of their time. Each thread keeps one row of A in shared
+// memory, and each block its own copy of the scalars. Only a product needs a grid-wide barrier.
 #pragma once
 
 #include <cooperative_groups.h>
@@ -24,10 +24,10 @@ inline constexpr int persistent_threads = sizeof(T) <= 8 ? 1024 : 512;
 inline constexpr int blocks_per_lane = 4;
 inline constexpr int max_persistent_blocks = blocks_per_lane * warp_size;
 
-/// Where the blocks post their sums. Each word has 32 bits of them and the number of the round, so
-/// that the others need no fence and no barrier to read them.
+/// Global memory through which the blocks exchange their partial sums. Each 64-bit word has 32 bits
+/// of a sum and the number of the round, so a reader needs no fence and no barrier.
 template <class T>
-struct Board {
+struct SumExchange {
   static constexpr int room = div_up(3 * sizeof(T), 8);
   ulonglong2 pairs[room][blocks_per_lane][warp_size];
 
@@ -54,11 +54,11 @@ struct Board {
     }
   }
 
-  /// False if this round's aren't all there yet.
+  /// Reads a block's sums, and returns false if those of this round haven't all arrived.
   template <class V>
   __device__ bool read(int block, V& sums, unsigned round) {
     unsigned halves[2 * room];
-    bool is_there = true;
+    bool is_ready = true;
 #pragma unroll
     for (int i = 0; i < div_up(sizeof(V), 8); ++i) {
       unsigned long long low = 0, high = 0;
@@ -67,15 +67,15 @@ struct Board {
                    : "l"(pair(i, block)));
       halves[2 * i] = static_cast<unsigned>(low);
       halves[2 * i + 1] = static_cast<unsigned>(high);
-      is_there &= low >> 32 == round && high >> 32 == round;
+      is_ready &= low >> 32 == round && high >> 32 == round;
     }
     memcpy(static_cast<void*>(&sums), halves, sizeof(V));
-    return is_there;
+    return is_ready;
   }
 };
 
-// A warp's rows are four lanes of a leaf (see order.hpp). That is a subtree, so a leaf of long rows
-// can be spread over as many as eight multiprocessors.
+// A warp's rows are four lanes of a leaf (see primitives/order.hpp). That is a subtree of the sum,
+// so a leaf of long rows can be spread over as many as eight multiprocessors.
 inline constexpr int warp_lanes = warp_size / lane_steps;
 
 __device__ inline int persistent_row() {
@@ -84,14 +84,15 @@ __device__ inline int persistent_row() {
          thread % leaf_size / warp_size * warp_lanes + lane_rank() % warp_lanes;
 }
 
-/// A thread's row.
+/// A thread's row of A, in shared memory.
 template <class T>
-struct KeptRow {
+struct SharedMemoryRow {
   T* values = nullptr;
   int* columns = nullptr;
   int length = 0;
 
-  /// Copies `row` into the block's `room` entries. False if it is long, or they are too few.
+  /// Copies `row` into the block's shared memory, which holds `room` entries. Returns false if the
+  /// row is too long, or the memory is full.
   __device__ bool load(const Rows<T>& A, int row, void* shared, int room, int* used) {
     const sliced::Pattern& pattern = A.slices.pattern;
     int seat = row / sliced::window_rows * sliced::window_rows;
@@ -106,7 +107,7 @@ struct KeptRow {
       length = pattern.seats[seat].length();
     }
     if (length < 0 || length > short_length) return false;
-    // Rows of an odd length apart meet in no bank.
+    // An odd distance between rows avoids bank conflicts.
     const int first = atomicAdd(used, length | 1);
     if (first + length > room) return false;
     values = static_cast<T*>(shared) + first;
@@ -156,16 +157,17 @@ struct KeptRow {
   }
 };
 
-/// What `Queue` is to the host. The whole grid calls.
+/// The `Run` that a method's `step` gets in the persistent kernel, as it gets a `Launcher` on the
+/// host. The whole grid must make each call.
 template <class T, class Scalars>
 struct PersistentRunner {
   static constexpr bool calls_preconditioners = false;
 
   int row;
   bool has_row;
-  KeptRow<T> kept;
+  SharedMemoryRow<T> kept;
   Scalars& scalars;
-  Board<T>* boards;  // two, as one may be read while the other is written
+  SumExchange<T>* exchanges;  // two, as one may be read while the other is written
   unsigned round = 0;
 
   __device__ void precondition(const T* /*r*/, T* /*z*/) const {}
@@ -212,9 +214,9 @@ struct PersistentRunner {
     if (warp_rank() > 0) return sum;
     const auto blocks = static_cast<int>(gridDim.x),
                warps = static_cast<int>(blockDim.x) / warp_size;
-    Board<T>& board = boards[round % 2];
+    SumExchange<T>& exchange = exchanges[round % 2];
     sum = join_lanes(warp_sums[min(lane_rank(), warps - 1)].get(), warps, plus);
-    if (lane_rank() == 0) board.post(static_cast<int>(blockIdx.x), sum, round);
+    if (lane_rank() == 0) exchange.post(static_cast<int>(blockIdx.x), sum, round);
 
     Slot<V> parts[blocks_per_lane];
     const int first = lane_rank() * blocks_per_lane;
@@ -222,7 +224,7 @@ struct PersistentRunner {
       has_all = true;
 #pragma unroll
       for (int i = 0; i < blocks_per_lane; ++i)
-        has_all &= board.read(min(first + i, blocks - 1), parts[i].value, round);
+        has_all &= exchange.read(min(first + i, blocks - 1), parts[i].value, round);
     }
     return join_lanes(join_registers(parts, blocks - first, plus), div_up(blocks, blocks_per_lane),
                       plus);
@@ -232,7 +234,8 @@ struct PersistentRunner {
 template <class Method, class T>
 __global__ void __launch_bounds__(persistent_threads<T>)
     persistent_kernel(Method method, Rows<T> A, int n, int room, int steps,
-                      Control<T, typename Method::Scalars>* control, Board<T>* boards) {
+                      ControlBlock<T, typename Method::Scalars>* control,
+                      SumExchange<T>* exchanges) {
   using Scalars = typename Method::Scalars;
   extern __shared__ int4 kept_rows[];
   __shared__ Packed<Scalars> storage;
@@ -240,14 +243,14 @@ __global__ void __launch_bounds__(persistent_threads<T>)
   auto& scalars = reinterpret_cast<Scalars&>(storage);
   if (thread_rank() == 0) {
     used = 0;
-    for (const int which : {0, 1}) boards[which].clear(static_cast<int>(blockIdx.x));
+    for (const int which : {0, 1}) exchanges[which].clear(static_cast<int>(blockIdx.x));
     scalars = control->scalars;
     if (blockIdx.x > 0) scalars.progress.estimates = nullptr;
   }
   __syncthreads();
 
   const int row = persistent_row();
-  PersistentRunner<T, Scalars> run{row, row < n, {}, scalars, boards};
+  PersistentRunner<T, Scalars> run{row, row < n, {}, scalars, exchanges};
   const bool fits = !run.has_row || run.kept.load(A, row, kept_rows, room, &used);
   if (!fits) control->scalars.progress.declined = true;
   cooperative_groups::this_grid().sync();
@@ -258,11 +261,11 @@ __global__ void __launch_bounds__(persistent_threads<T>)
   if (blockIdx.x == 0 && thread_rank() == 0) control->scalars = scalars;
 }
 
-/// Queues that kernel, unless the system is too large for it.
+/// Queues the persistent kernel. Returns false if the system is too large, or doesn't suit it.
 template <class Method, class T, class Scalars>
 bool iterate_persistent(const Method& method, const Launcher<T, Cuda, Scalars>& launcher,
                         std::int64_t steps) {
-  // A barrier takes longer with more blocks, so each gets at least this much.
+  // A grid-wide barrier takes longer with more blocks, so each gets at least this many entries.
   constexpr std::int64_t least_block_entries = 512;
   constexpr std::int64_t entry_bytes = sizeof(T) + sizeof(int);
   constexpr std::int64_t static_bytes = 4096;
@@ -294,7 +297,7 @@ bool iterate_persistent(const Method& method, const Launcher<T, Cuda, Scalars>& 
 
   Grid grid = grid_for(div_up(padded, threads), static_cast<int>(threads), most_blocks);
   grid.shared_bytes = static_cast<std::size_t>(room * entry_bytes);
-  const ScratchArrays<Board<T>> scratch(op, {2});
+  const ScratchArrays<SumExchange<T>> scratch(op, {2});
   return launch_cooperative(op, kernel, grid, method, A, static_cast<int>(n),
                             static_cast<int>(room), static_cast<int>(steps), launcher.control,
                             std::get<0>(scratch.arrays()));

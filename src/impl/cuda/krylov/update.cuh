@@ -1,5 +1,5 @@
-// A solver's pass as one kernel. A warp takes a leaf at a time, and a block a span of leaves. If
-// the pass sums, the last block to finish joins the spans.
+// A solver's fused update as one kernel. A warp takes a leaf at a time (see primitives/order.hpp),
+// and a block a span of leaves. If the pass sums, the last block to finish adds the spans' sums.
 #pragma once
 
 #include <cstdint>
@@ -60,7 +60,8 @@ __global__ void __launch_bounds__(update_threads, sizeof(V) <= 24 ? 4 : 3)
   grid_dependency_sync();
   const typename P::Scalars scalars = *state;
   if (!LastPass<P> && scalars.progress.stopped) return;
-  // Products and other passes go forward, so going back starts in what they left in the L2 cache.
+  // Products and the other passes run forward, so a pass that sums runs backward, and starts on the
+  // data that they left in the L2 cache.
   const std::int64_t block = SummingPass<P> ? gridDim.x - 1 - blockIdx.x : blockIdx.x;
   const std::int64_t begin = block * span * leaf_size;
   const auto size = static_cast<int>(min(n - begin, std::int64_t{span} * leaf_size));
@@ -94,7 +95,8 @@ void update(const Operation& op, std::int64_t n, const P& pass, const typename P
   const std::int64_t leaves = max(div_up(n, leaf_size), 1);
   std::int64_t share = 1;
   if constexpr (SummingPass<P>) {
-    // Every block that sums pays for a ticket, so beyond this many waves the spans grow instead.
+    // Each block that sums pays for an atomic ticket, so beyond this many waves the spans
+    // grow instead.
     constexpr std::int64_t waves = 4;
     share = ceil_power_of_two(div_up(leaves, waves * resident_blocks(op, kernel, update_threads)));
   }

@@ -1,4 +1,4 @@
-// Triangular solves and eliminations, each in one kernel whose rows wait for those that they need.
+// Triangular solves and incomplete factorisations, each in one synchronisation-free kernel.
 #pragma once
 
 #include <cstddef>
@@ -19,35 +19,37 @@ struct Tasks {
   const Task* tasks;
   std::int64_t count;
   const std::int32_t* order;
-  std::int64_t lead;  // of the rows that poll, over those that are done
+  std::int64_t lead;  // how far ahead of the finished rows a warp may start to poll its inputs
 
-  /// Thousands of warps that polled all they need would hold up the few that are due. So until its
-  /// turn is near, a warp polls this one row, unless it is -1.
+  /// If thousands of warps polled all their inputs, they would slow the few whose turn it is. So a
+  /// warp first waits for this one row, which is `lead` places before its own. It is -1 for none.
   [[nodiscard]] __device__ std::int64_t gate_of(Task task) const {
     return task.first >= lead ? order[task.first - lead] : -1;
   }
 };
-inline constexpr unsigned nap = 100;  // nanoseconds between those polls
+inline constexpr unsigned gate_sleep_ns = 100;  // between the polls of that row
 
 inline Tasks tasks_of(const Schedule<Cuda>& schedule, std::int64_t levels_ahead) {
   return {schedule.tasks.data(), schedule.tasks.size(), schedule.order.data(),
           levels_ahead * div_up(schedule.order.size(), schedule.levels)};
 }
 
-/// `Substitute`. Each member of a team takes consecutive entries, and hands the rest to the next.
+/// `Substitute`, with a team of threads for each row. Each member takes consecutive entries, and
+/// passes the running difference to the next, so the order of the arithmetic is that of one thread.
 template <class T>
 __global__ void __launch_bounds__(wave_threads)
-    substitute_kernel(Substitute<T, Cuda> job, Tasks plan, Awaited<T>* solved, unsigned* ticket) {
+    substitute_kernel(Substitute<T, Cuda> job, Tasks plan, PolledValue<T>* solved,
+                      unsigned* ticket) {
   constexpr int items = entries_per_member;
   const std::int64_t warp = start_order(ticket) * wave_warps + warp_rank();
   if (warp >= plan.count) return;
   const TriangleView<T>& A = job.A;
   const Task task = plan.tasks[warp];
   const int team = 1 << task.team_bits, member = lane_rank() & (team - 1);
-  const int seat = lane_rank() >> task.team_bits;
-  const std::int32_t row = plan.order[task.first + min(seat, task.count - 1)];
+  const int slot = lane_rank() >> task.team_bits;
+  const std::int32_t row = plan.order[task.first + min(slot, task.count - 1)];
   std::int64_t next = A.pattern.offsets[row] + member * items;
-  const std::int64_t end = seat < task.count ? A.pattern.offsets[row + 1] : 0;
+  const std::int64_t end = slot < task.count ? A.pattern.offsets[row + 1] : 0;
   const T pivot = A.diagonal != nullptr ? A.diagonal[row] : T{};
   T rest = job.b[row];
 
@@ -62,20 +64,20 @@ __global__ void __launch_bounds__(wave_threads)
     }
     const unsigned busy = __ballot_sync(whole_warp, count > 0);
     const int members = team == warp_size ? __popc(busy) : team;
-    if (gate >= 0) solved[gate].wait(nap);
+    if (gate >= 0) solved[gate].wait(gate_sleep_ns);
     gate = -1;
 
-    Awaited<T> x[items];
+    PolledValue<T> x[items];
 #pragma unroll
-    for (int i = 0; i < items; ++i) x[i] = {{i < count ? Awaited<T>::pending : 0}};
+    for (int i = 0; i < items; ++i) x[i] = {{i < count ? PolledValue<T>::pending : 0}};
     for (bool ready = false; !__all_sync(whole_warp, ready);) {
 #pragma unroll
       for (int i = 0; i < items; ++i) {
-        if (!x[i].is_there()) x[i] = solved[columns[i]].poll();
+        if (!x[i].is_ready()) x[i] = solved[columns[i]].poll();
       }
       ready = true;
 #pragma unroll
-      for (const auto& needed : x) ready &= needed.is_there();
+      for (const auto& needed : x) ready &= needed.is_ready();
     }
     // Past the row's end a term is +0, which changes no bit of a difference.
 #pragma unroll
@@ -86,26 +88,28 @@ __global__ void __launch_bounds__(wave_threads)
       if (team > 1) rest = from_lane(rest, lane_rank() - member + turn);
     }
   }
-  if (member > 0 || seat >= task.count) return;
+  if (member > 0 || slot >= task.count) return;
   if (A.diagonal != nullptr) rest = div(rest, pivot);
   solved[row].publish(rest);
   job.x[row] = rest;
 }
 
+/// The lanes of a warp that share a row in `Eliminate`. Its reads spin until their
+/// values are ready.
 template <class T>
 struct Team {
   // Four updates share a trip to the L2 cache; more would cost too many registers.
   static constexpr int batch = 4;
   int rank;
   int size;
-  Awaited<T>* done;
+  PolledValue<T>* done;
 
   __device__ void sync() const {
     __syncwarp((whole_warp >> (warp_size - size)) << (lane_rank() - rank));
   }
   __device__ void read(Update<T> (&updates)[batch]) const {
     for (bool has_all = false; !has_all;) {
-      Awaited<T> pivots[batch]{}, entries[batch]{};
+      PolledValue<T> pivots[batch]{}, entries[batch]{};
 #pragma unroll
       for (int b = 0; b < batch; ++b) {
         if (updates[b].target == 0) continue;
@@ -115,7 +119,7 @@ struct Team {
       has_all = true;
 #pragma unroll
       for (int b = 0; b < batch; ++b) {
-        has_all &= pivots[b].is_there() && entries[b].is_there();
+        has_all &= pivots[b].is_ready() && entries[b].is_ready();
         updates[b].pivot = pivots[b].get();
         updates[b].entry = entries[b].get();
       }
@@ -132,37 +136,38 @@ __device__ inline void prefetch_row(const std::int32_t* columns, std::int64_t be
 
 inline constexpr int eliminate_threads = entries_per_member * warp_size;
 
-/// A block takes a task, and so a row gets a thread for each row that it needs, up to a warp. The
-/// row is kept in shared memory if it fits.
+/// `Eliminate`, with a block for each task. A row thus gets a thread for each row that it depends
+/// on, up to a warp. The row is kept in shared memory if it fits.
 template <class T>
 __global__ void __launch_bounds__(eliminate_threads)
-    eliminate_kernel(Eliminate job, Tasks plan, T* source, Awaited<T>* done, unsigned* ticket) {
-  constexpr int room = 6;  // entries to a thread
+    eliminate_kernel(Eliminate job, Tasks plan, T* source, PolledValue<T>* done, unsigned* ticket) {
+  constexpr int room = 6;  // entries of shared memory for each thread
   __shared__ std::int32_t kept_columns[eliminate_threads * room];
   __shared__ Packed<T> kept_values[eliminate_threads * room];
   const Dependencies& A = job.A;
   const Task task = plan.tasks[start_order(ticket)];
   const int size = min(entries_per_member << task.team_bits, warp_size);
   const Team<T> team{thread_rank() % size, size, done};
-  const int seat = thread_rank() / size;
-  if (seat >= task.count) return;
-  const std::int32_t row = plan.order[task.first + seat];
+  const int slot = thread_rank() / size;
+  if (slot >= task.count) return;
+  const std::int32_t row = plan.order[task.first + slot];
   const std::int64_t begin = A.offsets[row];
   const auto length = static_cast<int>(A.offsets[row + 1] - begin);
 
   const std::int32_t* columns = A.columns + begin;
   T* values = source + begin;
   if (length <= size * room) {
-    auto* own = reinterpret_cast<T*>(kept_values) + seat * size * room;
+    auto* own = reinterpret_cast<T*>(kept_values) + slot * size * room;
     for (int k = team.rank; k < length; k += size) {
-      const std::int32_t column = kept_columns[seat * size * room + k] = columns[k];
+      const std::int32_t column = kept_columns[slot * size * room + k] = columns[k];
       own[k] = values[k];
       if (column < row) prefetch_row(A.columns, job.diagonal[column], A.offsets[column + 1]);
     }
-    columns = kept_columns + std::ptrdiff_t{seat} * size * room;
+    columns = kept_columns + std::ptrdiff_t{slot} * size * room;
     values = own;
   }
-  if (const std::int64_t gate = plan.gate_of(task); gate >= 0) done[job.diagonal[gate]].wait(nap);
+  if (const std::int64_t gate = plan.gate_of(task); gate >= 0)
+    done[job.diagonal[gate]].wait(gate_sleep_ns);
   team.sync();
   job(row, columns, values, team);
   for (int k = team.rank; k < length; k += size) done[begin + k].publish(values[k]);
@@ -178,7 +183,7 @@ struct PrecondKernels<Cuda> {
     using namespace gpu;
     Vector<T, Cuda> done(values.space(), values.size(), uninitialized);
     const Operation op(name, values.space());
-    // The longer the rows, the earlier they must start on those that are long done.
+    // Longer rows start further ahead, to get through their updates from rows that are long done.
     const Tasks plan = tasks_of(schedule, 2 + values.size() / job.A.rows / 2);
     const Scratch scratch(op, 0, 1);
     launch(op, eliminate_kernel<T>, grid_for(plan.count, eliminate_threads), job, plan,

@@ -1,4 +1,5 @@
-// Where a back end may differ in finding the levels and colours of rows, and in going by them.
+// The kernels that find the levels and colours of rows, and the loop that follows a schedule. A
+// back end may override the kernels.
 #pragma once
 
 #include <cstddef>
@@ -12,9 +13,9 @@
 
 namespace weft::detail {
 
-/// Gives `body` runs of `length` rows, in the direction that one thread could take them.
+/// Task `run` calls `body` for `length` consecutive rows, one after another in `direction`.
 template <class Body>
-struct InTurn {
+struct SequentialRows {
   Body body;
   Direction direction;
   std::int64_t rows;
@@ -27,8 +28,9 @@ struct InTurn {
   }
 };
 
+/// Calls `body` for the `i`th row of a list.
 template <class Body>
-struct Listed {
+struct ListedRows {
   Body body;
   const std::int32_t* rows;
 
@@ -57,23 +59,24 @@ struct Relabel {
   }
 };
 
-/// Has the members of `GenericGraphKernels`.
+/// Each back end specialises this, with the members of `GenericGraphKernels`.
 template <class Space>
 struct GraphKernels;
 
 template <class Space>
 struct GenericGraphKernels {
-  /// Whether a schedule deals its rows out to warps, as `Task`s.
+  /// Whether a schedule assigns its rows to warps, as `Task`s.
   static constexpr bool has_teams = false;
 
-  /// Whether to find the levels at all, whether these are wide enough to keep, and whether to go by
-  /// them now. Otherwise one thread takes the rows in order.
+  /// Whether levels are worth finding on this space, whether those found are wide enough to keep,
+  /// and whether this call should use them. If not, one thread takes the rows in order.
   static bool may_use_levels(Space /*space*/) { return true; }
   static bool uses_levels(std::int64_t rows, std::int64_t levels) { return rows >= 4 * levels; }
   static bool levels_pay_now(Space /*space*/) { return true; }
 
-  /// labels[row] = rule(row, label), which isn't negative. `label(other)` is that of an earlier
-  /// row. This form relabels all rows until nothing changes, and each round settles a run more.
+  /// labels[row] = rule(row, label), which isn't negative, where `label(other)` gives the label
+  /// of an earlier row. This form iterates to a fixed point, and each round settles at least
+  /// one more run.
   template <class Rule>
   static void label(const char* op, VectorView<std::int32_t, Space> labels, Direction direction,
                     const Rule& rule) {
@@ -81,7 +84,8 @@ struct GenericGraphKernels {
     const std::int64_t n = labels.size();
     Scalar<std::int32_t, Space> changed(labels.space());
     set_zero(labels);
-    const InTurn<Relabel<Rule>> round{{rule, labels.data(), changed.data()}, direction, n, run};
+    const SequentialRows<Relabel<Rule>> round{
+        {rule, labels.data(), changed.data()}, direction, n, run};
     do {
       changed.set(0);
       Backend<Space>::for_each(op, labels.space(), div_up(n, run), round);
@@ -89,17 +93,19 @@ struct GenericGraphKernels {
   }
 };
 
-/// `body(row)` for each of `n` rows, after those that it needs, for a schedule without tasks.
+/// Calls `body(row)` for each of `n` rows, after the rows that it depends on. The schedule must
+/// have no tasks.
 template <class Space, class Body>
 void for_each_row(const char* op, Space space, std::int64_t n, const Schedule<Space>& schedule,
                   Body body) {
   if (schedule.order.empty() ||
       (schedule.direction != Direction::by_level && !GraphKernels<Space>::levels_pay_now(space))) {
-    return Backend<Space>::for_each(op, space, 1, InTurn<Body>{body, schedule.direction, n, n});
+    return Backend<Space>::for_each(op, space, 1,
+                                    SequentialRows<Body>{body, schedule.direction, n, n});
   }
   for (std::size_t level = 0; level + 1 < schedule.starts.size(); ++level) {
     Backend<Space>::for_each(op, space, schedule.starts[level + 1] - schedule.starts[level],
-                             Listed<Body>{body, schedule.order.data() + schedule.starts[level]},
+                             ListedRows<Body>{body, schedule.order.data() + schedule.starts[level]},
                              128);
   }
 }

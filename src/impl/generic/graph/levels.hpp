@@ -13,21 +13,22 @@
 
 namespace weft::detail {
 
+/// A row's level is one past the highest level of the rows that it depends on.
 struct LevelRule {
-  Dependencies needs;
+  Dependencies dependencies;
 
   WEFT_DETAIL_CALLS_FUNCTOR
   template <class Label>
   WEFT_HOST_DEVICE std::int32_t operator()(std::int64_t row, const Label& level_of) const {
     std::int32_t level = 0;
-    for (std::int64_t k = needs.offsets[row]; k < needs.offsets[row + 1]; ++k) {
-      level = max(level, level_of(needs.columns[k]) + 1);
+    for (std::int64_t k = dependencies.offsets[row]; k < dependencies.offsets[row + 1]; ++k) {
+      level = max(level, level_of(dependencies.columns[k]) + 1);
     }
     return level;
   }
 };
 
-/// The least colour that no earlier neighbour has, in a pattern or in its transpose.
+/// Greedy colouring: the least colour that no earlier neighbour has, in a pattern or its transpose.
 template <class Space>
 struct ColourRule {
   AnyPattern<Space> sides[2];
@@ -57,7 +58,7 @@ OwnedPattern<Space> transposed(const char* op, const AnyPattern<Space>& A) {
   return GroupOps<Space>::group(op, A.space, A.cols, A.rows, A.columns, rows.view()).pattern;
 }
 
-/// For a canonical pattern.
+/// The greedy colouring of the rows of a canonical pattern.
 template <class Space>
 Vector<std::int32_t, Space> colour_rows(const char* op, const AnyPattern<Space>& A) {
   Vector<std::int32_t, Space> colours(A.space, A.rows, uninitialized);
@@ -67,12 +68,13 @@ Vector<std::int32_t, Space> colour_rows(const char* op, const AnyPattern<Space>&
   return colours;
 }
 
+// A row's sort key is its level, followed by this many bits that hold its `Task::team_bits`.
 inline constexpr int team_key_bits = 3;
 
-/// Deals the runs of rows that share a level and a size of team out to warps.
+/// Cuts each run of rows with the same level and team size into tasks, one for each warp.
 template <class Space>
-Vector<Task, Space> deal_tasks(const char* op, VectorView<const std::int32_t, Space> runs,
-                               const std::uint64_t* keys) {
+Vector<Task, Space> assign_tasks(const char* op, VectorView<const std::int32_t, Space> runs,
+                                 const std::uint64_t* keys) {
   constexpr std::uint64_t team_mask = (1 << team_key_bits) - 1;
   const std::int64_t count = runs.size() - 1;
   const auto warps = offsets_from(
@@ -94,22 +96,24 @@ Vector<Task, Space> deal_tasks(const char* op, VectorView<const std::int32_t, Sp
   return tasks;
 }
 
-/// From levels that are known. With `reversed`, the highest goes first.
+/// Schedules the rows by levels that are known. With `reversed`, the highest level goes first.
 template <class Space>
-Schedule<Space> schedule_levels(const char* op, const Dependencies& needs, Direction direction,
-                                VectorView<const std::int32_t, Space> levels, bool reversed) {
+Schedule<Space> schedule_levels(const char* op, const Dependencies& dependencies,
+                                Direction direction, VectorView<const std::int32_t, Space> levels,
+                                bool reversed) {
   const Space space = levels.space();
   Schedule<Space> schedule(space);
   const std::int32_t last = weft::max(levels);
   schedule.direction = direction;
   schedule.levels = std::int64_t{last} + 1;
-  if (direction != Direction::by_level && !GraphKernels<Space>::uses_levels(needs.rows, last + 1))
+  if (direction != Direction::by_level &&
+      !GraphKernels<Space>::uses_levels(dependencies.rows, last + 1))
     return schedule;
 
-  Vector<std::uint64_t, Space> sorted(space, needs.rows, uninitialized);
+  Vector<std::uint64_t, Space> sorted(space, dependencies.rows, uninitialized);
   assign(
       op, sorted.view(), WEFT_LAMBDA(std::int64_t row) {
-        const std::int64_t length = needs.offsets[row + 1] - needs.offsets[row];
+        const std::int64_t length = dependencies.offsets[row + 1] - dependencies.offsets[row];
         unsigned bits = 0;
         while (GraphKernels<Space>::has_teams && 1 << bits < lanes &&
                entries_per_member << bits < length)
@@ -122,9 +126,9 @@ Schedule<Space> schedule_levels(const char* op, const Dependencies& needs, Direc
       static_cast<int>(std::bit_width(static_cast<unsigned>(last))) + team_key_bits);
   const std::uint64_t* keys = sorted.data();
   const auto runs = find_runs<std::int32_t>(
-      op, space, needs.rows, WEFT_LAMBDA(std::int64_t i) { return keys[i] != keys[i - 1]; });
+      op, space, dependencies.rows, WEFT_LAMBDA(std::int64_t i) { return keys[i] != keys[i - 1]; });
   if constexpr (GraphKernels<Space>::has_teams) {
-    schedule.tasks = deal_tasks(op, runs.view(), keys);
+    schedule.tasks = assign_tasks(op, runs.view(), keys);
   } else {
     const auto starts = copy_to(Serial{}, runs);
     schedule.starts.assign(starts.begin(), starts.end());
@@ -132,18 +136,18 @@ Schedule<Space> schedule_levels(const char* op, const Dependencies& needs, Direc
   return schedule;
 }
 
-/// For a triangle that can be solved going `down` or `up`.
+/// Schedules a triangle that one thread could solve going `down` or `up`.
 template <class Space>
-Schedule<Space> schedule_triangle(const char* op, Space space, const Dependencies& needs,
+Schedule<Space> schedule_triangle(const char* op, Space space, const Dependencies& dependencies,
                                   Direction direction) {
   if (!GraphKernels<Space>::may_use_levels(space)) {
     Schedule<Space> schedule(space);
     schedule.direction = direction;
     return schedule;
   }
-  Vector<std::int32_t, Space> levels(space, needs.rows, uninitialized);
-  GraphKernels<Space>::label(op, levels.view(), direction, LevelRule{needs});
-  return schedule_levels<Space>(op, needs, direction, levels, false);
+  Vector<std::int32_t, Space> levels(space, dependencies.rows, uninitialized);
+  GraphKernels<Space>::label(op, levels.view(), direction, LevelRule{dependencies});
+  return schedule_levels<Space>(op, dependencies, direction, levels, false);
 }
 
 }  // namespace weft::detail

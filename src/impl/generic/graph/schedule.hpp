@@ -19,13 +19,13 @@ struct Dependencies {
 /// An order of the rows that one thread could take.
 enum class Direction : std::uint8_t { down, up, by_level };
 
-/// What a warp takes: `count` rows of a level, each with a team of `1 << team_bits` threads.
+/// The work of one warp: `count` rows of a level, each with a team of `1 << team_bits` threads.
 struct alignas(8) Task {
   std::int32_t first;  // in the schedule's order
   std::int16_t count;
   std::int16_t team_bits;
 };
-inline constexpr int entries_per_member = 4;
+inline constexpr int entries_per_member = 4;  // of a row, that a thread of its team takes at a time
 
 template <class Space>
 struct Schedule {
@@ -34,7 +34,7 @@ struct Schedule {
   Direction direction = Direction::down;
   std::int64_t levels = 0;
   Vector<std::int32_t, Space> order;  // the rows by level, or nothing if one thread takes them all
-  std::vector<std::int32_t> starts;   // of the levels in that, unless there are tasks
+  std::vector<std::int32_t> starts;   // of the levels in `order`, unless there are tasks
   Vector<Task, Space> tasks;
 };
 

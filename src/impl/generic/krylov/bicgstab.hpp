@@ -1,4 +1,5 @@
-// BiCGStab (van der Vorst, 1992), preconditioned from the right. w is the first residual.
+// BiCGStab (van der Vorst, 1992), preconditioned from the right. w is the shadow residual, which is
+// the cycle's first r.
 //
 //   p = r + beta (p - omega v),  y = M^-1 p,  v = A y,  alpha = rho / (w . v),
 //   r -= alpha v,  z = M^-1 r,  t = A z,  omega = (t . r) / (t . t),
@@ -22,25 +23,27 @@ struct BicgstabScalars {
   T omega = 0;
   T beta = 0;
 
-  WEFT_HOST_DEVICE void take_dot(T w_dot_v) {
+  /// alpha = rho / (w . v)
+  WEFT_HOST_DEVICE void update_alpha(T w_dot_v) {
     if (!progress.require_finite(w_dot_v) || !progress.require(w_dot_v != T{})) return;
     alpha = div(rho, w_dot_v);
     progress.require_finite(mul(progress.goal.unit, alpha));
   }
 
-  /// Where half the iteration was enough, omega is 0.
-  WEFT_HOST_DEVICE void take_half(T t_dot_r, R t_dot_t, R r_dot_r) {
+  /// omega = (t . r) / (t . t), or 0 if the first half of the iteration has already converged.
+  WEFT_HOST_DEVICE void update_omega(T t_dot_r, R t_dot_t, R r_dot_r) {
     if (!progress.require_finite(t_dot_r, t_dot_t)) return;
     const bool is_done = r_dot_r <= progress.goal.squared_tolerance;
-    const R least = mul(mul(least_scale<R>, least_scale<R>), r_dot_r);
+    const R least = mul(mul(min_safe_scale<R>, min_safe_scale<R>), r_dot_r);
     if (!progress.require(is_done || progress.iterations > 0 || t_dot_t > least)) return;
     omega = is_done || t_dot_t == 0 ? T{} : div(t_dot_r, T(t_dot_t));
     progress.require_finite(mul(progress.goal.unit, omega));
   }
 
-  /// A rho that is lost in rounding ends this start, and the next takes a new w.
-  WEFT_HOST_DEVICE void take_residual(T w_dot_r, R r_dot_r) {
-    progress.count(r_dot_r);
+  /// beta = (w . r) / rho * alpha / omega, rho = w . r. A rho that is lost in rounding is a
+  /// breakdown. It ends this cycle, and the next takes a new w.
+  WEFT_HOST_DEVICE void update_beta(T w_dot_r, R r_dot_r) {
+    progress.end_iteration(r_dot_r);
     const R noise = mul(mul(epsilon<R>, progress.goal.norm), root(r_dot_r));
     if (!progress.require(omega != T{} && modulus(w_dot_r) > noise)) return;
     beta = mul(div(w_dot_r, rho), div(alpha, omega));
@@ -120,7 +123,7 @@ class Bicgstab {
       return {{conj_mul(row.t, row.r), squared_modulus(row.t), squared_modulus(row.r)}};
     }
     WEFT_HOST_DEVICE void conclude(Scalars& s, Sums sums) const {
-      s.take_half(sums.at[0], real_part(sums.at[1]), real_part(sums.at[2]));
+      s.update_omega(sums.at[0], real_part(sums.at[1]), real_part(sums.at[2]));
     }
   };
 
@@ -144,13 +147,15 @@ class Bicgstab {
       return {{conj_mul(row.w, r), squared_modulus(r)}};
     }
     WEFT_HOST_DEVICE void conclude(Scalars& s, Sums sums) const {
-      s.take_residual(sums.at[0], real_part(sums.at[1]));
+      s.update_beta(sums.at[0], real_part(sums.at[1]));
     }
   };
 
-  static Needs needs(bool has_M, std::int64_t /*restart*/) { return {has_M ? 7 : 5}; }
+  static WorkspaceShape workspace_shape(bool has_M, std::int64_t /*restart*/) {
+    return {has_M ? 7 : 5};
+  }
 
-  Bicgstab(Scaling<T> M, Solution<T> x, Vectors<T> work, Needs needs)
+  Bicgstab(FusedPrecond<T> M, Solution<T> x, Vectors<T> work, WorkspaceShape shape)
       : M_(M),
         x_(x),
         r_(work[0]),
@@ -158,12 +163,12 @@ class Bicgstab {
         v_(work[2]),
         t_(work[3]),
         w_(work[4]),
-        y_(needs.vectors > 5 ? work[5] : p_),
-        z_(needs.vectors > 5 ? work[6] : r_) {}
+        y_(shape.vectors > 5 ? work[5] : p_),
+        z_(shape.vectors > 5 ? work[6] : r_) {}
 
   template <class Run>
-  void start(Run& run) const {
-    run.update(Initialise{*this});
+  void begin_cycle(Run& run) const {
+    run.update(Initialise{*this});  // w = r,  p = v = 0,  rho = r . r
   }
 
   WEFT_DETAIL_CALLS_FUNCTOR
@@ -179,10 +184,10 @@ class Bicgstab {
   }
 
   template <class Run>
-  void finish(Run& /*run*/, std::int64_t /*iterations*/) const {}
+  void end_cycle(Run& /*run*/, std::int64_t /*iterations*/) const {}
 
  private:
-  Scaling<T> M_;
+  FusedPrecond<T> M_;
   Solution<T> x_;
   T *r_, *p_, *v_, *t_, *w_, *y_, *z_;
 };

@@ -3,7 +3,7 @@
 //   p = z + beta p,  q = A p,  alpha = rho / (p . q),
 //   x += alpha p,  r -= alpha q,  z = M^-1 r,  beta = (r . z) / rho,  rho = r . z.
 //
-// x takes its step in the next iteration's first pass, which reads p anyway.
+// The update of x is deferred to the next iteration's first pass, which reads p anyway.
 #pragma once
 
 #include <cstdint>
@@ -23,9 +23,10 @@ struct CgScalars {
   R curvature = 0;  // p . A p
   R alpha = 0;
   R beta = 0;
-  R step = 0;    // that x has yet to take along p
+  R step = 0;    // alpha * unit, for the deferred update of x
   R length = 1;  // p . M p / rho
-  // Bounds from inside on the reciprocals of the extreme eigenvalues of M^-1 A.
+  // Inner bounds on the reciprocals of the extreme eigenvalues of M^-1 A. Their ratio estimates the
+  // condition number.
   R shortest = highest<R>;
   R longest = 0;
 
@@ -35,11 +36,12 @@ struct CgScalars {
            progress.require(form != 0 && (last == 0 || (form < 0) == (last < 0)));
   }
 
-  WEFT_HOST_DEVICE void take_dot(T dot) {
+  /// alpha = rho / (p . q)
+  WEFT_HOST_DEVICE void update_alpha(T dot) {
     step = 0;
     if (!progress.require_finite(real_part(dot))) return;
     alpha = div(rho, real_part(dot));
-    // A singular A would send x off along p, or give the curvature the sign of a rounding error.
+    // With a singular A, x would blow up along p, or rounding would decide the curvature's sign.
     shortest = min(shortest, modulus(alpha));
     longest = max(longest, mul(length, modulus(alpha)));
     if (curvature != 0 && mul(epsilon<R>, longest) > shortest) progress.stop(SolveStatus::singular);
@@ -49,9 +51,10 @@ struct CgScalars {
     if (progress.require_finite(next)) step = next;
   }
 
-  WEFT_HOST_DEVICE void take_residual(R r_dot_r, R r_dot_z) {
+  /// beta = (r . z) / rho, rho = r . z
+  WEFT_HOST_DEVICE void update_beta(R r_dot_r, R r_dot_z) {
     const bool is_first = rho == 0;
-    if (!is_first) progress.count(r_dot_r);
+    if (!is_first) progress.end_iteration(r_dot_r);
     if (!is_first && r_dot_z == 0) progress.stop(SolveStatus::stagnated);  // by underflow
     if (!is_definite(r_dot_z, rho)) return;
     beta = is_first ? 0 : div(r_dot_z, rho);
@@ -119,14 +122,14 @@ class Cg {
       return {{squared_modulus(r), real_conj_mul(r, z)}};
     }
     WEFT_HOST_DEVICE void conclude(Scalars& s, Sums sums) const {
-      s.take_residual(sums.at[0], sums.at[1]);
+      s.update_beta(sums.at[0], sums.at[1]);
     }
   };
 
   using ResidualDots = Dots<false>;
   using UpdateResidual = Dots<true>;
 
-  /// The same after a general preconditioner, with each row of r divided by its norm in the first.
+  /// `ResidualDots` for a general M, with each row of r . r scaled by that row's norm in A.
   struct ScaledResidualDots {
     using Scalars = CgScalars<T>;
     using Sums = SmallArray<R, 2>;
@@ -143,7 +146,7 @@ class Cg {
       return {{squared_modulus(div(row.r, real_part(row.norm))), real_conj_mul(row.r, row.z)}};
     }
     WEFT_HOST_DEVICE void conclude(Scalars& s, Sums sums) const {
-      s.take_residual(sums.at[0], sums.at[1]);
+      s.update_beta(sums.at[0], sums.at[1]);
     }
   };
 
@@ -164,17 +167,17 @@ class Cg {
     }
   };
 
-  static Needs needs(bool /*has_M*/, std::int64_t /*restart*/) { return {3}; }
+  static WorkspaceShape workspace_shape(bool /*has_M*/, std::int64_t /*restart*/) { return {3}; }
 
   /// z is dead by the time that q is written, so they share their memory.
-  Cg(Scaling<T> M, Solution<T> x, Vectors<T> work, Needs /*needs*/)
+  Cg(FusedPrecond<T> M, Solution<T> x, Vectors<T> work, WorkspaceShape /*shape*/)
       : M_(M), x_(x), r_(work[0]), p_(work[1]), q_(work[2]), z_(M.is_general ? q_ : r_) {}
 
   template <class Run>
-  void start(Run& run) const {
-    run.zero(p_);
-    if (M_.is_general) run.precondition(r_, z_);
-    run.update(ResidualDots{*this});
+  void begin_cycle(Run& run) const {
+    run.zero(p_);                                 // p = 0
+    if (M_.is_general) run.precondition(r_, z_);  // z = M^-1 r
+    run.update(ResidualDots{*this});              // rho = r . z
   }
 
   WEFT_DETAIL_CALLS_FUNCTOR
@@ -193,12 +196,12 @@ class Cg {
   }
 
   template <class Run>
-  void finish(Run& run, std::int64_t /*iterations*/) const {
-    run.update(UpdateX{*this});
+  void end_cycle(Run& run, std::int64_t /*iterations*/) const {
+    run.update(UpdateX{*this});  // x += alpha p, for the last iteration
   }
 
  private:
-  Scaling<T> M_;
+  FusedPrecond<T> M_;
   Solution<T> x_;
   T *r_, *p_, *q_, *z_;
 };

@@ -1,4 +1,4 @@
-// One start of a method, as the host sees it: what it is asked to do, and how it went.
+// One restart cycle of a method, as the host sees it: the request, and the outcome.
 #pragma once
 
 #include <cstdint>
@@ -18,14 +18,14 @@ class History {
 
   [[nodiscard]] std::int64_t iterations() const { return result_.iterations; }
   [[nodiscard]] bool is_cancelled() const { return cancelled_; }
-  /// How many iterations may pass unseen.
-  [[nodiscard]] std::int64_t leeway() const {
+  /// The most iterations that may run before the host must poll, for the monitor or the history.
+  [[nodiscard]] std::int64_t max_batch() const {
     if (!options_.monitor) return kept_estimates;
     return min(options_.monitor_interval - iterations() % options_.monitor_interval,
                kept_estimates);
   }
 
-  /// The residual before the first iteration, and after each one.
+  /// `begin` takes the residual before the first iteration, and `add` the one after each.
   void begin(double residual) {
     if (options_.history) result_.history.push_back(residual);
     if (options_.monitor && iterations() % options_.monitor_interval == 0) {
@@ -43,16 +43,16 @@ class History {
   bool cancelled_ = false;
 };
 
-/// The course of the method's estimate of the relative residual.
-struct Course {
-  explicit Course(double first) : last(first), least(first), halved_to(first) {}
+/// How a cycle ended, and how the method's estimate of the relative residual moved during it.
+struct CycleOutcome {
+  explicit CycleOutcome(double first) : last(first), least(first), halved_to(first) {}
 
   std::optional<SolveStatus> stop;  // or nothing, if the monitor cancelled it
   std::int64_t iterations = 0;
   double last;
   double least;
-  std::int64_t least_at = 0;
-  double halved_to;
+  std::int64_t least_at = 0;  // the iteration that reached `least`
+  double halved_to;           // the estimate when it last fell by half
   std::int64_t halved_at = 0;
 
   void add(double estimate) {
@@ -72,13 +72,14 @@ struct Course {
   [[nodiscard]] std::int64_t stalled() const { return iterations - halved_at; }
 };
 
+/// What the driver gives a method for one cycle.
 template <Real R>
-struct Start {
-  Goal<R> goal;
-  double to_relative;  // the relative residual that a norm of 1 stands for
+struct CycleRequest {
+  CycleGoal<R> goal;
+  double to_relative;  // turns the method's residual norm into a relative residual
   History& history;
-  /// Asked now and then while the estimate doesn't fall. It returns a reason to stop, if any.
-  FunctionRef<std::optional<SolveStatus>(const Course&)> on_stall;
+  /// Called at intervals while the estimate doesn't fall. It returns a reason to stop, if any.
+  FunctionRef<std::optional<SolveStatus>(const CycleOutcome&)> on_stall;
 };
 
 }  // namespace weft::detail

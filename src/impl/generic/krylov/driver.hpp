@@ -1,6 +1,7 @@
-// The course of a whole solve. A method iterates on the space until its own estimate of the
-// residual is small enough, its cycle ends, or it fails. The driver then measures x, and ends the
-// solve or starts the method again. It keeps the best x, for a solve that fails.
+// The solver driver, which runs a whole solve. A method iterates on the space until its own
+// estimate of the residual is small enough, its cycle ends, or it fails. The driver then
+// computes the true residual, and ends the solve or restarts the method. It keeps the best x,
+// for a solve that fails.
 #pragma once
 
 #include <algorithm>
@@ -24,16 +25,18 @@ namespace weft::detail {
 template <class T, class Space>
 struct AnyMethod {
   MethodTraits traits;
-  std::int64_t cycle;  // the most iterations in a start, or 0
-  FunctionRef<void(const System<T, Space>&, Scaling<T>)> bind;
-  FunctionRef<Course(const Start<RealOf<T>>&)> run;
+  std::int64_t cycle_length;  // the most iterations in a cycle, or 0 for no limit
+  // `bind` sets the system to iterate on, which changes when it is rescaled. `run` runs one cycle.
+  FunctionRef<void(const System<T, Space>&, FusedPrecond<T>)> bind;
+  FunctionRef<CycleOutcome(const CycleRequest<RealOf<T>>&)> run;
 };
 
+/// The goal of a cycle that starts from a residual of this `norm`.
 template <Real R>
-Goal<R> goal_for(double norm, double tolerance, std::int64_t max_iterations) {
+CycleGoal<R> goal_for(double norm, double tolerance, std::int64_t max_iterations) {
   constexpr int max_exponent = -std::numeric_limits<R>::min_exponent;
   const double unit = std::ldexp(1.0, std::clamp(std::ilogb(norm), -max_exponent, max_exponent));
-  // An estimate that has fallen further than this is fiction, and would soon underflow.
+  // Below this floor, an estimate says nothing of the true residual, and would soon underflow.
   const double floor = epsilon<R> / 1024 * (norm / unit);
   const double goal = std::max(tolerance / unit, floor);
   return {static_cast<R>(unit), static_cast<R>(norm / unit), static_cast<R>(goal * goal),
@@ -45,7 +48,7 @@ class Driver {
   using R = RealOf<T>;
   using View = VectorView<T, Space>;
   using Status = SolveStatus;
-  using Verdict = std::optional<Status>;
+  using Verdict = std::optional<Status>;  // how the solve ends, or nothing if it goes on
   static constexpr double eps = epsilon<R>;
   static constexpr double unknown = std::numeric_limits<double>::infinity();
 
@@ -56,87 +59,97 @@ class Driver {
 
   SolveResult solve() && {
     measure();
-    if (plain_.b == 0) {
+    if (unscaled_.b == 0) {
       set_zero(system_.x);
       system_.x.space().fence();
       history_.begin(0);
       return std::move(result_);
     }
-    first_ = plain_.r;
-    history_.begin(plain_.relative());
+    initial_norm_ = unscaled_.r;
+    history_.begin(unscaled_.relative());
     bind();
-    Verdict verdict =
-        is_finite(plain_.r) && is_finite(plain_.b) ? review(Course(unknown)) : Status::not_finite;
+    Verdict verdict = is_finite(unscaled_.r) && is_finite(unscaled_.b)
+                          ? review(CycleOutcome(unknown))
+                          : Status::not_finite;
     while (!verdict) verdict = review(restart());
     result_.status = *verdict;
-    result_.residual = plain_.relative();
+    result_.residual = unscaled_.relative();
     result_.message = cause_ != nullptr ? cause_ : explain(*verdict, needs_definite());
     return std::move(result_);
   }
 
  private:
-  // A restart is idle if it gains less than this. Near the level of rounding errors the residual
-  // wanders and a restart is short, so many in a row are allowed.
+  // A restart is idle unless it takes the error below `least_gain` times the best so far. Near the
+  // level of rounding errors the residual wanders and a cycle is short, so many idle ones in a row
+  // are allowed.
   static constexpr double least_gain = 0.999;
   static constexpr int max_idle_restarts = 16;
 
   [[nodiscard]] bool needs_definite() const { return method_.traits.needs_definite; }
   [[nodiscard]] bool is_equilibrated() const { return scaled_.is_equilibrated(); }
-  [[nodiscard]] double error() const { return std::max(plain_.relative(), iterated_.relative()); }
-  [[nodiscard]] double tolerance() const { return std::max(rtol_ * plain_.b, options_.atol); }
+  /// The larger of the relative residuals with and without row scaling, which ranks the iterates.
+  [[nodiscard]] double error() const {
+    return std::max(unscaled_.relative(), iterated_.relative());
+  }
+  [[nodiscard]] double tolerance() const { return std::max(rtol_ * unscaled_.b, options_.atol); }
 
+  /// Computes the true residual of x, and its norms.
   void measure() {
-    plain_ = examiner_.residual();
-    iterated_ = is_equilibrated() ? examiner_.scaled_residual() : plain_;
+    unscaled_ = examiner_.residual();
+    iterated_ = is_equilibrated() ? examiner_.scaled_residual() : unscaled_;
   }
 
-  void bind() { method_.bind(scaled_.system(), scaled_.scaling()); }
+  void bind() { method_.bind(scaled_.system(), scaled_.fused_precond()); }
 
   /// Runs the method from x, whose residual has been measured, for up to `most` iterations.
-  Course run(std::int64_t most, History& history) {
+  CycleOutcome run(std::int64_t most, History& history) {
     const double wanted = !is_equilibrated() ? tolerance()
                                              : std::min(scaled_rtol_ * iterated_.b,
-                                                        iterated_.r * (tolerance() / plain_.r));
+                                                        iterated_.r * (tolerance() / unscaled_.r));
     auto goal = goal_for<R>(iterated_.r, wanted, most);
     scaled_.scale_residual(v_.r);
     scale(1 / goal.unit, v_.r);
     const double to_relative = goal.unit / iterated_.b;
     goal.unit *= scaled_.factor();
     std::int64_t next_check = 0;
-    const auto on_stall = [&](const Course& course) { return judge_stall(course, next_check); };
-    const Course course = method_.run({goal, to_relative, history, on_stall});
+    const auto on_stall = [&](const CycleOutcome& outcome) {
+      return check_stall(outcome, next_check);
+    };
+    const CycleOutcome outcome = method_.run({goal, to_relative, history, on_stall});
     measure();
-    return course;
+    return outcome;
   }
 
-  Course restart() {
+  /// Runs one cycle. If x is the best iterate so far, it is saved first.
+  CycleOutcome restart() {
     const bool from_best = std::exchange(is_best_, false);
     if (from_best) copy(system_.x, v_.best);
     const std::int64_t left = options_.max_iterations - result_.iterations;
-    const Course course = run(method_.cycle > 0 ? min(left, method_.cycle) : left, history_);
-    if (plain_.r <= tolerance() && !is_equilibrated()) return course;
+    const CycleOutcome outcome =
+        run(method_.cycle_length > 0 ? min(left, method_.cycle_length) : left, history_);
+    if (unscaled_.r <= tolerance() && !is_equilibrated()) return outcome;
 
     // GMRES's residual only falls, so one far above its estimate means that x has blown up.
-    const bool went_astray =
-        (method_.cycle > 0 || has_failed(course)) && !(iterated_.relative() <= 2 * course.least);
-    if (went_astray || (!is_cut_short() && !(error() < least_))) note_step_from_best();
-    if (went_astray && from_best) back_up(course);
-    return course;
+    const bool has_blown_up = (method_.cycle_length > 0 || has_failed(outcome)) &&
+                              !(iterated_.relative() <= 2 * outcome.least);
+    if (has_blown_up || (!is_cut_short() && !(error() < best_error_))) test_step_from_best();
+    if (has_blown_up && from_best) recover_best_iterate(outcome);
+    return outcome;
   }
 
-  [[nodiscard]] bool has_failed(const Course& course) const {
-    return course.stop == Status::diverged || course.stop == Status::stagnated ||
-           course.stop == Status::singular || course.stop == Status::not_finite ||
-           (course.stop == Status::breakdown && (needs_definite() || course.iterations == 0));
+  [[nodiscard]] bool has_failed(const CycleOutcome& outcome) const {
+    return outcome.stop == Status::diverged || outcome.stop == Status::stagnated ||
+           outcome.stop == Status::singular || outcome.stop == Status::not_finite ||
+           (outcome.stop == Status::breakdown && (needs_definite() || outcome.iterations == 0));
   }
 
   [[nodiscard]] bool is_cut_short() const {
     return history_.is_cancelled() || result_.iterations == options_.max_iterations;
   }
 
-  /// Finds the best iterate of a start that went astray. A start can be repeated exactly, so no
-  /// iteration pays for saving x.
-  void back_up(const Course& astray) {
+  /// Finds the best iterate of a cycle in which x blew up, by running the cycle again with fewer
+  /// iterations. A cycle repeats exactly, so no iteration has to pay for saving x.
+  void recover_best_iterate(const CycleOutcome& failed) {
     const auto repeat = [&](std::int64_t iterations) {
       const SolveOptions silent;
       SolveResult uncounted;
@@ -144,79 +157,82 @@ class Driver {
       load_best();
       return run(iterations, history);
     };
-    std::int64_t best = astray.iterations, tried = best;
+    std::int64_t best = failed.iterations, tried = best;
     double least = is_finite(iterated_.r) ? iterated_.r : unknown;
-    std::int64_t next = min(astray.least_at, astray.iterations - 1);
+    std::int64_t next = min(failed.least_at, failed.iterations - 1);
     for (std::int64_t step = 1; next > 0; next -= step, step *= 2) {
       const double estimate = repeat(tried = next).last;
       if (iterated_.r < least) {
         least = iterated_.r;
         best = tried;
       }
-      if (method_.cycle == 0 || iterated_.relative() <= 2 * estimate) break;
+      if (method_.cycle_length == 0 || iterated_.relative() <= 2 * estimate) break;
     }
     if (best != tried) repeat(best);
   }
 
-  /// CG may stall for as many iterations as A has rows, and still converge. It doesn't if it loses
-  /// conjugacy at every step, which is tested on its own vectors: rows that it never moves, such as
+  /// Whether to give up on a cycle whose estimate has stopped falling. CG may stall for as many
+  /// iterations as A has rows and still converge, unless an unsymmetric A or M destroys conjugacy
+  /// at every step. Symmetry is tested on CG's own r and p, since rows that it never moves, such as
   /// those of Dirichlet conditions, may well be unsymmetric.
-  Verdict judge_stall(const Course& course, std::int64_t& next_check) {
+  Verdict check_stall(const CycleOutcome& outcome, std::int64_t& next_check) {
     if (!needs_definite())
-      return course.stalled() > 8 * system_.rows() ? Verdict(Status::stagnated) : Verdict();
-    if (course.iterations < next_check) return {};
-    next_check = 2 * course.iterations;
-    const double level = std::max(1 / static_cast<double>(course.stalled()), 8 * std::sqrt(eps));
+      return outcome.stalled() > 8 * system_.rows() ? Verdict(Status::stagnated) : Verdict();
+    if (outcome.iterations < next_check) return {};
+    next_check = 2 * outcome.iterations;
+    const double level = std::max(1 / static_cast<double>(outcome.stalled()), 8 * std::sqrt(eps));
     const char* cause = examiner_.find_asymmetry(level);
     if (cause == nullptr) return {};
     cause_ = cause;
     return Status::breakdown;
   }
 
-  /// How the solve ends after a start, or nothing if it goes on.
-  Verdict review(const Course& course) {
-    if (plain_.r <= tolerance()) {
+  /// Decides after a cycle whether the solve has converged, has failed, or goes on.
+  Verdict review(const CycleOutcome& outcome) {
+    if (unscaled_.r <= tolerance()) {
       const bool was_equilibrated = is_equilibrated();
       const double rtol_before = scaled_rtol_;
-      if (hides_no_row()) {
+      if (passes_scaled_test()) {
         cause_ = nullptr;
         return Status::converged;
       }
       was_equilibrated ? measure() : equilibrate();
       if (!was_equilibrated || scaled_rtol_ != rtol_before) {
-        forget_the_past();
-        return check_limits(course);
+        reset_progress();
+        return check_limits(outcome);
       }
     }
-    const bool has_halved = error() < least_ / 2;
+    const bool has_halved = error() < best_error_ / 2;
     keep_if_best();
-    if (const Verdict failure = find_failure(course, has_halved)) {
-      if (failure == Status::precision_limit && is_right_despite_huge_rows()) return at_rounding();
+    if (const Verdict failure = find_failure(outcome, has_halved)) {
+      if (failure == Status::precision_limit && is_accurate_when_scaled())
+        return status_at_rounding();
       return_to_best();
       if (failure == Status::precision_limit && examiner_.is_at_rounding_level())
         return diagnose(*failure);
-      if (solve_fixed_rows()) return review(Course(unknown));
+      if (solve_fixed_rows()) return review(CycleOutcome(unknown));
       if (cause_ != nullptr) return failure;
       if (!rescale()) return diagnose(*failure);
     }
-    return check_limits(course);
+    return check_limits(outcome);
   }
 
-  /// The tolerance with the rows scaled alike. Where that changes the relative residual little, as
-  /// in a well-scaled system, the first half of the test is enough.
+  /// The tolerance on the row-scaled residual. It has slack, so where scaling changes the relative
+  /// residual little, as in a well-scaled system, meeting the unscaled tolerance is enough.
   [[nodiscard]] double slack_rtol() const {
     const double slack = std::clamp(1 / std::sqrt(std::sqrt(rtol_)), 10.0, 100.0);
-    return std::max(rtol_, slack * plain_.relative());
+    return std::max(rtol_, slack * unscaled_.relative());
   }
 
-  /// The rest of the stopping test. If that fails, it sets the tolerance to go on with.
-  bool hides_no_row() {
-    if (plain_.r <= options_.atol || slack_rtol() >= 1) return true;
+  /// The second half of the stopping test, which keeps a few huge rows from hiding the residual of
+  /// the others. If it fails, it sets `scaled_rtol_` for the cycles that follow.
+  bool passes_scaled_test() {
+    if (unscaled_.r <= options_.atol || slack_rtol() >= 1) return true;
     const double rtol = is_equilibrated() ? scaled_rtol_ : slack_rtol();
     ResidualNorms scaled = is_equilibrated() ? iterated_ : examiner_.rough_scaled_residual();
     if (!is_equilibrated() && !scaled.is_within(rtol)) scaled = examiner_.scaled_residual();
     const bool is_within = scaled.is_within(rtol);
-    if (is_within && examiner_.is_within_by_rows(plain_.r, std::sqrt(rtol_))) return true;
+    if (is_within && examiner_.is_within_componentwise(unscaled_.r, std::sqrt(rtol_))) return true;
     if (examiner_.is_at_rounding_level()) return true;
     if (is_within) {
       scaled_rtol_ = scaled.relative() * std::sqrt(rtol_);
@@ -228,17 +244,17 @@ class Driver {
   }
 
   /// The rounding errors of huge rows can make a right x look worse than the first guess.
-  bool is_right_despite_huge_rows() {
+  bool is_accurate_when_scaled() {
     const double scaled = examiner_.scaled_residual().relative();
-    return scaled <= 1e-3 && 100 * scaled < least_;
+    return scaled <= 1e-3 && 100 * scaled < best_error_;
   }
 
   void keep_if_best() {
-    const bool gains = error() < least_gain * least_;
+    const bool gains = error() < least_gain * best_error_;
     idle_restarts_ = gains ? 0 : idle_restarts_ + 1;
     if (!gains) return;
-    least_ = error();
-    is_best_ = plain_.r <= first_;
+    best_error_ = error();
+    is_best_ = unscaled_.r <= initial_norm_;
   }
 
   void load_best() {
@@ -250,33 +266,38 @@ class Driver {
     if (!std::exchange(is_best_, true)) load_best();
   }
 
-  Verdict find_failure(const Course& course, bool has_halved) {
-    if (!is_finite(plain_.r) || !is_finite(iterated_.r)) return Status::not_finite;
-    const bool is_final = course.stop == Status::breakdown || course.stop == Status::not_finite;
-    if (has_failed(course) && (is_final || !has_halved)) return course.stop;
+  /// `has_halved` tells whether the last cycle halved the best error so far.
+  Verdict find_failure(const CycleOutcome& outcome, bool has_halved) {
+    if (!is_finite(unscaled_.r) || !is_finite(iterated_.r)) return Status::not_finite;
+    const bool is_final = outcome.stop == Status::breakdown || outcome.stop == Status::not_finite;
+    if (has_failed(outcome) && (is_final || !has_halved)) return outcome.stop;
     if (idle_restarts_ == max_idle_restarts)
-      return course.stop == Status::breakdown ? Status::breakdown : Status::stagnated;
+      return outcome.stop == Status::breakdown ? Status::breakdown : Status::stagnated;
     if (iterated_.r == 0) return Status::precision_limit;
     // A goal that is near may yet be met by luck.
-    const bool is_far = plain_.r > 4 * tolerance();
-    const bool has_drifted = error() > 2 * course.last;
+    const bool is_far = unscaled_.r > 4 * tolerance();
+    const bool has_drifted = error() > 2 * outcome.last;
     if (is_far && has_drifted && !has_halved && examiner_.is_at_rounding_level())
       return Status::precision_limit;
     return {};
   }
 
-  Verdict check_limits(const Course& course) {
+  /// Ends a solve that was cancelled or has used up its iterations.
+  Verdict check_limits(const CycleOutcome& outcome) {
     if (!is_cut_short()) return {};
-    // CG's error falls even while its residual rises. The other methods' rise only briefly.
+    // CG's error falls even while its residual rises. In the other methods, a converging residual
+    // rises only briefly.
     constexpr std::int64_t brief = 16;
-    const bool still_converges = idle_restarts_ < 2 && plain_.r * std::sqrt(eps) < first_ &&
-                                 (needs_definite() || course.stalled() < brief);
-    if (!still_converges && plain_.r > first_) return_to_best();
+    const bool still_converges = idle_restarts_ < 2 &&
+                                 unscaled_.r * std::sqrt(eps) < initial_norm_ &&
+                                 (needs_definite() || outcome.stalled() < brief);
+    if (!still_converges && unscaled_.r > initial_norm_) return_to_best();
     return history_.is_cancelled() ? Status::cancelled : Status::iteration_limit;
   }
 
-  /// Rows that hold a diagonal entry alone, as Dirichlet conditions leave them, make A unsymmetric.
-  /// Once x is right in those, CG never moves them, and works on the symmetric rest.
+  /// Solves the fixed rows, and returns whether that changed x. Those hold only a diagonal entry,
+  /// as Dirichlet conditions leave them, and make A unsymmetric. Once x is right in them, CG never
+  /// moves them, and works on the symmetric rest.
   bool solve_fixed_rows() {
     if (!needs_definite() || std::exchange(has_sought_fixed_rows_, true)) return false;
     const bool has_any = examiner_.find_step_in_fixed_rows();
@@ -290,11 +311,12 @@ class Driver {
     return has_any;
   }
 
-  /// Scales the system, if that may cure a failure.
+  /// Equilibrates the rows, or else brings the scale of A M^-1 near 1, if that may cure a failure.
+  /// Returns whether it did.
   bool rescale() {
     if (!is_equilibrated() && examiner_.is_badly_scaled()) {
       equilibrate();
-      forget_the_past();
+      reset_progress();
       return true;
     }
     if (scaled_.factor() != 1 || iterated_.r == 0) return false;
@@ -306,11 +328,11 @@ class Driver {
     system.A(system.M != nullptr ? v_.p : v_.r, v_.spare);
     const double gain = norms_of(system, v_.spare).at[0] / norm;
     measure();
-    const double least = 256 * least_scale<R>;
+    const double least = 256 * min_safe_scale<R>;
     if (!std::isnormal(static_cast<R>(gain)) || (gain > least && gain < 1 / least)) return false;
     scaled_.multiply_by(static_cast<R>(std::ldexp(1.0, -std::ilogb(gain))));
     bind();
-    forget_the_past();
+    reset_progress();
     return true;
   }
 
@@ -320,43 +342,45 @@ class Driver {
     bind();
   }
 
-  /// Progress is counted from x on.
-  void forget_the_past() {
-    least_ = error();
+  /// Makes the current x the baseline for progress, after the scaling or the tolerance has changed.
+  void reset_progress() {
+    best_error_ = error();
     is_best_ = true;
     idle_restarts_ = 0;
-    weakest_ = unknown;
+    min_null_gain_ = unknown;
   }
 
-  /// A singular A sends x off along a null vector.
-  void note_step_from_best() {
-    note([&](View p) { waxpby(1, system_.x, -1, v_.best, p); });
+  /// Tests x minus the best x as a null vector, since with a singular A that is where x drifts.
+  void test_step_from_best() {
+    test_null_vector([&](View p) { waxpby(1, system_.x, -1, v_.best, p); });
   }
 
+  /// Tests the vector that `direction(p)` writes as a null vector of A.
   template <class Write>
-  void note(const Write& direction) {
-    weakest_ = std::min(weakest_, examiner_.gain_along(direction));
+  void test_null_vector(const Write& direction) {
+    min_null_gain_ = std::min(min_null_gain_, examiner_.gain_along(direction));
   }
 
-  [[nodiscard]] Status at_rounding() const {
+  /// The status of an x that is as accurate as rounding allows.
+  [[nodiscard]] Status status_at_rounding() const {
     return is_lenient_ && error() <= 1e-3 ? Status::converged : Status::precision_limit;
   }
 
-  /// The true cause of a failure, with x at its best.
+  /// Finds the true cause of a failure. x must be the best iterate.
   Status diagnose(Status failure) {
     if (failure == Status::not_finite) return failure;
     const bool is_rounding = iterated_.r == 0 || examiner_.is_at_rounding_level();
     if (failure == Status::precision_limit && !is_rounding) failure = Status::stagnated;
-    if (is_rounding && error() <= 1e-8) return at_rounding();
+    if (is_rounding && error() <= 1e-8) return status_at_rounding();
 
-    note([&](View p) { copy(system_.x, p); });
-    note([&](View p) { system_.M != nullptr ? (*system_.M)(v_.r, p) : copy(v_.r, p); });
-    if (examiner_.is_residual_near_constant()) note([](View p) { fill(p, T{1}); });
-    // CG's own sign of a null vector needs only to be confirmed.
+    test_null_vector([&](View p) { copy(system_.x, p); });
+    test_null_vector([&](View p) { system_.M != nullptr ? (*system_.M)(v_.r, p) : copy(v_.r, p); });
+    if (examiner_.is_residual_near_constant()) test_null_vector([](View p) { fill(p, T{1}); });
+    // If CG itself has seen signs of a null vector, weaker evidence is enough to confirm it.
     const double null_gain =
         std::sqrt(failure == Status::singular ? std::sqrt(eps) : eps * std::sqrt(eps));
-    const bool is_singular = weakest_ <= null_gain || examiner_.has_unreachable_row();
-    if (is_rounding && !is_singular) return at_rounding();
+    const bool is_singular = min_null_gain_ <= null_gain || examiner_.has_unreachable_row();
+    if (is_rounding && !is_singular) return status_at_rounding();
     if (needs_definite()) cause_ = examiner_.probe_asymmetry();
     if (cause_ != nullptr) return Status::breakdown;
     if (!is_singular) return failure == Status::singular ? Status::breakdown : failure;
@@ -370,23 +394,24 @@ class Driver {
   const System<T, Space>& system_;
   const SolveOptions& options_;
   DriverVectors<T, Space> v_;
+  // Single precision with the default tolerance, which `default_rtol` describes.
   const bool is_lenient_ = sizeof(R) == 4 && options_.rtol == default_rtol;
   const double rtol_ = is_lenient_ ? 1e-5 : options_.rtol;
-  double scaled_rtol_ = rtol_;  // once it is equilibrated
+  double scaled_rtol_ = rtol_;  // the tolerance once the system is equilibrated
 
   SolveResult result_{Status::converged, 0, 0};
   History history_{options_, result_};
   Examiner<T, Space> examiner_{method_.traits.name, system_, v_};
   ScaledSystem<T, Space> scaled_{method_.traits, system_, v_.spare};
 
-  ResidualNorms plain_{};     // of x
-  ResidualNorms iterated_{};  // the same as the method sees it
-  double first_ = 0;          // the norm of the first guess's
-  double least_ = unknown;    // `error()` so far
-  bool is_best_ = true;       // x itself, rather than the copy
+  ResidualNorms unscaled_{};     // of x, in the caller's system
+  ResidualNorms iterated_{};     // of x, in the system that the method iterates on
+  double initial_norm_ = 0;      // of the first guess's residual
+  double best_error_ = unknown;  // the least `error()` so far
+  bool is_best_ = true;          // the best iterate is x itself, and not `v_.best`
   bool has_sought_fixed_rows_ = false;
   int idle_restarts_ = 0;
-  double weakest_ = unknown;  // the gain of A along any direction that was noted
+  double min_null_gain_ = unknown;  // the least `gain_along` of the candidates for a null vector
   const char* cause_ = nullptr;
 };
 

@@ -1,5 +1,5 @@
-// Measures a solve's x between the starts of its method, and looks into why that failed. Every
-// call waits, and all ranks make it together.
+// Computes the true residual between the cycles of a solve, and runs the diagnostics that explain a
+// failure. Every call waits, and over MPI all ranks make it together.
 #pragma once
 
 #include <cmath>
@@ -13,13 +13,13 @@
 
 namespace weft::detail {
 
-/// The vectors that the host works with between starts.
+/// The vectors that the driver works with between cycles.
 template <class T, class Space>
 struct DriverVectors {
-  static constexpr int own = 3;  // beyond the method's
+  static constexpr int own = 3;  // how many it needs beyond the method's
 
-  VectorView<T, Space> r;  // the method's first, which it starts from
-  VectorView<T, Space> p;  // its second: CG's direction, and free between starts
+  VectorView<T, Space> r;  // the method's first vector: the residual that a cycle starts from
+  VectorView<T, Space> p;  // its second: CG's direction, and free between cycles
   VectorView<T, Space> best;
   VectorView<T, Space> row_norms;
   VectorView<T, Space> spare;
@@ -70,9 +70,9 @@ void divide_by_terms(const char* op, const T* r, const T* terms, VectorView<cons
       });
 }
 
-/// `step` comes with the ratios of a product with A to its probe. A row that has the same ratio d
-/// for a second probe holds d alone, and there it becomes b / d - x. It becomes 0 elsewhere, and
-/// where x is right already.
+/// Finds the change of x that solves the fixed rows, which hold only a diagonal entry d. On entry,
+/// `step` is (A u) / u for a first probe u. A row is fixed if a second `probe` gives the same ratio
+/// d, and there `step` becomes b / d - x. It becomes 0 elsewhere, and where x is right already.
 template <class T, class Space>
 void step_in_fixed_rows(const char* op, const System<T, Space>& system, const T* probe,
                         const T* product, VectorView<T, Space> step) {
@@ -109,24 +109,25 @@ class Examiner {
     return {norms.at[0], norm_b_};
   }
 
-  /// The norms of r and b with the rows scaled alike, by a rough look that costs two products.
+  /// The norms of r and b with each row divided by its norm in A. Unless the row norms are known,
+  /// it estimates them roughly, from two products.
   ResidualNorms rough_scaled_residual() {
     if (!has_row_norms()) estimate_row_norms(op_, system_, 2, v_.p, v_.spare, v_.row_norms);
     return scale_rows();
   }
 
-  /// The norms of r and b with the rows scaled alike. It leaves in r what x can still mend.
+  /// The same with accurate row norms. It first zeroes the rows of r that no change of x can mend.
   ResidualNorms scaled_residual() {
     need_row_norms();
     drop_rounding_errors<T, Space>(op_, system_.b, v_.r);
     return scale_rows();
   }
 
-  /// Whether the rows' residuals, in the root mean square, are within `rtol` of the terms that they
-  /// are the sums of: |A| |x| + |b|, and what the weakest rows would make of x. This finds a stiff
-  /// region that only weak links hold, and that hasn't moved yet. It comes after a look at the
-  /// rows' norms, and `norm_r` is the plain one.
-  [[nodiscard]] bool is_within_by_rows(double norm_r, double rtol) {
+  /// A componentwise backward error test: whether the root mean square of r / (|A| |x| + |b| +
+  /// floor) is within `rtol`, where the floor is what the weakest rows would make of x. This finds
+  /// a stiff region that only weak links hold, and that hasn't moved yet. The row norms must have
+  /// been estimated, and `norm_r` is the unscaled norm of r.
+  [[nodiscard]] bool is_within_componentwise(double norm_r, double rtol) {
     fill(v_.p, T{1});
     divide_by_row_norms(v_.p, v_.p);
     const auto norms = norms_of(system_, v_.p, system_.x);
@@ -154,14 +155,15 @@ class Examiner {
     return is_finite(terms) && norms_of(system_, v_.spare).at[0] <= 12 * eps * terms;
   }
 
+  /// Whether the norms of A's rows differ widely.
   [[nodiscard]] bool is_badly_scaled() {
     need_row_norms();
     reciprocal(v_.row_norms, v_.spare);
     return typical_row_ * root_mean_square(v_.spare) > 100;
   }
 
-  /// How much of its terms is left in A d, for the d that `write(p)` gives: near 0 for a null
-  /// vector.
+  /// The norm of A d, relative to what it would be if no terms cancelled, for the d that `write(p)`
+  /// gives. It is near 0 for a null vector.
   template <class Write>
   [[nodiscard]] double gain_along(const Write& write) {
     need_row_norms();
@@ -176,8 +178,8 @@ class Examiner {
     return has_unreachable_row_;
   }
 
-  /// Whether the constant vector makes up much of r. That is the null vector
-  /// of a pure Neumann problem, and no solver can take it out of the residual.
+  /// Whether the constant vector makes up much of r. That is the null vector of a pure Neumann
+  /// problem, and no solver can take it out of the residual.
   [[nodiscard]] bool is_residual_near_constant() {
     fill(v_.p, T{1});
     T sum = dot(v_.p, v_.r);
@@ -198,7 +200,8 @@ class Examiner {
     return norms_of(system_, v_.r).at[0] > 0;
   }
 
-  /// Which of A and M is further from Hermitian than `level` on r and p, in words, or null.
+  /// Tests A and M for symmetry on r and p. Returns a message for the first whose `asymmetry`
+  /// exceeds `level`, or null.
   [[nodiscard]] const char* find_asymmetry(double level) {
     if (asymmetry<T, Space>(system_, system_.A, v_.r, v_.p, v_.spare) > level)
       return Real<T> ? "A isn't symmetric, as CG needs" : "A is not Hermitian, as CG needs";
@@ -230,7 +233,7 @@ class Examiner {
     has_unreachable_row_ = norms_of(system_, v_.spare).at[0] > 0;
   }
 
-  /// That of A p, with the rows scaled alike.
+  /// The norm of A p, with each row divided by its norm in A.
   [[nodiscard]] double norm_of_product() {
     system_.A(v_.p, v_.spare);
     divide_by_row_norms(v_.spare, v_.spare);
@@ -265,8 +268,8 @@ class Examiner {
   const char* op_;
   const System<T, Space>& system_;
   DriverVectors<T, Space> v_;
-  double norm_b_ = 0;       // until it is known
-  double typical_row_ = 0;  // likewise
+  double norm_b_ = 0;       // 0 until it is known
+  double typical_row_ = 0;  // the root mean square of the row norms, likewise
   bool has_unreachable_row_ = false;
 };
 

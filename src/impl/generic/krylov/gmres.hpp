@@ -2,8 +2,9 @@
 //
 //   z_j = M^-1 v_j,  w = A z_j,  twice { h = V' w,  w -= V h },  v_j+1 = w / |w|.
 //
-// Givens rotations keep the least squares problem triangular, and at the end x += Z y. The second
-// round of products includes w . w, from which |w| follows with no third.
+// That is classical Gram-Schmidt with reorthogonalisation. Its second round also sums w . w, from
+// which |w| follows without a third reduction. Givens rotations keep the least squares problem
+// triangular, and at the end x += Z y.
 #pragma once
 
 #include <cstdint>
@@ -16,11 +17,11 @@ namespace weft::detail {
 template <Value T>
 struct GmresScalars {
   Progress<RealOf<T>> progress;
-  RealOf<T> residual = progress.goal.norm;                         // with a sign
+  RealOf<T> residual = progress.goal.norm;                         // its norm, with a sign
   RealOf<T> inverse_norm = div(RealOf<T>{1}, progress.goal.norm);  // of the newest w
 };
 
-/// The least squares problem, as the rotations leave it.
+/// The Hessenberg matrix in triangular form, its Givens rotations, and the rotated right side.
 template <Value T>
 struct Hessenberg {
   using R = RealOf<T>;
@@ -35,7 +36,8 @@ struct Hessenberg {
   [[nodiscard]] WEFT_HOST_DEVICE T* sines() const { return column(size + 2); }  // real
   [[nodiscard]] WEFT_HOST_DEVICE T* right_side() const { return column(size + 3); }
 
-  /// Takes in column j, given the first round's products there and the second's in `corrections`.
+  /// Adds column j: applies the earlier rotations to it, and finds a new one. The first round's
+  /// V' w is in `column(j)`, and the second's in `corrections()`, followed by w . w.
   WEFT_HOST_DEVICE void extend(GmresScalars<T>& s, std::int64_t j) const {
     T* __restrict__ h = column(j);
     const T* __restrict__ again = corrections();
@@ -57,7 +59,7 @@ struct Hessenberg {
     const R norm = left > mul(R{0.5}, before) ? root(left) : 0;
     const R length = modulus(Complex<R>(modulus(pivot), norm));
     if (!s.progress.require_finite(before, above, length)) return;
-    if (!s.progress.require(length > (j > 0 ? mul(epsilon<R>, root(above)) : least_scale<R>)))
+    if (!s.progress.require(length > (j > 0 ? mul(epsilon<R>, root(above)) : min_safe_scale<R>)))
       return;
 
     const T new_cosine = div(pivot, T(length));
@@ -68,10 +70,10 @@ struct Hessenberg {
     right_side()[j] = mul(s.residual, conjugated(new_cosine));
     s.residual = -mul(new_sine, s.residual);
     s.inverse_norm = norm > 0 ? div(R{1}, norm) : 0;
-    s.progress.count(mul(s.residual, s.residual));
+    s.progress.end_iteration(mul(s.residual, s.residual));
   }
 
-  /// Turns the right side into -y, for the first `count` columns.
+  /// Back substitution on the first `count` columns. It leaves -y in `right_side()`.
   WEFT_HOST_DEVICE void solve(std::int64_t count) const {
     T* __restrict__ y = right_side();
     for (std::int64_t j = count - 1; j >= 0; --j) {
@@ -95,8 +97,8 @@ class Gmres {
     const T* weights;
     std::int64_t count;
 
-    /// A batch's loads are in flight together.
-    [[nodiscard]] WEFT_HOST_DEVICE T taken_from(T value, std::int64_t i) const {
+    /// `value` minus element `i` of the combination. The loads of a batch are in flight together.
+    [[nodiscard]] WEFT_HOST_DEVICE T subtracted_from(T value, std::int64_t i) const {
       constexpr int batch = 4;
       std::int64_t k = 0;
       for (; k + batch <= count; k += batch) {
@@ -110,7 +112,7 @@ class Gmres {
     }
   };
 
-  /// w -= V h. The last time round, it also makes w the next v, and z of that.
+  /// w -= V h. If it `normalises`, it then scales w to the next v, and applies a diagonal M.
   struct Orthogonalise {
     using Scalars = GmresScalars<T>;
     struct Row {
@@ -118,12 +120,12 @@ class Gmres {
     };
     Combination known;
     bool normalises;
-    Scaling<T> M;
+    FusedPrecond<T> M;
     T* z;
 
     [[nodiscard]] WEFT_HOST_DEVICE Row load(std::int64_t i) const {
       const T* w = known.basis[known.count];
-      return {known.taken_from(w[i], i), M.load(i, w)};
+      return {known.subtracted_from(w[i], i), M.load(i, w)};
     }
     WEFT_HOST_DEVICE void update(const Scalars& s, std::int64_t i, Row row) const {
       const T w = normalises ? mul(s.inverse_norm, row.w) : row.w;
@@ -143,7 +145,7 @@ class Gmres {
     Solution<T> x;
 
     [[nodiscard]] WEFT_HOST_DEVICE Row load(std::int64_t i) const {
-      return {x.load(i), negated.taken_from(T{}, i)};
+      return {x.load(i), negated.subtracted_from(T{}, i)};
     }
     WEFT_HOST_DEVICE void update(const Scalars& s, std::int64_t i, Row row) const {
       x.advance(i, row.x, mul(s.progress.goal.unit, row.step));
@@ -163,42 +165,44 @@ class Gmres {
     WEFT_HOST_DEVICE void operator()(Scalars& s) const { H.solve(s.progress.iterations); }
   };
 
-  static Needs needs(bool has_M, std::int64_t restart) {
+  static WorkspaceShape workspace_shape(bool has_M, std::int64_t restart) {
     return {has_M ? 2 * restart + 1 : restart + 1, Hessenberg<T>::values(restart), restart};
   }
 
-  Gmres(Scaling<T> M, Solution<T> x, Vectors<T> work, Needs needs)
+  Gmres(FusedPrecond<T> M, Solution<T> x, Vectors<T> work, WorkspaceShape shape)
       : M_(M),
         x_(x),
         V_(work),
-        Z_{needs.vectors > needs.cycle + 1 ? work[needs.cycle + 1] : work[0], work.pitch},
-        H_{work[needs.vectors], needs.cycle} {}
+        Z_{shape.vectors > shape.cycle_length + 1 ? work[shape.cycle_length + 1] : work[0],
+           work.pitch},
+        H_{work[shape.vectors], shape.cycle_length} {}
 
   template <class Run>
-  void start(Run& run) const {
-    run.update(Orthogonalise{{V_, nullptr, 0}, true, M_, Z_[0]});
+  void begin_cycle(Run& run) const {
+    run.update(Orthogonalise{{V_, nullptr, 0}, true, M_, Z_[0]});  // v_0 = r / |r|
   }
 
   template <class Run>
   void step(Run& run, std::int64_t j) const {
-    if (M_.is_general) run.precondition(V_[j], Z_[j]);
-    run.multiply(Z_[j], V_[j + 1]);
-    run.multi_dot(V_, j + 1, V_[j + 1], H_.column(j));
-    run.update(Orthogonalise{{V_, H_.column(j), j + 1}, false, {}, nullptr});
-    run.multi_dot(V_, j + 2, V_[j + 1], H_.corrections());
-    run.once(Extend{H_, j});
+    if (M_.is_general) run.precondition(V_[j], Z_[j]);                         // z_j = M^-1 v_j
+    run.multiply(Z_[j], V_[j + 1]);                                            // w = A z_j
+    run.multi_dot(V_, j + 1, V_[j + 1], H_.column(j));                         // h = V' w
+    run.update(Orthogonalise{{V_, H_.column(j), j + 1}, false, {}, nullptr});  // w -= V h
+    run.multi_dot(V_, j + 2, V_[j + 1], H_.corrections());  // c = V' w,  and w . w
+    run.once(Extend{H_, j});                                // H(:, j) = h + c, rotated
+    // v_j+1 = (w - V c) / |w - V c|
     if (j + 1 < H_.size)
       run.update(Orthogonalise{{V_, H_.corrections(), j + 1}, true, M_, Z_[j + 1]});
   }
 
   template <class Run>
-  void finish(Run& run, std::int64_t iterations) const {
-    run.once(Solve{H_});
-    run.update(UpdateX{{Z_, H_.right_side(), iterations}, x_});
+  void end_cycle(Run& run, std::int64_t iterations) const {
+    run.once(Solve{H_});                                         // y = argmin | |r| e_0 - H y |
+    run.update(UpdateX{{Z_, H_.right_side(), iterations}, x_});  // x += Z y
   }
 
  private:
-  Scaling<T> M_;
+  FusedPrecond<T> M_;
   Solution<T> x_;
   Vectors<T> V_;
   Vectors<T> Z_;

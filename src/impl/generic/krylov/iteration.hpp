@@ -1,5 +1,5 @@
-// The host's part in one start of a method: it queues batches of steps, and looks between them.
-// How it cuts the batches changes no result.
+// The host's loop for one cycle of a method: it queues batches of steps, and polls the device
+// between them. The sizes of the batches change no result.
 #pragma once
 
 #include <algorithm>
@@ -15,13 +15,15 @@
 
 namespace weft::detail {
 
-/// Sizes the batches on a device. A look drains its queue, and the steps after the stop are wasted.
-class Pace {
+/// Chooses how many steps to queue on a device before the next poll. A poll drains the queue, which
+/// favours long batches, but the steps that follow convergence are wasted.
+class BatchSizer {
  public:
   [[nodiscard]] std::int64_t steps(std::int64_t done) const {
     constexpr double poll_seconds = 20e-6;
     const auto taken = static_cast<double>(done + 2);
-    // The first balances the two costs if the solve is half over. The second is safe from the stop.
+    // `balanced` evens out those two costs if the solve is half over. `safe` should end well before
+    // the solve does.
     const double balanced = std::sqrt(4 * taken * poll_seconds / step_seconds_);
     const double safe = std::min(steps_left_ / 2, 2 * taken);
     return static_cast<std::int64_t>(std::clamp(std::max(balanced, safe) + 0.5, 1.0, 64.0));
@@ -29,7 +31,8 @@ class Pace {
 
   void start() { started_ = Clock::now(); }
 
-  /// After a batch that left the residual `excess` times its goal. Its rate predicts the rest.
+  /// Ends the timing of a batch that left the squared residual at `excess` times its goal. The rate
+  /// of convergence predicts how many steps are left.
   void stop(std::int64_t steps, double excess) {
     const std::chrono::duration<double> took = Clock::now() - started_;
     step_seconds_ = took.count() / static_cast<double>(steps) + 1e-9;
@@ -45,8 +48,8 @@ class Pace {
   using Clock = std::chrono::steady_clock;
   Clock::time_point started_;
   double step_seconds_ = 50e-6;
-  double distance_ = 0;
-  double rate_ = 0;
+  double distance_ = 0;  // log(excess)
+  double rate_ = 0;      // the fall of that in one step
   double steps_left_ = 0;
 };
 
@@ -64,6 +67,7 @@ struct Reset {
   WEFT_HOST_DEVICE void operator()(Scalars& scalars) const { scalars = first; }
 };
 
+/// Runs the cycles of a `Method`, by a persistent kernel, a CUDA graph or a launch for each pass.
 template <class Method, class T, class Space>
 class Iteration {
   using R = RealOf<T>;
@@ -71,77 +75,80 @@ class Iteration {
   using Run = Launcher<T, Space, Scalars>;
 
  public:
-  Iteration(const Method& method, const Run& queue, std::int64_t cycle, Workspace<Space>& workspace)
-      : method_(method), launcher_(queue), cycle_(cycle), workspace_(workspace) {}
+  Iteration(const Method& method, const Run& launcher, std::int64_t cycle_length,
+            Workspace<Space>& workspace)
+      : method_(method), launcher_(launcher), cycle_length_(cycle_length), workspace_(workspace) {}
 
-  /// Improves x, given the scaled residual.
-  Course run(const Start<R>& start) {
-    const Goal<R>& goal = start.goal;
+  /// Runs one cycle. The method's first vector must hold the residual, divided by the goal's unit.
+  CycleOutcome run(const CycleRequest<R>& request) {
+    const CycleGoal<R>& goal = request.goal;
     launcher_.once(Reset<Scalars>{{{goal, launcher_.control->estimates}}});
-    method_.start(launcher_);
-    pace_.restart(double{goal.norm} * goal.norm / goal.squared_tolerance);
-    // Stalls are looked for at fixed iterations, so that the batches change no result.
+    method_.begin_cycle(launcher_);
+    batch_sizer_.restart(double{goal.norm} * goal.norm / goal.squared_tolerance);
+    // Stalls are checked at fixed iterations, so that the batches change no result.
     const std::int64_t interval = launcher_.system.rows() <= short_length ? 32 : kept_estimates;
-    Course course(goal.norm * start.to_relative);
-    while (!course.stop && !start.history.is_cancelled()) {
-      const std::int64_t done = course.iterations;
-      std::int64_t most = min(goal.max_iterations - done, start.history.leeway());
-      if (cycle_ == 0) most = min(most, interval - done % interval);
-      poll(done, most, [&](const Control<T, Scalars>& seen) {
+    CycleOutcome outcome(goal.norm * request.to_relative);
+    while (!outcome.stop && !request.history.is_cancelled()) {
+      const std::int64_t done = outcome.iterations;
+      std::int64_t most = min(goal.max_iterations - done, request.history.max_batch());
+      if (cycle_length_ == 0) most = min(most, interval - done % interval);
+      poll(done, most, [&](const ControlBlock<T, Scalars>& seen) {
         const Progress<R>& progress = seen.scalars.progress;
         if (progress.declined) is_persistent_ = false;
-        if (progress.stopped) course.stop = progress.status;
+        if (progress.stopped) outcome.stop = progress.status;
         for (std::int64_t k = done; k < progress.iterations; ++k, ++taken_) {
-          course.add(std::sqrt(double{seen.estimates[k % kept_estimates]}) * start.to_relative);
-          start.history.add(course.last);
+          outcome.add(std::sqrt(double{seen.estimates[k % kept_estimates]}) * request.to_relative);
+          request.history.add(outcome.last);
         }
       });
-      if (cycle_ == 0 && !course.stop && course.iterations > done &&
-          course.iterations % interval == 0 && course.stalled() >= interval) {
-        course.stop = start.on_stall(course);
+      if (cycle_length_ == 0 && !outcome.stop && outcome.iterations > done &&
+          outcome.iterations % interval == 0 && outcome.stalled() >= interval) {
+        outcome.stop = request.on_stall(outcome);
       }
     }
-    method_.finish(launcher_, course.iterations);
-    return course;
+    method_.end_cycle(launcher_, outcome.iterations);
+    return outcome;
   }
 
  private:
-  // With fewer steps, loading the matrix into a kernel costs more than their launches.
+  // With fewer steps, loading the matrix into the persistent kernel costs more than their launches.
   static constexpr std::int64_t least_persistent_steps = 4;
-  // A graph holds this many steps, or a cycle. Making it is repaid by a few dozen.
+  // A CUDA graph holds this many steps, or one cycle. Capturing it pays off after a few
+  // dozen steps.
   static constexpr std::int64_t captured_steps = 8;
   static constexpr std::int64_t steps_before_capture = 32;
-  // Beyond this, kernels are long enough to hide their launches.
+  // With more rows, kernels are long enough to hide their launches, so no graph is captured.
   static constexpr std::int64_t most_captured_rows = 1 << 19;
 
-  /// Ranks take one step to a look whatever their spaces, since they must make the same calls.
-  [[nodiscard]] bool is_shared() const { return launcher_.system.ranks != nullptr; }
+  /// Over MPI, the host checks for convergence after every iteration. That holds on every space,
+  /// since all ranks must make the same calls.
+  [[nodiscard]] bool is_distributed() const { return launcher_.system.ranks != nullptr; }
 
   /// Takes up to `most` steps after the first `done`, and calls `see` with the control block.
   template <class See>
   void poll(std::int64_t done, [[maybe_unused]] std::int64_t most, const See& see) {
     if constexpr (Backend<Space>::is_synchronous) {
-      if (is_shared() || !launcher_.control->scalars.progress.stopped)
+      if (is_distributed() || !launcher_.control->scalars.progress.stopped)
         method_.step(launcher_, done);
       see(*launcher_.control);
     } else {
-      pace_.start();
+      batch_sizer_.start();
       const std::int64_t steps = advance(done, most);
-      const auto seen = await<Control<T, Scalars>>(launcher_.space, [&](void* copy) {
+      const auto seen = await<ControlBlock<T, Scalars>>(launcher_.space, [&](void* copy) {
         copy_words(launcher_.op, launcher_.space, launcher_.control, copy,
                    sizeof(*launcher_.control));
       });
       if (const Progress<R>& now = seen.scalars.progress; steps > 0 && !now.stopped) {
         const R last = seen.estimates[(now.iterations - 1) % kept_estimates];
-        pace_.stop(steps, double{last} / now.goal.squared_tolerance);
+        batch_sizer_.stop(steps, double{last} / now.goal.squared_tolerance);
       }
       see(seen);
     }
   }
 
-  /// Queues steps, and returns how many had launches of their own.
+  /// Queues up to `most` steps. Returns how many, or 0 if a persistent kernel runs them.
   std::int64_t advance(std::int64_t done, std::int64_t most) {
-    if (is_shared()) {
+    if (is_distributed()) {
       method_.step(launcher_, done);
       return 1;
     }
@@ -150,11 +157,11 @@ class Iteration {
       if (is_persistent_) return 0;
     }
 
-    const std::int64_t steps = min(pace_.steps(taken_), most);
-    const std::int64_t length = cycle_ > 0 ? cycle_ : captured_steps;
+    const std::int64_t steps = min(batch_sizer_.steps(taken_), most);
+    const std::int64_t length = cycle_length_ > 0 ? cycle_length_ : captured_steps;
     std::int64_t queued = 0;
-    if (length <= most && (cycle_ == 0 || done == 0) && has_graph(length)) {
-      const std::int64_t wanted = cycle_ > 0 ? length : max(steps, length);
+    if (length <= most && (cycle_length_ == 0 || done == 0) && has_graph(length)) {
+      const std::int64_t wanted = cycle_length_ > 0 ? length : max(steps, length);
       for (; queued + length <= wanted; queued += length) {
         replays_ = KrylovKernels<Space>::replay(launcher_.space, *workspace_.graph);
         if (!replays_) break;
@@ -165,6 +172,8 @@ class Iteration {
     return queued;
   }
 
+  /// Whether a graph of `length` steps is ready. It captures one once the solve has run
+  /// long enough.
   bool has_graph(std::int64_t length) {
     if (!replays_ || captured_) return replays_;
     if (taken_ < steps_before_capture) return false;
@@ -179,10 +188,10 @@ class Iteration {
 
   Method method_;
   Run launcher_;
-  std::int64_t cycle_;
+  std::int64_t cycle_length_;
   Workspace<Space>& workspace_;
-  Pace pace_;
-  std::int64_t taken_ = 0;  // in all starts
+  BatchSizer batch_sizer_;
+  std::int64_t taken_ = 0;  // steps, in all cycles
   bool is_persistent_ = true;
   bool captured_ = false;
   bool replays_ = launcher_.system.x.size() <= most_captured_rows &&

@@ -1,4 +1,4 @@
-// Where a back end may differ in running a Krylov method.
+// The kernels of the Krylov methods, in their generic form. A back end may override each.
 #pragma once
 
 #include <cstdint>
@@ -24,7 +24,7 @@ struct PassTerm {
   }
 };
 
-/// Has the members of `GenericKrylovKernels`.
+/// Each back end specialises this, with the members of `GenericKrylovKernels`.
 template <class Space>
 struct KrylovKernels;
 
@@ -44,13 +44,14 @@ struct GenericKrylovKernels {
 
   // The rest are faster ways to take many steps. Each returns false where it can't be used.
 
-  /// Takes up to `steps` in a persistent kernel. If that finds a row too long, it sets `declined`.
+  /// Runs up to `steps` steps in a persistent kernel. If that finds a row too long, it runs none,
+  /// and sets `Progress::declined`.
   template <class Method, class Run>
   static bool iterate(const Method& /*method*/, const Run& /*launcher*/, std::int64_t /*steps*/) {
     return false;
   }
 
-  /// Captures the work that `queue` gives to the space that it gets. `replay` queues that work.
+  /// Captures the work that `queue(space)` queues in a graph, which `replay` then launches.
   static bool capture(Space /*space*/, std::unique_ptr<CapturedGraph>& /*graph*/,
                       FunctionRef<void(Space)> /*queue*/) {
     return false;

@@ -15,19 +15,20 @@
 
 namespace weft::detail {
 
-/// All that the host sees when it looks.
+/// The state of a cycle in the space's memory, which the host copies when it polls.
 template <class T, class Scalars>
-struct Control {
+struct ControlBlock {
   Scalars scalars;
   T dot;  // from a product that fused it
   RealOf<T> estimates[kept_estimates];
 };
 
+/// Receives the sums of a pass, and updates the scalars from them.
 template <SummingPass P>
 struct Conclude {
   P pass;
   typename P::Scalars* scalars;
-  typename P::Sums* share = nullptr;  // where they go instead, if other ranks have terms too
+  typename P::Sums* share = nullptr;  // over MPI, where this rank's sums go instead
 
   WEFT_HOST_DEVICE void operator()(const typename P::Sums& sums) const {
     if (share != nullptr) {
@@ -38,7 +39,7 @@ struct Conclude {
   }
 };
 
-/// Hands on a sum that is in memory, or else one that is known.
+/// A one-thread kernel that concludes a pass from the sums at `stored`, or with none from `known`.
 template <SummingPass P>
 struct ConcludeFrom {
   Conclude<P> conclude;
@@ -58,6 +59,7 @@ struct OnScalars {
   WEFT_HOST_DEVICE void operator()(std::int64_t /*i*/) const { body(*scalars); }
 };
 
+/// The `Run` that a method's `step` gets on the host. Each call queues its work on `space`.
 template <class T, class Space, class Scalars>
 struct Launcher {
   static constexpr bool calls_preconditioners = true;
@@ -65,7 +67,7 @@ struct Launcher {
   const char* op;
   Space space;
   System<T, Space> system;
-  Control<T, Scalars>* control;
+  ControlBlock<T, Scalars>* control;
 
   [[nodiscard]] VectorView<T, Space> view(const T* vector) const {
     return {Unchecked{}, space, const_cast<T*>(vector), system.x.size(), 1};
@@ -89,7 +91,7 @@ struct Launcher {
     }
   }
 
-  /// y = A x, and then a pass.
+  /// y = A x, and then a pass. A `Dot` is fused into the product if the matrix allows it.
   template <Pass P>
   void multiply(const T* x, T* y, const P& pass) const {
     if constexpr (std::same_as<P, Dot<T, Scalars>>) {
@@ -134,7 +136,8 @@ struct Launcher {
     system.ranks->add(reinterpret_cast<RealOf<T>*>(sums), count * parts);
   }
 
-  /// `run` writes this rank's sums, unless the method has stopped. Waits.
+  /// Concludes a pass from the sums of all ranks. `run` writes this rank's, unless the method has
+  /// stopped. Waits.
   template <SummingPass P, class Run>
   void conclude_together(const P& pass, const Run& run) const {
     typename P::Sums sums{};

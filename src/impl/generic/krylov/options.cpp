@@ -1,3 +1,4 @@
+// The names and messages of the solve statuses, and the checks of `SolveOptions`.
 #include <weft/krylov/options.hpp>
 
 #include <weft/krylov/detail/system.hpp>

@@ -1,5 +1,5 @@
-// What products alone can tell about a system. Every format, a callable and a distributed matrix
-// thus get the same answers.
+// Estimates properties of a system from its products with pseudo-random probe vectors. Since no
+// entry is read, every format, a callable and a distributed matrix get the same answers.
 #pragma once
 
 #include <cmath>
@@ -31,8 +31,9 @@ SmallArray<RealOf<T>, sizeof...(Views)> norms_of(const System<T, Space>& system,
   return norms;
 }
 
-/// A sequence of vectors whose signs and sizes, from 1/2 to 1, are a hash of the global index. With
-/// `weights`, which may be the probe, each element is multiplied by its own.
+/// Writes the probe vector with that `number`. Its signs and its moduli, from 1/2 to 1, are a
+/// hash of the global index. Each element is then multiplied by `weights[i]`, if given, which
+/// may be `probe`.
 template <class T, class Space>
 void fill_probe(const char* op, const System<T, Space>& system, int number,
                 VectorView<T, Space> probe, const T* weights = nullptr) {

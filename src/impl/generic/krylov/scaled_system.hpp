@@ -1,8 +1,8 @@
 // The system that a method iterates on: the caller's, until that proves to be badly scaled.
 //
 // With D the norms of A's rows, BiCGStab and GMRES then solve D^-1 A x = D^-1 b, preconditioned by
-// D^-1 M. CG is blind to such a scaling, so it only measures D^-1 r, and takes D for a missing M.
-// Apart from that, a power of two can bring the scale of A M^-1 near 1.
+// D^-1 M. CG needs symmetry, so it keeps A, only measures D^-1 r, and takes D as M if there is
+// none. Apart from that, a power of two can bring the scale of A M^-1 near 1.
 #pragma once
 
 #include <cmath>
@@ -35,7 +35,7 @@ class ScaledSystem {
   /// The power of two that multiplies the system.
   [[nodiscard]] R factor() const { return factor_; }
 
-  /// Both outdate `system()` and `scaling()`.
+  /// After either of these, `system()` and `fused_precond()` must be fetched again.
   void equilibrate(const T* row_norms) {
     row_norms_ = row_norms;
     factor_ = 1;
@@ -47,13 +47,13 @@ class ScaledSystem {
     return {divides_rows() || factor_ != 1 ? A_ : given_.A, wraps_M ? &M_ : given_.M, given_.b,
             given_.x, given_.ranks};
   }
-  [[nodiscard]] Scaling<T> scaling() const {
+  [[nodiscard]] FusedPrecond<T> fused_precond() const {
     const Any* M = system().M;
     const T* diagonal = M != nullptr ? M->diagonal : nullptr;
     return {diagonal, M != nullptr && diagonal == nullptr, row_norms_};
   }
 
-  /// Turns the caller's residual into this system's, but for the factor.
+  /// Turns the caller's residual into this system's, except that it leaves out `factor()`.
   void scale_residual(Out r) const {
     if (divides_rows()) divide_rows<T, Space>(op_, row_norms_, r, r);
   }

@@ -19,11 +19,11 @@ inline constexpr std::int64_t control_bytes = 4096;
 /// Makes room for a control block, and then for vectors of `n`: the method's, and the driver's.
 template <class T, class Space>
 std::pair<Vectors<T>, DriverVectors<T, Space>> reserve(const char* op, Workspace<Space>& workspace,
-                                                       std::int64_t n, Needs needs) {
-  // An odd count of aligned runs keeps the vectors' elements out of each other's cache sets.
+                                                       std::int64_t n, WorkspaceShape shape) {
+  // A pitch that is an odd multiple of the alignment keeps the vectors in different cache sets.
   constexpr auto run = static_cast<std::int64_t>(allocation_alignment / sizeof(T));
   const std::int64_t pitch = (div_up(n, run) | 1) * run;
-  const std::int64_t count = needs.vectors + div_up(needs.values, pitch);
+  const std::int64_t count = shape.vectors + div_up(shape.values, pitch);
   const auto bytes_of = [&](std::int64_t vectors) {
     return static_cast<std::int64_t>(
         checked_bytes(op, vectors, checked_bytes(op, pitch, sizeof(T))));
@@ -34,7 +34,7 @@ std::pair<Vectors<T>, DriverVectors<T, Space>> reserve(const char* op, Workspace
   if (memory.size() - control_bytes < bytes) {
     memory = Buffer<std::byte, Space>(space);
     memory = Buffer<std::byte, Space>(op, space, control_bytes + bytes);
-    // Work after the stop may hand an operator a vector that no pass has written.
+    // Steps that follow convergence may hand an operator a vector that no pass has written.
     RegionOps<Space>::zero(space, region(memory.data(), control_bytes + bytes_of(count)));
   }
   const Vectors<T> work{reinterpret_cast<T*>(memory.data() + control_bytes), pitch};
@@ -44,38 +44,39 @@ std::pair<Vectors<T>, DriverVectors<T, Space>> reserve(const char* op, Workspace
   return {work, {view(0), view(1), view(count), view(count + 1), view(count + 2)}};
 }
 
-template <class Named, class T, class Space>
+template <class MethodType, class T, class Space>
 SolveResult solve_by(const System<T, Space>& system, const SolveOptions& options,
                      Workspace<Space>& workspace) {
-  using Block = Control<T, typename Named::Scalars>;
+  using Block = ControlBlock<T, typename MethodType::Scalars>;
   static_assert(sizeof(Block) <= control_bytes);
-  const char* op = Named::traits.name;
+  const char* op = MethodType::traits.name;
 
-  const Needs needs =
-      Named::needs(system.M != nullptr, min(options.restart, max(system.rows(), 1)));
-  const auto vectors = reserve<T>(op, workspace, system.x.size(), needs);
+  const WorkspaceShape shape =
+      MethodType::workspace_shape(system.M != nullptr, min(options.restart, max(system.rows(), 1)));
+  const auto vectors = reserve<T>(op, workspace, system.x.size(), shape);
   if (system.ranks != nullptr) system.ranks->start();
 
-  std::optional<Iteration<Named, T, Space>> iteration;
-  const auto bind = [&](const System<T, Space>& scaled, Scaling<T> M) {
+  std::optional<Iteration<MethodType, T, Space>> iteration;
+  const auto bind = [&](const System<T, Space>& scaled, FusedPrecond<T> M) {
     const auto x = scaled.x;
-    iteration.emplace(Named(M, {x.data(), x.stride()}, vectors.first, needs),
-                      Launcher<T, Space, typename Named::Scalars>{
+    iteration.emplace(MethodType(M, {x.data(), x.stride()}, vectors.first, shape),
+                      Launcher<T, Space, typename MethodType::Scalars>{
                           op, x.space(), scaled, reinterpret_cast<Block*>(workspace.memory.data())},
-                      needs.cycle, workspace);
+                      shape.cycle_length, workspace);
   };
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the driver binds first
-  const auto run = [&](const Start<RealOf<T>>& start) { return iteration->run(start); };
-  return Driver<T, Space>({Named::traits, needs.cycle, bind, run}, system, options, vectors.second)
+  const auto run = [&](const CycleRequest<RealOf<T>>& start) { return iteration->run(start); };
+  return Driver<T, Space>({MethodType::traits, shape.cycle_length, bind, run}, system, options,
+                          vectors.second)
       .solve();
 }
 
-template <class T, class Space, class... Named>
-SolveResult solve_by_number(std::size_t number, const std::tuple<Named...>* /*methods*/,
+template <class T, class Space, class... MethodType>
+SolveResult solve_by_number(std::size_t number, const std::tuple<MethodType...>* /*methods*/,
                             const System<T, Space>& system, const SolveOptions& options,
                             Workspace<Space>& workspace) {
   using Solve = SolveResult (*)(const System<T, Space>&, const SolveOptions&, Workspace<Space>&);
-  constexpr Solve solvers[] = {&solve_by<Named, T, Space>...};
+  constexpr Solve solvers[] = {&solve_by<MethodType, T, Space>...};
   return solvers[number](system, options, workspace);
 }
 

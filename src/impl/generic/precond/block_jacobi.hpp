@@ -1,3 +1,4 @@
+// Inverts the diagonal blocks of `BlockJacobi`, and applies them.
 #pragma once
 
 #include <cstdint>
@@ -18,7 +19,8 @@ struct DiagonalBlock {
 
   WEFT_HOST_DEVICE T& operator()(int i, int j) const { return first[j * pitch + i]; }
 
-  /// Gauss-Jordan elimination in place. It stops at the first of `pivots` that won't do.
+  /// Gauss-Jordan elimination in place. It writes `pivots`, and stops at the first that
+  /// is unusable.
   WEFT_HOST_DEVICE void invert(T* pivots) const {
     const auto& a = *this;
     std::uint8_t swapped[max_jacobi_block];
@@ -69,8 +71,8 @@ Vector<T, Space> BlockJacobiOps<T, Space>::invert(const char* op, const AnyCsr<T
   Backend<Space>::for_each(
       op, A.space, div_up(n, size), WEFT_LAMBDA(std::int64_t block) {
         const std::int64_t first = block * size;
-        DiagonalBlock<T>{blocks + first, n, static_cast<int>(min(n - first, size))}.invert(pivots +
-                                                                                           first);
+        const auto count = static_cast<int>(min(n - first, size));
+        DiagonalBlock<T>{blocks + first, n, count}.invert(pivots + first);
       });
   check_pivots<T, Space>(op, "pivot", found);
   return inverses;

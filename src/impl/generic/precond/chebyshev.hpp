@@ -21,7 +21,7 @@ namespace weft::detail {
 
 /// Values from -1 to 1 that look random, and are the same on every space.
 template <class T, class Space>
-void scatter_values(const char* op, VectorView<T, Space> x) {
+void fill_pseudorandom(const char* op, VectorView<T, Space> x) {
   assign(
       op, x, WEFT_LAMBDA(std::int64_t i) {
         const std::uint64_t word = hash(i + 1);
@@ -30,7 +30,8 @@ void scatter_values(const char* op, VectorView<T, Space> x) {
       });
 }
 
-/// The coefficients of conjugate gradients are Lanczos's, so a few of its steps find the bound.
+/// Estimates the largest eigenvalue of D^-1 A by a few steps of conjugate gradients, whose
+/// coefficients give the Lanczos tridiagonal matrix.
 template <class T, class Space>
 double ChebyshevOps<T, Space>::bound(const char* op, const AnyCsr<T, Space>& A,
                                      const Vector<T, Space>& inverse,
@@ -44,7 +45,7 @@ double ChebyshevOps<T, Space>::bound(const char* op, const AnyCsr<T, Space>& A,
 
   Vector<T, Space> r(A.space, A.rows, uninitialized), q(A.space, A.rows, uninitialized);
   Vector<T, Space> p(A.space, A.rows);
-  scatter_values(op, r.view());
+  fill_pseudorandom(op, r.view());
   std::vector<CgStep> taken;
   R first_rho = 0;
   for (R last_rho = 0; taken.size() < steps;) {
@@ -89,7 +90,7 @@ void ChebyshevOps<T, Space>::sweep(
   const auto product = state.product.view().on(x.space());
   const T* inverse = state.inverse.data();
   ChebyshevSteps steps(state.largest, state.options.ratio);
-  // Each iterate takes the place of the one before the last, and the final one goes to x.
+  // Iterate k + 1 overwrites iterate k - 1, except that the last one goes to x.
   VectorView<T, Space> before = x, now = state.other.view().on(x.space());
   const ChebyshevStep first = steps.next();
   if (from_zero) {

@@ -1,4 +1,4 @@
-// What incomplete Cholesky needs of its pivots and of its matrix.
+// The checks of incomplete Cholesky: that its pivots are safe, and that A may be definite.
 #pragma once
 
 #include <cstdint>
@@ -25,8 +25,8 @@ struct MirroredValues {
   }
 };
 
-/// The first row whose pivot isn't over `margin` times its diagonal entry, with the sign of the
-/// first row's. Waits.
+/// The first row whose pivot is at most `margin` times its diagonal entry, or whose diagonal entry
+/// differs in sign from row 0's. It is the count of rows if there is none. Waits.
 template <class T, class Space>
 std::int64_t first_weak_pivot(const char* op, MirroredValues<T> A,
                               VectorView<const T, Space> pivots, RealOf<T> margin) {
@@ -50,10 +50,10 @@ void check_may_be_definite(const char* op, Space space, const Dependencies& patt
   check_pivots<R, Space>(op, "diagonal entry", d);
   const bool is_negative = fetch(d, 0) < 0;
   const std::string wrong_sign = is_negative ? "positive" : "negative";
-  const std::int64_t turned = find_first(
+  const std::int64_t wrong_signed = find_first(
       op, space, d.size(), WEFT_LAMBDA(std::int64_t i) { return (d[i] < 0) != is_negative; });
-  if (turned < d.size()) {
-    fail_pivot(op, "diagonal entry", turned,
+  if (wrong_signed < d.size()) {
+    fail_pivot(op, "diagonal entry", wrong_signed,
                (wrong_sign + ", unlike the first, so A isn't definite").c_str());
   }
 

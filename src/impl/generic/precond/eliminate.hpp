@@ -1,5 +1,5 @@
-// A row of Gaussian elimination that drops whatever falls outside the pattern. It leaves the
-// entries before the diagonal undivided by their pivots.
+// One row of ILU(0): Gaussian elimination that drops whatever falls outside the pattern. It leaves
+// the entries before the diagonal undivided by their pivots.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,8 @@
 
 namespace weft::detail {
 
-/// own[k + target] -= own[k] / pivot * entry, with both of those from a row above.
+/// One update of a row: values[k + target] -= values[k] / pivot * entry, where `pivot` and `entry`
+/// come from an earlier row.
 template <class T>
 struct Update {
   int k;
@@ -21,9 +22,9 @@ struct Update {
   T entry;
 };
 
-/// The threads that share a row, where that is one. `done` holds the rows that it needs.
+/// The team of `Eliminate` where one thread has a row to itself. `done` holds the finished rows.
 template <class T>
-struct Alone {
+struct SingleThreadTeam {
   static constexpr int rank = 0;
   static constexpr int size = 1;
   static constexpr int batch = 1;  // the updates that a thread prepares at once
@@ -42,7 +43,7 @@ struct Eliminate {
   Dependencies A;  // the whole matrix, with sorted rows
   const std::int64_t* diagonal;
 
-  /// `columns` and `values` are the row's own.
+  /// Eliminates `row`, whose entries are `columns` and `values`, with the threads of `team`.
   WEFT_DETAIL_CALLS_FUNCTOR
   template <class T, class Team>
   WEFT_HOST_DEVICE void operator()(std::int64_t row, const std::int32_t* columns, T* values,
@@ -52,7 +53,8 @@ struct Eliminate {
     for (int k = 0, walked = 1; k < lower;) {
       Update<T> updates[Team::batch];
       Search searches[Team::batch];
-      // The team walks the row above and searches its own, unless that would take far longer.
+      // To intersect the two rows, the team walks the pivot's row and searches its own, or the
+      // other way round if its own is far shorter.
       WEFT_DETAIL_UNROLL
       for (int b = 0; b < Team::batch; ++b) {
         const int own_at = min(k, lower - 1);
@@ -95,7 +97,8 @@ struct Eliminate {
     int place = 0;
   };
 
-  /// Runs the searches side by side, and completes each update's pair of places.
+  /// Runs the binary searches interleaved, and fills in the index that each update lacks. An update
+  /// whose column isn't found is dropped.
   template <class T, int Batch>
   WEFT_HOST_DEVICE static void find(Search (&searches)[Batch], Update<T> (&updates)[Batch]) {
     for (bool goes_on = true; goes_on;) {

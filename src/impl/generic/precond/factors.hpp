@@ -1,4 +1,5 @@
-// The values of a factored matrix. With two triangles, the first has a unit diagonal.
+// The numeric phase of the triangular factors, and their solves. triangles.hpp has the symbolic
+// phase. Where there are two triangles, the first has a unit diagonal.
 #pragma once
 
 #include <algorithm>
@@ -49,6 +50,7 @@ struct Eliminated {
   double shift;
 };
 
+/// The incomplete factorisation of A, with its diagonal multiplied by 1 + shift.
 template <class T, class Space>
 Eliminated<T, Space> eliminated(const Factoring& how, const FactorPatterns<Space>& patterns,
                                 const Dependencies& whole, const TrianglePattern<Space>& lower,
@@ -96,7 +98,8 @@ Eliminated<T, Space> shifted_cholesky(const Factoring& how, const FactorPatterns
   }
 }
 
-/// Whether A has an entry below its diagonal, or else above. Waits.
+/// Whether A has an entry below its diagonal if `lower`, or else above. With `nonzero`, stored
+/// zeros don't count. Waits.
 template <class T, class Space>
 bool has_entry(const char* op, const AnyCsr<T, Space>& A, bool lower, bool nonzero) {
   return any_entry<Space>(
@@ -106,14 +109,15 @@ bool has_entry(const char* op, const AnyCsr<T, Space>& A, bool lower, bool nonze
       });
 }
 
-/// Whether A holds its upper triangle alone. The lower may have stored zeros, as a block has.
+/// Whether A holds only its upper triangle. The lower may have stored zeros, as in a block format.
 template <class T, class Space>
 bool holds_upper_triangle(const char* op, const AnyCsr<T, Space>& A) {
   const auto any = [&](bool lower, bool nonzero) { return has_entry(op, A, lower, nonzero); };
   return !any(true, true) && (any(false, true) || !any(true, false));
 }
 
-/// Of two triangles, the first is divided by the pivots: M = (I + L D^-1) (D + U).
+/// Gathers the values of triangle `which`. The first of two is divided by the pivots, so
+/// that M = (I + L D^-1) (D + U).
 template <class T, class Space>
 void gather_triangle(const Factoring& how, const FactorState<T, Space>& state, int which,
                      const TrianglePattern<Space>& triangle, const T* values,
@@ -130,9 +134,10 @@ void gather_triangle(const Factoring& how, const FactorState<T, Space>& state, i
       });
 }
 
-/// Takes the values of a canonical `A`. Nothing is written before all that can fail has passed.
+/// Computes the factors' values from a canonical `A`. If it throws, `state` is unchanged.
 template <class T, class Space>
-void take_values(const Factoring& how, FactorState<T, Space>& state, const AnyCsr<T, Space>& A) {
+void compute_factors(const Factoring& how, FactorState<T, Space>& state,
+                     const AnyCsr<T, Space>& A) {
   const FactorPatterns<Space>& patterns = state.patterns;
   Eliminated<T, Space> found{Vector<T, Space>(A.space), Vector<T, Space>(A.space), 0};
   const bool is_cholesky = how.kind == Factoring::Kind::ic;
@@ -170,7 +175,7 @@ std::unique_ptr<Factors> FactorOps<T, Space>::build(const Factoring& how,
     const bool reads_upper =
         how.kind == Factoring::Kind::ic && holds_upper_triangle(how.op, sorted);
     auto state = std::make_unique<FactorState<T, Space>>(
-        A.space, study_pattern<Space>(how, sorted, reads_upper));
+        A.space, analyse_pattern<Space>(how, sorted, reads_upper));
     const FactorPatterns<Space>& patterns = state->patterns;
     if (patterns.whole && weft::min(patterns.diagonal) < 0) {
       fail_pivot(how.op, "diagonal entry", argmin(patterns.diagonal).index, "missing");
@@ -184,7 +189,7 @@ std::unique_ptr<Factors> FactorOps<T, Space>::build(const Factoring& how,
         state->values[which] = {A.space, triangle->origins.size(), uninitialized};
       }
     }
-    take_values(how, *state, sorted);
+    compute_factors(how, *state, sorted);
     return state;
   });
 }
@@ -195,7 +200,7 @@ void FactorOps<T, Space>::update(const Factoring& how, Factors& factors,
   auto& state = static_cast<FactorState<T, Space>&>(factors);
   const auto take_if_same = [&](const AnyCsr<T, Space>& B) {
     const bool is_same = PatternOps<Space>::fingerprint(how.op, B) == state.fingerprint;
-    if (is_same) take_values(how, state, B);
+    if (is_same) compute_factors(how, state, B);
     return is_same;
   };
   if (A.offsets.size == 0 || !(take_if_same(A) || take_if_same(canonical_copy(how.op, A).view()))) {

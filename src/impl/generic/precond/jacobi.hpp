@@ -1,3 +1,4 @@
+// The kernels of `Jacobi` and `L1Jacobi`.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// Where a back end may differ in triangular solves and incomplete factorisations.
+// The kernels of triangular solves and incomplete factorisations. A back end may override each.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +17,7 @@ struct TriangleView {
   const T* diagonal;  // null for ones
 };
 
-/// x[row] = (b[row] - its entries times x, one by one) / its diagonal
+/// x[row] = (b[row] - sum of A(row, j) x[j]) / A(row, row), with the terms subtracted in order.
 template <class T, class Space>
 struct Substitute {
   TriangleView<T> A;
@@ -34,16 +34,17 @@ struct Substitute {
 };
 
 template <class T>
-struct EliminateAlone {
+struct EliminateRow {
   Eliminate job;
   T* values;
 
   WEFT_HOST_DEVICE void operator()(std::int64_t row) const {
-    job(row, job.A.columns + job.A.offsets[row], values + job.A.offsets[row], Alone<T>{values});
+    job(row, job.A.columns + job.A.offsets[row], values + job.A.offsets[row],
+        SingleThreadTeam<T>{values});
   }
 };
 
-/// Has the members of `GenericPrecondKernels`.
+/// Each back end specialises this, with the members of `GenericPrecondKernels`.
 template <class Space>
 struct PrecondKernels;
 
@@ -60,7 +61,7 @@ struct GenericPrecondKernels {
   template <class T>
   static Vector<T, Space> eliminate(const char* op, const Eliminate& job,
                                     const Schedule<Space>& schedule, Vector<T, Space> values) {
-    for_each_row(op, values.space(), job.A.rows, schedule, EliminateAlone<T>{job, values.data()});
+    for_each_row(op, values.space(), job.A.rows, schedule, EliminateRow<T>{job, values.data()});
     return values;
   }
 };

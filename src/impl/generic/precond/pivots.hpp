@@ -14,7 +14,7 @@ WEFT_HOST_DEVICE bool can_divide_by(T pivot) {
   return is_finite(pivot) && is_finite(div(T{1}, pivot));
 }
 
-/// Throws PivotError for the first that won't do. Waits.
+/// Throws PivotError for the first pivot that can't be divided by. Waits.
 template <class T, class Space>
 void check_pivots(const char* op, const char* what, VectorView<const T, Space> pivots) {
   const std::int64_t row = find_first(

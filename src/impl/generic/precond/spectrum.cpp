@@ -8,8 +8,9 @@
 namespace weft::detail {
 namespace {
 
-/// Whether all the pivots of `bound` minus the Lanczos matrix are positive.
-bool bounds(double bound, std::span<const CgStep> steps) {
+/// Whether `bound` is above every eigenvalue of the Lanczos matrix T. It is if all the pivots of
+/// bound * I - T are positive.
+bool is_upper_bound(double bound, std::span<const CgStep> steps) {
   double pivot = bound - 1 / steps[0].alpha;
   for (std::size_t k = 1; k < steps.size() && pivot > 0; ++k) {
     const double carried = steps[k].beta / steps[k - 1].alpha;
@@ -23,10 +24,10 @@ bool bounds(double bound, std::span<const CgStep> steps) {
 double largest_ritz_value(std::span<const CgStep> steps) {
   double low = 1 / steps[0].alpha;
   double high = 2 * low;
-  for (; std::isfinite(high) && !bounds(high, steps); high *= 2) low = high;
+  for (; std::isfinite(high) && !is_upper_bound(high, steps); high *= 2) low = high;
   for (int halving = 0; halving < 30; ++halving) {
     const double middle = (low + high) / 2;
-    (bounds(middle, steps) ? high : low) = middle;
+    (is_upper_bound(middle, steps) ? high : low) = middle;
   }
   return high;
 }

@@ -1,4 +1,5 @@
-// The patterns of a factored matrix: all that doesn't depend on its values.
+// The symbolic phase of the triangular factors: their patterns and schedules, which don't depend
+// on the values.
 #pragma once
 
 #include <cstdint>
@@ -32,26 +33,29 @@ struct FixedPattern {
 template <class Space>
 struct TrianglePattern {
   FixedPattern<Space> entries;
-  IndexArray<Space> origins;  // of their values
+  IndexArray<Space> origins;  // where each entry's value is, in A or in `whole`
   Schedule<Space> schedule;
 };
 
-/// Values come from a canonical A, by way of a `whole` matrix if they are eliminated.
+/// The triangles take their values from a canonical A. For ILU and Cholesky they go by way of
+/// `whole`, the matrix in which the elimination runs.
 template <class Space>
 struct FactorPatterns {
   std::optional<FixedPattern<Space>> whole;
-  IndexArray<Space> sources;  // where in A its entries are, or past A for a zero. Empty if it is A.
-  Vector<std::int64_t, Space> diagonal;                // the place of each row's, or -1
+  // Where each entry of `whole` is in A, or past A's end for a zero. Empty if the patterns agree.
+  IndexArray<Space> sources;
+  Vector<std::int64_t, Space> diagonal;                // where each row's diagonal entry is, or -1
   std::optional<TrianglePattern<Space>> triangles[2];  // the first to be solved, and the second
   std::int64_t colours = 0;
-  bool reads_upper = false;  // the triangle of A that Cholesky mirrors
+  bool reads_upper = false;  // Cholesky mirrors A's upper triangle, and not its lower
 };
 
-/// The entries whose column comes before their row, or else after it, by colour if there are any.
-/// Those after are reversed, so that the one that is solved last comes last in either.
+/// A strict triangle: the entries whose column comes `before` their row, or else after it. The
+/// order is that of `colours`, if given. An upper triangle's rows are reversed, so that in both
+/// triangles a row ends with the unknown that is solved last.
 template <class Space>
-Derived<Space> one_side(const char* op, const AnyPattern<Space>& A, bool before,
-                        const std::int32_t* colours) {
+Derived<Space> strict_triangle(const char* op, const AnyPattern<Space>& A, bool before,
+                               const std::int32_t* colours) {
   auto side = select(
       op, A, WEFT_LAMBDA(std::int64_t row, std::int64_t k) {
         const std::int64_t column = A.columns[k];
@@ -77,8 +81,8 @@ Derived<Space> one_side(const char* op, const AnyPattern<Space>& A, bool before,
 
 /// Points each entry of `B` at its place in the upper triangle of `A`, or else the lower.
 template <class Space>
-void point_into(const char* op, const AnyPattern<Space>& B, const AnyPattern<Space>& A, bool upper,
-                WritableIndices places) {
+void locate_in_triangle(const char* op, const AnyPattern<Space>& B, const AnyPattern<Space>& A,
+                        bool upper, WritableIndices places) {
   for_each_entry(
       op, B, WEFT_LAMBDA(std::int64_t row, std::int64_t k) {
         const std::int64_t low = min(row, B.columns[k]), high = max(row, B.columns[k]);
@@ -99,7 +103,7 @@ Derived<Space> mirrored(const char* op, const AnyPattern<Space>& A, bool upper) 
   const auto left = (upper ? image : stored).view(), right = (upper ? stored : image).view();
   Derived<Space> whole{Ops::join(op, left, right, false).pattern,
                        {A.space, left.entries() + right.entries(), A.entries()}};
-  point_into(op, whole.pattern.view(), A, upper, whole.origins.out());
+  locate_in_triangle(op, whole.pattern.view(), A, upper, whole.origins.out());
   return whole;
 }
 
@@ -126,10 +130,10 @@ std::optional<Derived<Space>> with_whole_diagonal(const char* op, const AnyPatte
   return PatternOps<Space>::join(op, A, missing.view(), true);
 }
 
-/// For a canonical pattern with at least one row.
+/// The symbolic phase, for a canonical pattern with at least one row.
 template <class Space>
-FactorPatterns<Space> study_pattern(const Factoring& how, const AnyPattern<Space>& A,
-                                    bool reads_upper) {
+FactorPatterns<Space> analyse_pattern(const Factoring& how, const AnyPattern<Space>& A,
+                                      bool reads_upper) {
   using Kind = Factoring::Kind;
   const char* op = how.op;
   std::optional<Derived<Space>> widened;
@@ -143,10 +147,10 @@ FactorPatterns<Space> study_pattern(const Factoring& how, const AnyPattern<Space
   found.reads_upper = reads_upper;
   for (const bool before : {true, false}) {
     if (how.kind == (before ? Kind::upper : Kind::lower)) continue;
-    auto side = one_side(op, whole, before, colours.data());
+    auto side = strict_triangle(op, whole, before, colours.data());
     // Cholesky's second factor takes the first one's values, which makes M exactly Hermitian.
     if (how.kind == Kind::ic && !before)
-      point_into(op, side.pattern.view(), whole, false, side.origins.out());
+      locate_in_triangle(op, side.pattern.view(), whole, false, side.origins.out());
     FixedPattern<Space> entries(std::move(side.pattern));
     auto schedule = colours.empty() ? schedule_triangle(op, A.space, entries.view(),
                                                         before ? Direction::down : Direction::up)

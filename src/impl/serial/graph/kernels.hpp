@@ -10,7 +10,7 @@ namespace weft::detail {
 
 template <HostSpace Space>
 struct GraphKernels<Space> : GenericGraphKernels<Space> {
-  /// Going by levels loses the caches, which takes several threads and wide levels to make up for.
+  /// Level order has poor cache locality, so it pays only with several threads and wide levels.
   static constexpr int least_threads = 4;
 
   static bool may_use_levels(Space space) {
