@@ -61,7 +61,8 @@ class [[gnu::may_alias]] Complex {
     const Complex quotient = smith(a, b, ratio);
     const bool in_range = detail::is_finite(quotient.real_) && detail::is_finite(quotient.imag_) &&
                           detail::is_finite(detail::add(b.real_, b.real_));
-    // Its sums can overflow in the top binade alone, and halving both operands is exact there.
+    // The sums in Smith's method can overflow only in the top binade. Halving both operands is
+    // exact there, and leaves the quotient unchanged.
     return in_range ? quotient : smith(T{0.5} * a, T{0.5} * b, ratio);
   }
 

@@ -8,7 +8,7 @@
 #include <weft/space/kokkos.hpp>
 #include <weft/weft.hpp>
 
-// The operations' definitions have been read, and their macros are no part of a user's file.
+// These macros served the definitions included above. Keep them out of the user's file.
 #undef WEFT_FOR_COMPLEXES
 #undef WEFT_FOR_INDEX_PAIRS
 #undef WEFT_FOR_INTEGERS

@@ -1,4 +1,4 @@
-// Views of each library's data for the other, with no copy. Include <weft/kokkos.hpp>.
+// Zero-copy views of Kokkos's data for weft, and of weft's for Kokkos. Include <weft/kokkos.hpp>.
 #pragma once
 
 #include <Kokkos_Core.hpp>
@@ -39,7 +39,7 @@ concept KokkosCrs = requires(const std::remove_cvref_t<X>& A) {
   A.numRows() + A.numCols();
 } && !requires(const std::remove_cvref_t<X>& A) { A.blockDim(); };
 
-/// Where a weft space runs and keeps its data, as Kokkos names them.
+/// The `Kokkos::Device` (execution space and memory space) that corresponds to a weft space.
 template <class Space>
 struct InKokkos {
   using type = Kokkos::Device<typename Space::execution_space, typename Space::memory_space>;
@@ -123,14 +123,15 @@ struct KokkosValue<const Complex<T>> {
   using type = const Kokkos::complex<T>;
 };
 
+/// `T` with `Rank` stars, which is how a `Kokkos::View` spells its rank.
 template <class T, int Rank>
-struct Pointers : Pointers<T*, Rank - 1> {};
+struct KokkosDataType : KokkosDataType<T*, Rank - 1> {};
 template <class T>
-struct Pointers<T, 0> {
+struct KokkosDataType<T, 0> {
   using type = T;
 };
 
-/// Kokkos's form of a shape and its strides.
+/// A shape and its strides as a Kokkos layout of type `Form`.
 template <class Form, int Rank>
 Form layout_of(const Indices<Rank>& shape, const Indices<Rank>& strides) {
   Form layout;
@@ -158,24 +159,24 @@ auto unwrap(const X& x, const Form& layout) {
   using T = typename KokkosValue<typename X::element_type>::type;
   check_pointer("kokkos_view", "data", x.data(), x.data() != nullptr ? 1 : 0, 1, sizeof(T),
                 alignof(T));
-  return Kokkos::View<typename Pointers<T, Rank>::type, Form, typename InKokkos<SpaceOf<X>>::type,
-                      Kokkos::MemoryTraits<Kokkos::Unmanaged>>(reinterpret_cast<T*>(x.data()),
-                                                               layout);
+  return Kokkos::View<typename KokkosDataType<T, Rank>::type, Form,
+                      typename InKokkos<SpaceOf<X>>::type, Kokkos::MemoryTraits<Kokkos::Unmanaged>>(
+      reinterpret_cast<T*>(x.data()), layout);
 }
 
 }  // namespace detail
 
 /// A `Kokkos::View` of rank 0 as a `ScalarView`, of rank 1 as a `VectorView`, and otherwise as an
 /// `ArrayView`. `space` is weft's, or a Kokkos instance for `space_of`; one that can't reach the
-/// View's memory doesn't compile. The result holds no reference, so keep a View of the memory
-/// alive.
+/// View's memory doesn't compile. The result holds no reference, so keep a View of the
+/// memory alive.
 template <detail::AnySpace Space, detail::KokkosView View>
 [[nodiscard]] auto view_of(Space&& space, View&& view) {
   detail::check_outlives_call(!std::is_lvalue_reference_v<View>, view);
   return detail::wrap(detail::as_space(std::forward<Space>(space)), view);
 }
 
-/// A Kokkos Kernels `CrsMatrix` as a `CsrView`, in the same way.
+/// A Kokkos Kernels `CrsMatrix` as a `CsrView`, under the same rules as for a `Kokkos::View`.
 template <detail::AnySpace Space, detail::KokkosCrs Matrix>
 [[nodiscard]] auto view_of(Space&& space, Matrix&& A) {
   detail::check_outlives_call(!std::is_lvalue_reference_v<Matrix>, A.values);
@@ -188,7 +189,7 @@ template <detail::AnySpace Space, detail::KokkosCrs Matrix>
                  detail::as_indices(columns.data()), values.data());
 }
 
-/// Both on the default instance of their own execution space.
+/// Either of the above, on the default instance of the argument's own execution space.
 template <class X>
   requires detail::KokkosView<X> || detail::KokkosCrs<X>
 [[nodiscard]] auto view_of(X&& x) {

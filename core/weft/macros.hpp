@@ -10,15 +10,16 @@
 #define WEFT_HOST_DEVICE
 #endif
 
-// Templates on a user's functor can do more under nvcc. A namespace for each compiler keeps the two
-// definitions apart in a program that mixes them.
+// A template that takes a user's functor can launch CUDA kernels only under nvcc. An inline
+// namespace for each compiler keeps the two definitions apart in a program that mixes them.
 #ifdef __CUDACC__
 #define WEFT_DETAIL_COMPILER for_nvcc
 #else
 #define WEFT_DETAIL_COMPILER for_host_compiler
 #endif
 
-// Stands before a wrapper of a user's functor, which on a host space needn't be fit for a device.
+// Precedes a host-device function that calls a user's functor. It turns off nvcc's check that the
+// functor can run on a device, which on a host space it needn't.
 #ifdef __NVCC__
 #define WEFT_DETAIL_CALLS_FUNCTOR _Pragma("nv_exec_check_disable")
 #else

@@ -1,5 +1,5 @@
-// `<<` for containers, abridged. It fetches what it shows, and so waits. Numbers follow the
-// stream's own settings.
+// `operator<<` for containers, abridged. It copies the printed elements to the host, and so waits.
+// Numbers follow the stream's own settings.
 #pragma once
 
 #include <cstddef>
@@ -36,7 +36,7 @@ void print_ends(Stream& out, std::int64_t count, const char* separator, const Sh
   }
 }
 
-/// x[i], with a byte as a number.
+/// x[i], copied to the host. A byte becomes an `int`, so that it prints as a number.
 template <class T, class Space>
 auto shown(VectorView<T, Space> x, std::int64_t i) {
   const auto value = ScalarView<T, Space>(x.space(), x.data() + i * x.stride()).get();
@@ -89,7 +89,8 @@ std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& o
   return out;
 }
 
-/// The shape, and a line for each entry that it shows. Any format but CSR is converted first.
+/// Prints the shape, and then the entries, abridged, one to a line. Any format but CSR is
+/// converted first.
 template <class Traits, MatrixLike Matrix>
 std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
                                              const Matrix& A) {

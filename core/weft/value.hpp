@@ -65,7 +65,7 @@ concept IndexType = OneOf<T, std::int32_t, std::int64_t>;
 template <class T>
 concept Number = Value<T> || IndexType<T>;
 
-/// A value type in single precision, and in double.
+/// The single-precision and double-precision counterparts of a value type.
 template <class T>
 using Single = std::conditional_t<Real<T>, float, Complex<float>>;
 template <class T>

@@ -1,6 +1,6 @@
-// Views of other libraries' containers, with no copy. Each is known by its members, so none of
-// those libraries is included. The container must outlive the view, so one that is a temporary and
-// owns its elements doesn't compile. weft/kokkos.hpp adds Kokkos's.
+// Zero-copy views of other libraries' containers. Each is recognised by its members, so none of
+// those libraries is included. The container must outlive the view, so a temporary that owns its
+// elements doesn't compile. weft/kokkos.hpp adds the overloads for Kokkos.
 #pragma once
 
 #include <concepts>
@@ -30,7 +30,8 @@ concept HostRange = requires(X& x) {
   x.innerStride();
 };
 
-/// Thrust's cast leaves only a `device_ptr` as it is.
+/// Detects a `thrust::device_vector`: `device_pointer_cast` returns its argument's own type only
+/// for a `device_ptr`.
 template <class X>
 concept ThrustVector = requires(X& x) {
   { device_pointer_cast(x.data()) } -> std::same_as<decltype(x.data())>;
@@ -62,7 +63,8 @@ constexpr void assert_outlives_call() {
                 "weft: a view of a temporary would dangle. Give the container a name");
 }
 
-/// Another library's indices as ours of the same width, which may differ in sign or in name.
+/// Reinterprets another library's indices as `std::int32_t` or `std::int64_t`. Its type has the
+/// same width, but may be unsigned or be spelt differently.
 template <std::integral I>
 auto* as_indices(const I* indices) {
   static_assert(sizeof(I) == 4 || sizeof(I) == 8, "weft: a matrix's indices have 32 or 64 bits");
@@ -121,7 +123,7 @@ template <detail::EigenSparse X>
                  detail::as_indices(A.innerIndexPtr()), A.valuePtr());
 }
 
-/// Any of those, with its work done by `space`: `view_of(x).on(space)`.
+/// A view of any of the containers above, with its work done by `space`: `view_of(x).on(space)`.
 template <ExecutionSpace Space, class X>
   requires detail::HostRange<X> || detail::ThrustVector<X> || detail::EigenDense<X> ||
            detail::EigenSparse<X>

@@ -1,5 +1,5 @@
-// All of weft. The registries bring the formats and the preconditioners.
-// Under a host compiler it includes no CUDA header.
+// All of weft. The formats and the preconditioners come in through their registry.hpp. Under a host
+// compiler this includes no CUDA header.
 #pragma once
 
 #include <weft/complex.hpp>

@@ -13,8 +13,8 @@
 namespace weft::detail {
 namespace {
 
-/// The folders of this process's groups and their ancestors, in version 2's one hierarchy and in
-/// version 1's for `controller`.
+/// The folders of this process's cgroups and their ancestors: in the unified hierarchy of cgroup
+/// v2, and in the v1 hierarchy of `controller`.
 std::vector<std::string> group_folders(const char* root, const std::string& controller) {
   std::vector<std::string> folders;
   const auto add = [&](const std::string& hierarchy, std::string group) {
@@ -29,7 +29,8 @@ std::vector<std::string> group_folders(const char* root, const std::string& cont
                                            std::getline(lines, controllers, ':') &&
                                            std::getline(lines, group);) {
     const bool has_it = ("," + controllers + ",").find("," + controller + ",") != std::string::npos;
-    // Controllers that share a mount give it their joint name, and often a link for each.
+    // Controllers that share a mount give it a joint name, such as "cpu,cpuacct". Often each also
+    // has a symbolic link of its own.
     if (has_it || controllers.empty()) add(controllers, group);
     if (has_it && controllers != controller) add(controller, group);
   }

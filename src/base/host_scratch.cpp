@@ -9,7 +9,7 @@
 namespace weft::detail {
 namespace {
 
-/// A stack, so that a call gets the same blocks for the same purposes each time.
+/// A thread's free blocks. As a stack, they give a call the same block for each purpose every time.
 struct Spares {
   std::array<std::pair<void*, std::size_t>, 4> blocks{};
   std::size_t count = 0;

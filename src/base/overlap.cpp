@@ -1,5 +1,5 @@
-// Whether two strided boxes share a byte. That is a small integer equation: do the two sums of
-// index times stride ever come within an element of each other?
+// Whether two strided arrays share a byte. That is a bounded linear Diophantine problem: can the
+// two sums of index times stride come within an element of each other?
 #include <algorithm>
 #include <array>
 #include <cstddef>
@@ -48,8 +48,9 @@ class Equation {
     const std::int64_t others = reach - stride * most;
     const std::int64_t least = low <= others ? 0 : (low - others + stride - 1) / stride;
     for (std::int64_t x = least; x <= std::min(most, high / stride); ++x) {
-      // Only strides that no two slices of one array have take this long. They count as overlap.
-      if (--patience_ < 0 || reaches(first + 1, low - x * stride, high - x * stride)) return true;
+      // The search runs out of steps only for strides that no two slices of one array can have.
+      // Those are taken to overlap.
+      if (--steps_left_ < 0 || reaches(first + 1, low - x * stride, high - x * stride)) return true;
     }
     return false;
   }
@@ -62,7 +63,7 @@ class Equation {
 
   std::array<Unknown, 2 * std::size_t{max_rank}> unknowns_;
   std::size_t count_ = 0;
-  std::int64_t patience_ = std::int64_t{1} << 22;
+  std::int64_t steps_left_ = std::int64_t{1} << 22;
 };
 
 }  // namespace

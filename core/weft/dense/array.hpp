@@ -13,7 +13,7 @@
 
 namespace weft {
 
-/// Owns a box of elements with no gaps. Like a `Vector` it is move-only, and starts zeroed.
+/// Owns a contiguous multidimensional array. Like a `Vector` it is move-only, and starts zeroed.
 template <Element T, int Rank, ExecutionSpace Space>
 class Array {
  public:
@@ -136,7 +136,7 @@ template <class T = void, ExecutionSpace Space, VectorLike X>
   return Vector<U, Space>(space, x.size());
 }
 
-/// The same on its own space.
+/// `zeros_like` on the space of `a`.
 template <class T = void, class A>
   requires ArrayLike<A> || VectorLike<A>
 [[nodiscard]] auto zeros_like(const A& a) {

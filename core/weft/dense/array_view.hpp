@@ -57,8 +57,8 @@ struct Adjoint;
 
 }  // namespace detail
 
-/// A strided box of elements in memory that the caller owns. Like a `VectorView` it is cheap to
-/// copy, can be indexed inside kernels, and is read-only for a const `T`.
+/// A strided multidimensional array in memory that the caller owns. Like a `VectorView` it is cheap
+/// to copy, can be indexed inside kernels, and is read-only for a const `T`.
 template <Element T, int Rank, ExecutionSpace Space>
 class ArrayView {
   static_assert(Rank >= 1 && Rank <= detail::max_rank, "weft: an array has 1 to 6 axes");
@@ -238,7 +238,7 @@ inline constexpr bool is_array_view<ArrayView<T, Rank, Space>> = true;
 template <class A>
 concept ArrayLike = detail::is_array_view<detail::ViewOf<A>>;
 
-/// One of those with two axes.
+/// An `Array` or an `ArrayView` with two axes.
 template <class A>
 concept DenseMatrixLike = ArrayLike<A> && detail::ViewOf<A>::rank == 2;
 

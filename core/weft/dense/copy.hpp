@@ -21,7 +21,7 @@ struct ConvertOps {
   static void convert(VectorView<const From, Space> from, VectorView<To, Space> to);
 };
 
-/// Converts where the destination is, after moving the source there if it must.
+/// Converts on the destination's space. A source that it can't reach is copied there first.
 template <class From, class FromSpace, class To, class Space>
 void copy_converting(VectorView<const From, FromSpace> from, VectorView<To, Space> to) {
   static_assert((Number<From> || std::same_as<From, std::uint8_t>) &&
@@ -44,8 +44,8 @@ void copy_converting(VectorView<const From, FromSpace> from, VectorView<To, Spac
 }  // namespace detail
 
 /// to = from, between any two spaces. Strided or converted elements that cross memories pass
-/// through a temporary. Numbers of another type are converted: to an integer they are cut towards
-/// zero and saturate, and a NaN gives 0. Throws DimensionError if the sizes disagree, and
+/// through a temporary. Numbers of another type are converted: to an integer they are truncated
+/// towards zero and saturate, and a NaN gives 0. Throws DimensionError if the sizes disagree, and
 /// ArgumentError if the two partly overlap.
 template <VectorLike From, VectorLike To>
 void copy(const From& from, To&& to) {

@@ -1,7 +1,7 @@
 // Element-wise operations. Each is queued on its output's space, and neither waits nor allocates.
 // `alpha` and `beta` are numbers or `Scalar`s. The output may be one of the inputs exactly, or
-// interleave with one; any other overlap throws ArgumentError. Sizes that disagree throw
-// DimensionError.
+// interleave with one; any other overlap throws ArgumentError. Sizes that disagree
+// throw DimensionError.
 #pragma once
 
 #include <type_traits>

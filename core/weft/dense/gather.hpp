@@ -1,7 +1,7 @@
-// Moves elements of any type by 32-bit or 64-bit indices, on the output's space. Neither call waits
-// or allocates. Sizes that disagree throw DimensionError, and any overlap with the output
-// ArgumentError. So does an index out of range on a host space, before anything is written. A
-// device skips that element, and the next call that waits for the space throws the error.
+// Gather and scatter of any element type by 32-bit or 64-bit indices, on the output's space.
+// Neither waits or allocates. Sizes that disagree throw DimensionError, and any overlap with the
+// output ArgumentError. On a host space, an index out of range throws ArgumentError before anything
+// is written. A device skips that element, and the next call that waits for the space throws.
 #pragma once
 
 #include <cstdint>
@@ -16,6 +16,7 @@ namespace weft {
 
 namespace detail {
 
+/// Which side the indices address: the source in a gather, and the destination in a scatter.
 enum class Indexed : std::uint8_t { source, destination };
 
 template <class Space>
@@ -43,7 +44,7 @@ void move_indexed(const char* op, Indexed side, X x, const I& index_vector, Out 
                          watch.sink());
 }
 
-/// For operands that the library has made, and that need no checks.
+/// A gather or a scatter without checks, for operands that the library has made.
 template <class X, class I, class Out>
 void gather_trusted(const char* op, X x, const I& indices, Out out,
                     Indexed side = Indexed::source) {
@@ -68,7 +69,7 @@ void scatter(const X& x, const I& indices, Out&& out) {
                        detail::output(out));
 }
 
-/// Throws ArgumentError, which names the first fault, unless all lie in `[0, size)`. Waits.
+/// Throws ArgumentError, which names the first bad index, unless all lie in `[0, size)`. Waits.
 template <VectorLike I>
 void validate_indices(const I& indices, std::int64_t size) {
   const char* op = "validate_indices";

@@ -16,7 +16,8 @@ struct Moments {
   T mean;                        ///< 0 if there were no elements
   RealOf<T> squared_deviations;  ///< the sum of |x - mean|^2
 
-  /// The population's variance, or with `lost = 1` the sample's. NaN unless `count > lost`.
+  /// The population variance, or with `lost = 1` (degrees of freedom) the sample variance. NaN
+  /// unless `count > lost`.
   [[nodiscard]] WEFT_HOST_DEVICE RealOf<T> variance(std::int64_t lost = 0) const {
     using R = RealOf<T>;
     return count > lost ? detail::div(squared_deviations, static_cast<R>(count - lost))

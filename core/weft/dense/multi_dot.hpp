@@ -1,6 +1,6 @@
-// The dot products of many vectors with one, which is read once for several of them. Each has
-// the bits of `dot`. Queued on the output's space; neither form waits or allocates. Sizes that
-// disagree throw DimensionError, and an output that overlaps an input ArgumentError.
+// The dot products of many vectors with one vector y, which is read once for several of them. Each
+// result has the same bits as `dot`. Queued on the output's space; no form waits or allocates.
+// Sizes that disagree throw DimensionError, and an output that overlaps an input ArgumentError.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,5 @@
 // Vectors in memory that both the host and a GPU can reach. Making or freeing one may wait for the
-// whole device, as CUDA's own calls do, so keep them for long.
+// whole device, as CUDA's own calls do, so reuse them.
 #pragma once
 
 #include <weft/config.hpp>
@@ -76,7 +76,7 @@ void prefetch_to_host(const X& x) {
   detail::give_hint("prefetch_to_host", x, detail::Hint::to_host);
 }
 
-/// Lets each side that reads x keep a copy of its own, which makes writes costly.
+/// Lets each processor that reads x keep its own copy of the pages, which makes writes costly.
 template <VectorLike X>
 void advise_read_mostly(const X& x, bool on = true) {
   detail::give_hint("advise_read_mostly", x,

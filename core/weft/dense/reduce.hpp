@@ -18,7 +18,7 @@
 namespace weft {
 inline namespace WEFT_DETAIL_COMPILER {
 
-/// The join of the elements of `x`.
+/// Reduces the elements of `x` with `reducer`.
 template <Source X, Reducer R>
 [[nodiscard]] typename R::value_type reduce(const X& x, const R& reducer) {
   using V = typename R::value_type;
@@ -31,7 +31,7 @@ void reduce(const X& x, const R& reducer, S&& result) {
                detail::result_pointer<typename R::value_type>("reduce", result, x.space()));
 }
 
-/// The join of `f(i)` for each `i` in `[0, n)`. `f` is called exactly once for each.
+/// Reduces `f(i)` over each `i` in `[0, n)`. `f` is called exactly once for each.
 template <ExecutionSpace Space, Reducer R, class F, ScalarLike... S>
   requires(sizeof...(S) <= 1)
 [[nodiscard]] auto transform_reduce(Space space, std::int64_t n, const R& reducer, F f,
@@ -39,7 +39,7 @@ template <ExecutionSpace Space, Reducer R, class F, ScalarLike... S>
   return weft::reduce(weft::sequence(space, n, f), reducer, result...);
 }
 
-/// The join of `f(x[i])`.
+/// Reduces `f(x[i])`.
 template <VectorLike X, Reducer R, class F, ScalarLike... S>
   requires(sizeof...(S) <= 1)
 [[nodiscard]] auto transform_reduce(const X& x, const R& reducer, F f, S&&... result) {
@@ -47,7 +47,7 @@ template <VectorLike X, Reducer R, class F, ScalarLike... S>
                                 result...);
 }
 
-/// The join of `f(x[i], y[i])`. Throws DimensionError if the sizes disagree.
+/// Reduces `f(x[i], y[i])`. Throws DimensionError if the sizes disagree.
 template <VectorLike X, VectorLike Y, Reducer R, class F, ScalarLike... S>
   requires(sizeof...(S) <= 1)
 [[nodiscard]] auto transform_reduce(const X& x, const Y& y, const R& reducer, F f, S&&... result) {

@@ -1,4 +1,4 @@
-// Many reductions at once, balanced for groups of any sizes. Each result has the bits of `reduce`
+// Segmented reductions, load-balanced for groups of any sizes. Each result has the bits of `reduce`
 // over its group alone, and an empty group gives the identity. `ArgMin` and `ArgMax` report indices
 // of `x`. On `Cuda`, all but `Sum`, `Min` and `Max` of a vector of numbers need nvcc. Sizes that
 // disagree throw DimensionError, and an output that overlaps an input ArgumentError.
@@ -44,8 +44,8 @@ AnySegments segments_of(const Vector<std::int64_t, Space>& offsets, std::int64_t
 
 }  // namespace detail
 
-/// Throws ArgumentError, which names the first fault, unless `offsets` rise from 0 to `size`.
-/// Waits.
+/// Waits, and throws ArgumentError unless `offsets` rise from 0 to `size`. The message names the
+/// first bad offset.
 template <VectorLike Offsets>
 void validate_offsets(const Offsets& offsets, std::int64_t size) {
   const char* op = "validate_offsets";
@@ -63,8 +63,8 @@ struct Runs {
 
 inline namespace WEFT_DETAIL_COMPILER {
 
-/// out[b] = the join of block `b` of `x`, which is cut every `length` elements. The last block may
-/// be shorter. Queued on the output's space; doesn't wait.
+/// out[b] = the reduction of block `b` of `x`, which is cut every `length` elements. The last block
+/// may be shorter. Queued on the output's space; doesn't wait.
 template <Source X, Reducer R, VectorLike Out>
 void reduce_blocks(const X& x, std::int64_t length, const R& reducer, Out&& out) {
   const char* op = "reduce_blocks";
@@ -79,9 +79,9 @@ void reduce_blocks(const X& x, std::int64_t length, const R& reducer, Out&& out)
                         reducer, detail::output(out));
 }
 
-/// out[s] = the join of `x` from `offsets[s]` up to `offsets[s + 1]`. The offsets must rise from 0
-/// to `x.size()`. If they don't, a host space throws ArgumentError, and on a device the next call
-/// that waits does. Queued on the output's space.
+/// out[s] = the reduction of `x` from `offsets[s]` up to `offsets[s + 1]`. The offsets must rise
+/// from 0 to `x.size()`. If they don't, a host space throws ArgumentError, and on a device the next
+/// call that waits does. Queued on the output's space.
 template <Source X, VectorLike Offsets, Reducer R, VectorLike Out>
 void reduce_segments(const X& x, const Offsets& offsets, const R& reducer, Out&& out) {
   using Space = detail::SpaceOf<Out>;
@@ -102,8 +102,8 @@ void reduce_segments(const X& x, const Offsets& offsets, const R& reducer, Out&&
                         reducer, detail::output(out));
 }
 
-/// Joins `x` over each run of equal keys, which are of a type that `sort` takes. Sort first to make
-/// one run of each key. Runs on the keys' space, allocates, and waits.
+/// Reduces `x` over each run of equal keys, which are of a type that `sort` takes. Sort first to
+/// make one run of each key. Runs on the keys' space, allocates, and waits.
 template <VectorLike Keys, Source X, Reducer R>
 [[nodiscard]] Runs<detail::ValueOf<Keys>, typename R::value_type, detail::SpaceOf<Keys>>
 reduce_by_key(const Keys& keys, const X& x, const R& reducer) {
@@ -119,8 +119,8 @@ reduce_by_key(const Keys& keys, const X& x, const R& reducer) {
   return runs;
 }
 
-/// out[b] = the join of those x[i] whose `bins[i]` is `b`, in input order and without atomics. An
-/// element whose bin is outside the output is left out. Queued on the output's space; allocates,
+/// out[b] = the reduction of those x[i] whose `bins[i]` is `b`, in input order and without atomics.
+/// An element whose bin is outside the output is left out. Queued on the output's space; allocates,
 /// and doesn't wait.
 template <VectorLike Bins, Source X, Reducer R, VectorLike Out>
 void reduce_by_bin(const Bins& bins, const X& x, const R& reducer, Out&& out) {

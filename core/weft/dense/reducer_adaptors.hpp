@@ -60,8 +60,8 @@ struct Together<std::index_sequence<I...>, R...> {
 
 }  // namespace detail
 
-/// A reducer from its identity and a function: `monoid(0, [] WEFT_HOST_DEVICE(int a, int b)
-/// {...})`.
+/// A reducer from its identity and a function:
+/// `monoid(0, [] WEFT_HOST_DEVICE(int a, int b) {...})`.
 template <Element T, class Join>
 [[nodiscard]] detail::Monoid<T, Join> monoid(const T& identity, Join join) {
   return {identity, join};
@@ -73,9 +73,9 @@ template <Reducer R>
   return detail::InOrder<R>(reducer);
 }
 
-/// Several reductions in one pass, whose result is a `Tuple`. An element goes to all of them, or if
-/// it is a `Tuple`, a part to each. Each has the bits that it would have alone, unless one is
-/// `in_order`: then all are.
+/// Several reductions in one pass, whose result is a `Tuple`. Every reducer gets each element, or
+/// its own member if the element is a `Tuple`. Each result has the bits that it would have alone,
+/// except that if one reducer is `in_order`, all are reduced in order.
 template <Reducer... R>
 [[nodiscard]] detail::Together<std::index_sequence_for<R...>, R...> together(const R&... reducers) {
   return {{reducers...}};

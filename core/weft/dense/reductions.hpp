@@ -30,7 +30,7 @@ auto norm_ops() {
   return NormOps<ValueOf<X>, SpaceOf<X>>{};
 }
 
-/// The compiled reduction of a vector `X` by `R`, once its type is known to have one.
+/// The precompiled reduction of a vector `X` by `R`. Fails to compile if its type has none.
 template <template <class> class R, class X>
 auto reduction_by() {
   using T = ValueOf<X>;
@@ -133,7 +133,7 @@ void max(const X& x, S&& result) {
   detail::reduce_into("max", detail::reduction_by<Max, X>(), x, result);
 }
 
-/// Both of those.
+/// `min` and `max`, in one pass.
 template <VectorLike X>
 [[nodiscard]] Bounds<detail::ValueOf<X>> minmax(const X& x) {
   return detail::reduce_to_host("minmax", detail::reduction_by<MinMax, X>(), x);
@@ -153,7 +153,7 @@ void argmin(const X& x, S&& result) {
   detail::reduce_into("argmin", detail::reduction_by<ArgMin, X>(), x, result);
 }
 
-/// `max`, likewise.
+/// `max`, with the lowest index that holds it, or -1.
 template <VectorLike X>
 [[nodiscard]] Extremum<detail::ValueOf<X>> argmax(const X& x) {
   return detail::reduce_to_host("argmax", detail::reduction_by<ArgMax, X>(), x);

@@ -11,19 +11,19 @@
 namespace weft {
 inline namespace WEFT_DETAIL_COMPILER {
 
-/// out[i] = the join of x[0] to x[i].
+/// out[i] = the reduction of x[0] to x[i].
 template <Source X, Reducer R, VectorLike Out>
 void inclusive_scan(const X& x, const R& reducer, Out&& out) {
   detail::scan("inclusive_scan", true, detail::input(x), reducer, detail::output(out));
 }
 
-/// out[i] = the join of x[0] to x[i - 1], so out[0] is the identity.
+/// out[i] = the reduction of x[0] to x[i - 1], so out[0] is the identity.
 template <Source X, Reducer R, VectorLike Out>
 void exclusive_scan(const X& x, const R& reducer, Out&& out) {
   detail::scan("exclusive_scan", false, detail::input(x), reducer, detail::output(out));
 }
 
-/// Both as sums, in the output's type.
+/// Inclusive and exclusive prefix sums, in the output's type.
 template <Source X, VectorLike Out>
 void inclusive_scan(const X& x, Out&& out) {
   weft::inclusive_scan(x, Sum<detail::ValueOf<Out>>{}, out);

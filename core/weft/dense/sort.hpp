@@ -1,6 +1,6 @@
-// Stable radix sorts, in place and rising. Keys are floats, doubles, or signed or unsigned integers
-// of 32 or 64 bits. The two zeros are equal, and NaNs come last. Each call is queued on the keys'
-// space, allocates, and doesn't wait.
+// Stable radix sorts, in place and ascending. Keys are floats, doubles, or signed or unsigned
+// integers of 32 or 64 bits. The two zeros are equal, and NaNs come last. Each call is queued on
+// the keys' space, allocates, and doesn't wait.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +17,7 @@ template <class K, class Space>
 struct KeyOps {
   /// `values` may be empty.
   static void sort(const char* op, VectorView<K, Space> keys, const Footprint& values);
-  /// Where each run of equal keys begins, and then their count. Waits.
+  /// Where each run of equal keys begins, followed by `keys.size()`. Waits.
   static Vector<std::int64_t, Space> runs(const char* op, VectorView<const K, Space> keys);
 };
 

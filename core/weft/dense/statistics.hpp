@@ -41,7 +41,7 @@ struct HistogramOps {
 
 }  // namespace detail
 
-/// The sum over the count, and so NaN if there are no elements.
+/// The sum divided by the count, and so NaN if there are no elements.
 template <VectorLike X>
 [[nodiscard]] detail::MeanOf<detail::ValueOf<X>> mean(const X& x) {
   return detail::reduce_to_host("mean", detail::statistics_ops<X>().mean, x);
@@ -51,7 +51,8 @@ void mean(const X& x, S&& result) {
   detail::reduce_into("mean", detail::statistics_ops<X>().mean, x, result);
 }
 
-/// The mean of |x[i] - mean|^2, in one pass. For a sample's, see `MeanVariance`.
+/// The population variance: the mean of |x[i] - mean|^2, in one pass. For the sample variance,
+/// see `MeanVariance`.
 template <VectorLike X>
 [[nodiscard]] RealOf<detail::MeanOf<detail::ValueOf<X>>> variance(const X& x) {
   return detail::reduce_to_host("variance", detail::statistics_ops<X>().variance, x);
@@ -73,7 +74,7 @@ void count(const X& x, const detail::ValueOf<X>& value, S&& result) {
   detail::statistics_ops<X>().count(
       x.view(), value, detail::result_pointer<std::int64_t>("count", result, x.space()));
 }
-/// Cut to an integer, the value would count elements that don't equal it.
+/// Deleted: truncated to an integer, `value` would count elements that don't equal it.
 template <VectorLike X, std::floating_point Fraction, class... S>
   requires std::integral<detail::ValueOf<X>>
 void count(const X& x, const Fraction& value, S&&... result) = delete;

@@ -22,8 +22,8 @@ struct Unchecked {
 
 template <class From, class To>
 constexpr void assert_same_memory() {
-  static_assert(std::same_as<typename Addresses<typename From::memory_type>::type,
-                             typename Addresses<typename To::memory_type>::type>,
+  static_assert(std::same_as<typename NativeMemory<typename From::memory_type>::type,
+                             typename NativeMemory<typename To::memory_type>::type>,
                 "weft: on(space) can't move data to another memory. Use copy_to(space, x)");
 }
 
@@ -102,7 +102,7 @@ class VectorView {
   std::int64_t stride_;
 };
 
-// The constructors deduce nothing, since under some compilers they would win over this.
+// The constructors block deduction, since some compilers would prefer them to this guide.
 template <class Space, class T>
 VectorView(Space, T*, std::int64_t, std::int64_t = 1) -> VectorView<detail::ViewedAs<T>, Space>;
 
@@ -113,7 +113,8 @@ inline constexpr bool is_vector_view = false;
 template <class T, class Space>
 inline constexpr bool is_vector_view<VectorView<T, Space>> = true;
 
-// nvcc 12.4 takes an alias of a bare `decltype`, before `::`, for another such as `iterator_t`.
+// The `remove_cvref_t` works around nvcc 12.4. Before `::`, it confuses an alias of a bare
+// `decltype` with another such alias, for example `iterator_t`.
 template <class X>
 using ViewOf = std::remove_cvref_t<decltype(std::declval<X&>().view())>;
 template <class X>

@@ -48,11 +48,11 @@ void check_pointer(const char* op, const char* name, const T* data, std::int64_t
 /// Checks that `count` indices from `first`, `step` apart, lie in `[0, size)`.
 void check_slice(std::int64_t size, std::int64_t first, std::int64_t count, std::int64_t step);
 
-/// The place of `name` among `names`. Throws ArgumentError, which lists them, if it is none.
+/// The index of `name` in `names`. If it is absent, throws ArgumentError, which lists them.
 std::size_t place_of_name(const char* op, std::span<const std::string_view> names,
                           std::string_view name);
 
-/// It must be finite, too.
+/// Throws ArgumentError unless `value` is finite and at least 0.
 void check_not_negative(const char* op, const char* name, double value);
 
 inline void check_at_least(const char* op, const char* name, std::int64_t value,

@@ -11,7 +11,7 @@ namespace weft::detail {
 
 inline constexpr int max_rank = 6;
 
-/// A strided box of elements.
+/// A strided multidimensional array, in bytes.
 struct Region {
   struct Axis {
     std::int64_t extent;
@@ -50,7 +50,8 @@ inline std::size_t rank_of(const Region& region) { return static_cast<std::size_
 /// Whether the two share a byte.
 [[nodiscard]] bool overlap(const Region& a, const Region& b);
 
-/// The bytes from each element to the next in memory. Throws ArgumentError if they vary.
+/// The stride in bytes of the region as a flat vector. Throws ArgumentError if its elements aren't
+/// evenly spaced.
 [[nodiscard]] std::int64_t even_spacing(const Region& region);
 
 }  // namespace weft::detail

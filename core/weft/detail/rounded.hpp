@@ -1,6 +1,7 @@
-// Arithmetic that rounds once per operation under any compiler flags. Every floating-point
-// operation of ours goes through here, since a fused multiply-add on one space and not on another
-// would change the bits. Only the host's kernels that the library alone compiles rely on its flags.
+// Arithmetic that rounds once per operation under any compiler flags. Our floating-point operations
+// go through here, since a fused multiply-add on one space and not on another would change the
+// bits. The exception is the host kernels that only the library compiles, which rely on its
+// flags instead.
 #pragma once
 
 #include <cmath>
@@ -14,8 +15,8 @@ namespace weft::detail {
 template <class T>
 concept Real = std::same_as<T, float> || std::same_as<T, double>;
 
-/// Hides where `x` came from, so that the host compiler can't fuse across it. nvcc needs no such
-/// help, as it never fuses the `_rn` intrinsics.
+/// An optimisation barrier: the host compiler can't contract a multiply and an add across it. nvcc
+/// needs none, as it never fuses the `_rn` intrinsics.
 template <Real T>
 [[gnu::always_inline]] WEFT_HOST_DEVICE inline T opaque(T x) {
 #if defined(__CUDA_ARCH__)

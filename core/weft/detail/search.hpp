@@ -1,3 +1,4 @@
+// Binary searches that also run on a device.
 #pragma once
 
 #include <cstdint>
@@ -6,7 +7,7 @@
 
 namespace weft::detail {
 
-/// The first `i` below `n` at which `reached(i)` turns true for good, or `n`.
+/// The first `i` below `n` for which `reached(i)` is true, or `n`. Once true, it must stay true.
 WEFT_DETAIL_CALLS_FUNCTOR
 template <class Test>
 WEFT_HOST_DEVICE std::int64_t partition_point(std::int64_t n, const Test& reached) {
@@ -22,7 +23,7 @@ WEFT_HOST_DEVICE std::int64_t partition_point(std::int64_t n, const Test& reache
   return low;
 }
 
-/// The first place from `begin` up to `end` at which `sorted` reaches `key`, or `end`.
+/// The first index in `[begin, end)` at which `sorted` is at least `key`, or `end`.
 template <class Array>
 WEFT_HOST_DEVICE std::int64_t lower_bound(const Array& sorted, std::int64_t begin, std::int64_t end,
                                           std::int64_t key) {
@@ -30,7 +31,7 @@ WEFT_HOST_DEVICE std::int64_t lower_bound(const Array& sorted, std::int64_t begi
          partition_point(end - begin, [&](std::int64_t i) { return sorted[begin + i] >= key; });
 }
 
-/// The place of (row, column) in a canonical pattern, or -1.
+/// The index of entry (row, column) in a canonical CSR pattern, or -1.
 template <class Pattern>
 WEFT_HOST_DEVICE std::int64_t place_in(const Pattern& A, std::int64_t row, std::int64_t column) {
   const std::int64_t k = lower_bound(A.columns, A.offsets[row], A.offsets[row + 1], column);

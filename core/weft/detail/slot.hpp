@@ -4,7 +4,7 @@
 
 namespace weft::detail {
 
-/// Room for a `T` that is written later. `T` needs no default constructor.
+/// Uninitialised storage for a `T`, which needs no default constructor.
 template <class T>
 union Slot {
   WEFT_HOST_DEVICE Slot() {}  // NOLINT(modernize-use-equals-default): that would be deleted

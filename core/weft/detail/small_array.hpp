@@ -5,7 +5,7 @@
 
 namespace weft::detail {
 
-/// Sums that are taken side by side.
+/// A fixed-size array with element-wise `+`, so that one reduction computes several sums.
 template <class T, int Width>
 struct SmallArray {
   T at[Width];
@@ -17,7 +17,7 @@ struct SmallArray {
   }
 };
 
-/// An entry times each of several elements.
+/// Multiplies each element of `x` by `entry`.
 template <class T, int Width>
 WEFT_HOST_DEVICE SmallArray<T, Width> mul(T entry, SmallArray<T, Width> x) {
   WEFT_DETAIL_UNROLL

@@ -18,9 +18,9 @@ WEFT_HOST_DEVICE bool is_finite(T x) {
   return modulus(x) < infinity<T>;
 }
 
-/// A plain sum of squares is exact to rounding unless it overflows or falls below `tiny`. Then the
-/// sum is taken of the values times `down` or `up`: powers of two that bring every square that
-/// matters into range, with room for 2^40 of them.
+/// A plain sum of squares is accurate unless it overflows or falls below `tiny`. In those cases the
+/// values are first multiplied by `down` or `up`. These powers of two bring every square that
+/// matters into range, with room to add 2^40 of them.
 template <Real T>
 struct SquareRange {
   static constexpr bool single = sizeof(T) == sizeof(float);

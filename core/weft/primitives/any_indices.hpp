@@ -17,7 +17,7 @@ struct AnyIndices : Footprint {
   }
 };
 
-/// Contiguous ones that can be written.
+/// Contiguous `AnyIndices` that can be written.
 struct WritableIndices : AnyIndices {
   WEFT_HOST_DEVICE void set(std::int64_t i, std::int64_t index) const {
     void* first = const_cast<void*>(data);
@@ -29,9 +29,10 @@ struct WritableIndices : AnyIndices {
   }
 };
 
-/// Whether `offsets[i]` shows that they don't rise from `first` to `last`.
-WEFT_HOST_DEVICE inline bool breaks_rise(const AnyIndices& offsets, std::int64_t i,
-                                         std::int64_t first, std::int64_t last) {
+/// Whether `offsets[i]` breaks the rule that offsets start at `first`, never fall, and end
+/// at `last`.
+WEFT_HOST_DEVICE inline bool is_bad_offset(const AnyIndices& offsets, std::int64_t i,
+                                           std::int64_t first, std::int64_t last) {
   return (i == 0 ? offsets[i] != first : offsets[i] < offsets[i - 1]) ||
          (i + 1 == offsets.size && offsets[i] != last);
 }

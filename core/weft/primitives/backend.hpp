@@ -1,5 +1,6 @@
 // What a back end supplies. Every operation is written once, over these primitives and those of
-// index_primitives.hpp. Where a back end can beat that, it overrides the module's `Kernels`.
+// index_primitives.hpp. Where a back end can beat the generic form, it overrides that in the
+// module's kernels, such as `DenseKernels<Space>`.
 #pragma once
 
 #include <concepts>
@@ -18,7 +19,9 @@ namespace weft::detail {
 template <class Space>
 struct Backend;
 
-/// `name` labels the work in errors and profiles. Functors are copied, and run on the space.
+/// The primitives take three kinds of functor: `term(i)` computes the value at index `i`,
+/// `store(i, value)` writes one output, and `finish(value)` takes a reduction's result. Functors
+/// are copied, and run on the space. `name` labels the work in errors and profiles.
 template <class Space>
 concept HasBackend = ExecutionSpace<Space> &&
                      requires(const char* name, Space space, std::int64_t n, std::size_t bytes,
@@ -31,34 +34,35 @@ concept HasBackend = ExecutionSpace<Space> &&
 
                        // Whether a call's work is done, and the host can read it, on return.
                        { Backend<Space>::is_synchronous } -> std::convertible_to<bool>;
-                       // body(i) for each i below n. `grain` of them, or by default one, are worth
-                       // waking a host thread for.
+                       // body(i) for each i below n. `grain`, by default 1, is the fewest indices
+                       // that are worth waking a host thread for.
                        Backend<Space>::for_each(name, space, n, body);
                        Backend<Space>::for_each(name, space, n, body, grain);
                        // visit(index) for each index of a box, with the last axis fastest.
                        Backend<Space>::for_each_in_box(name, space, extents, grain, visit);
-                       // store(i, term(i)) for each i, through the given type. The work for one i
-                       // is light, and touches nothing that another writes, so a back end may take
-                       // several terms before it stores any.
+                       // store(i, term(i)) for each i, with values of the given type. The work for
+                       // one i is light, and touches nothing that another writes, so a back end may
+                       // evaluate several terms before it stores any.
                        Backend<Space>::template map<int>(name, space, n, term, store);
-                       // finish(join of all terms), in the order of order.hpp. Each term is taken
-                       // exactly once, and all of them before finish runs. A term is a `TermOf` the
-                       // reducer.
+                       // finish(reduction of all terms), in the order of order.hpp. Each term is
+                       // evaluated exactly once, and all of them before finish runs. A term returns
+                       // a `TermOf<Reducer>`.
                        Backend<Space>::reduce(name, space, n, reducer, term, finish);
-                       // store(s, join of the terms in segment s), each in that same order.
+                       // store(s, reduction of the terms in segment s), each in that same order.
                        Backend<Space>::reduce_segments(name, space, segments, reducer, term, store);
-                       // Scans each leaf alone. It takes term(i) before store(i, ...), so the two
-                       // may be one array.
+                       // Scans each leaf on its own. It evaluates term(i) before store(i, ...), so
+                       // the scan may be in place.
                        Backend<Space>::scan_leaves(name, space, n, reducer, term, pass, store);
                      };
 
-/// A term that loads and then gathers or branches can offer the two steps apart, so that a back end
-/// has many loads in flight. In a segment, it also has `idle()`: a fetch that is harmless to
-/// follow.
+/// A term in two phases: `fetch(i)` does the first loads, and `follow(fetched)` the gather or
+/// branch that depends on them. A back end can then keep many loads in flight. For
+/// `reduce_segments` the term also needs `idle()`, a dummy result of `fetch` that is safe
+/// to follow.
 template <class Term>
-concept Indirect = requires(const Term term, std::int64_t i) { term.follow(term.fetch(i)); };
+concept TwoPhaseTerm = requires(const Term term, std::int64_t i) { term.follow(term.fetch(i)); };
 
-/// Reads data that won't be needed again, and leaves the cache to data that will.
+/// A streaming load, for data that is read only once. It leaves the cache to data that is reused.
 template <class T>
 WEFT_HOST_DEVICE T read_once(const T* data) {
 #ifdef __CUDA_ARCH__
@@ -115,7 +119,7 @@ void assign(const char* name, View out, const Term& term) {
       name, out.space(), out.size(), term, WriteTo{out});
 }
 
-/// The base of a back end whose work is queued, and whose threads are many and light.
+/// The base of a GPU-like back end: its work is queued, and each index gets a thread of its own.
 template <class Space>
 struct DeviceBackend {
   static constexpr bool is_synchronous = false;

@@ -1,4 +1,4 @@
-// The indices of a box, in the order in which the last axis runs fastest.
+// Loops over a box, which is a multidimensional range of indices. The last axis runs fastest.
 #pragma once
 
 #include <cstdint>
@@ -20,7 +20,7 @@ WEFT_HOST_DEVICE std::int64_t offset_of(const Indices<Rank>& index, const Indice
   return offset;
 }
 
-/// The index of the box `extents` that comes `position`th, worked out in `Unsigned` arithmetic.
+/// The multidimensional index of the flat `position` in `extents`, in `Unsigned` arithmetic.
 template <class Unsigned, int Rank>
 WEFT_HOST_DEVICE Indices<Rank> unflatten(std::int64_t position, const Indices<Rank>& extents) {
   Indices<Rank> index{};
@@ -38,7 +38,7 @@ WEFT_HOST_DEVICE Indices<Rank> unflatten(std::int64_t position, const Indices<Ra
 template <int Rank, class Body>
 struct VisitFlattened {
   Indices<Rank> extents;
-  bool fits_32_bits;  // a GPU divides those several times faster
+  bool fits_32_bits;  // a GPU divides 32-bit integers several times faster
   Body body;
 
   WEFT_HOST_DEVICE void operator()(std::int64_t position) const {

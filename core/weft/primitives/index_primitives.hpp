@@ -11,7 +11,7 @@ template <class Space, std::unsigned_integral Key, std::unsigned_integral Payloa
 struct RadixSort {
   /// Sorts in place and stably, by the lowest `bits` of each key. `payloads` may be null.
   static void sort(Space space, std::int64_t n, Key* keys, Payload* payloads, int bits);
-  /// The same from other arrays, which it leaves alone.
+  /// Sorts out of place, and leaves the inputs unchanged. Here `payloads` must not be null.
   static void sort_into(Space space, std::int64_t n, const Key* keys, const Payload* payloads,
                         Key* sorted_keys, Payload* sorted_payloads, int bits);
 };

@@ -1,4 +1,5 @@
-// The one order in which every space joins values. It depends on their count alone.
+// The one order in which every space reduces values, which is why all give the same bits. It
+// depends only on the count of values. To join two values is to apply the reducer to them.
 //
 //   - Up to `short_length` values are joined left to right, starting from the identity.
 //   - More are cut into leaves of `leaf_size`. In a leaf, lane l starts from the identity and takes
@@ -9,10 +10,10 @@
 // Any aligned power-of-two run of leaves is a subtree, so a space may hand out work in whatever
 // size suits it.
 //
-// A scan cuts the same leaves, in which a lane takes `lane_steps` consecutive values. A result is
-// its lane's carry joined with the lane's values so far, left to right, and a lane's last result
-// is the next lane's carry. The first lane's is the exclusive scan of the leaves' totals, each of
-// which is the leaf's last result from the identity.
+// A scan uses the same leaves, but a lane takes `lane_steps` consecutive values. Each result is the
+// lane's carry, joined with the left-to-right reduction of the lane's values so far. A lane's last
+// result is the next lane's carry. The first lane's carry comes from the exclusive scan of the
+// leaves' totals, where a leaf's total is its last result when it starts from the identity.
 #pragma once
 
 #include <cstdint>
@@ -30,16 +31,17 @@ inline constexpr int lanes = 32;
 inline constexpr int lane_steps = 8;
 inline constexpr int leaf_size = lanes * lane_steps;
 
-/// A reducer that doesn't commute says so. Its lanes then take consecutive values, which keeps all
-/// operands in order.
+/// A reducer that doesn't commute sets `keeps_order`. Each lane then takes consecutive values,
+/// which keeps all operands in order.
 template <class R>
 concept KeepsOrder = requires { requires R::keeps_order; };
 
-/// One whose result is the same in any order says so too, which frees a space from this one.
+/// A reducer whose result is the same in any order sets `any_order`. A space may then ignore the
+/// order above.
 template <class R>
 concept AnyOrder = !KeepsOrder<R> && requires { requires R::any_order; };
 
-/// What a reducer takes second: its value, unless it names a smaller `term_type`.
+/// The type of a reducer's second operand: its `value_type`, unless it has a smaller `term_type`.
 template <class R>
 struct TermType {
   using type = typename R::value_type;

@@ -1,4 +1,4 @@
-// Reducers: how two values join, and the value that changes nothing.
+// Reducers: a binary operation that joins two values, and its identity.
 #pragma once
 
 #include <concepts>
@@ -43,7 +43,7 @@ WEFT_HOST_DEVICE constexpr bool is_nan([[maybe_unused]] T x) {
   }
 }
 
-/// The value that `reducer` gives the element at `index`.
+/// Converts the element at `index` to the reducer's `value_type`, by `reducer.of` if there is one.
 WEFT_DETAIL_CALLS_FUNCTOR
 template <Reducer R, class T>
 WEFT_HOST_DEVICE typename R::value_type lift(const R& reducer, const T& element,
@@ -66,7 +66,7 @@ struct WithoutOf : R {
   void of() = delete;
 };
 
-/// `reducer` for values that have been lifted already.
+/// `reducer` with `of` hidden, for values that have been through `lift` already.
 template <Reducer R>
 auto for_lifted(const R& reducer) {
   if constexpr (requires(typename R::value_type value) { reducer.of(value, std::int64_t{}); }) {
@@ -86,7 +86,7 @@ struct Sum {
   WEFT_HOST_DEVICE T operator()(const T& a, const T& b) const { return detail::add(a, b); }
 };
 
-/// For numbers. For a type of your own, name its one: `monoid(one, multiply)`.
+/// For numbers. For a type of your own, supply the identity: `monoid(one, multiply)`.
 template <Element T>
   requires std::is_arithmetic_v<T> || Value<T>
 struct Product {
@@ -153,7 +153,7 @@ struct ArgExtreme {
     return {x, index};
   }
   WEFT_HOST_DEVICE Extremum<T> operator()(Extremum<T> a, Extremum<T> b) const {
-    // Unsigned, the identity's index comes last.
+    // Compared as unsigned, the identity's index of -1 loses every tie.
     const bool b_is_first =
         static_cast<std::uint64_t>(b.index) < static_cast<std::uint64_t>(a.index);
     return (b_is_first ? !beats(a.value, b.value) : beats(b.value, a.value)) ? b : a;
@@ -170,7 +170,7 @@ template <Element T>
   requires std::is_arithmetic_v<T>
 struct ArgMin : detail::ArgExtreme<T, true> {};
 
-/// The greatest element and its index, likewise.
+/// The greatest element and its index. A NaN wins, and then the lowest index.
 template <Element T>
   requires std::is_arithmetic_v<T>
 struct ArgMax : detail::ArgExtreme<T, false> {};

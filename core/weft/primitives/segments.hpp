@@ -24,23 +24,25 @@ struct OffsetSegments {
   std::int64_t count;
   std::int64_t values;
   const Offset* offsets;
-  /// A back end's own table of where its tiles start, for values of the size that is reduced.
+  /// Optional: a back end's precomputed table of where its tiles start. It is valid only for the
+  /// size of value that it was made for.
   const void* cuts = nullptr;
 
   [[nodiscard]] WEFT_HOST_DEVICE Offset start(std::int64_t i) const { return offsets[i]; }
 };
 
-/// Segments by offsets of either width, or where there are none, of equal length.
+/// Segments given by 32-bit or 64-bit offsets. Without offsets, they have equal `length`.
 struct AnySegments {
   std::int64_t count;
   std::int64_t values;
   std::int64_t length;
   AnyIndices offsets{};
-  ErrorSink errors{};            // if set, the offsets are unchecked: see `guard_offsets`
-  const int* refused = nullptr;  // nonzero if that found them bad
+  ErrorSink errors{};                 // if set, the offsets are unchecked: see `guard_offsets`
+  const int* invalid_flag = nullptr;  // points to nonzero if the guard found them invalid
 
   [[nodiscard]] WEFT_HOST_DEVICE std::int64_t start(std::int64_t i) const {
-    const bool are_equal = offsets.data == nullptr || (refused != nullptr && *refused != 0);
+    const bool are_equal =
+        offsets.data == nullptr || (invalid_flag != nullptr && *invalid_flag != 0);
     return are_equal ? min(i * length, values) : offsets[i];
   }
 };

@@ -47,9 +47,9 @@ WEFT_HOST_DEVICE T atomic_read(T* address) {
 #endif
 }
 
-/// Writes `next` if the bits there are still those of `seen`. Otherwise it updates `seen`.
+/// Compare-and-swap: writes `next` if `*address` has the bits of `seen`, and else updates `seen`.
 template <class T>
-WEFT_HOST_DEVICE bool try_replace(T* address, T& seen, T next) {
+WEFT_HOST_DEVICE bool compare_exchange(T* address, T& seen, T next) {
 #ifdef __CUDA_ARCH__
   using Bits = AtomicBits<T>;
   const auto expected = bits_as<Bits>(seen);
@@ -68,7 +68,7 @@ WEFT_HOST_DEVICE T atomic_join(T* address, T value, Join join) {
   while (true) {
     const T next = join(seen, value);
     const bool unchanged = bits_as<AtomicBits<T>>(next) == bits_as<AtomicBits<T>>(seen);
-    if (unchanged || try_replace(address, seen, next)) return seen;
+    if (unchanged || compare_exchange(address, seen, next)) return seen;
   }
 }
 

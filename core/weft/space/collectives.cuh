@@ -18,7 +18,7 @@ namespace detail {
 
 inline constexpr int max_block_threads = 1024;
 
-/// The join of the threads that this warp has, in lane 0.
+/// Reduces over this warp's threads, which may be fewer than 32. The result is in lane 0.
 template <Reducer R>
 __device__ typename R::value_type join_warp(const typename R::value_type& value, const R& reducer) {
   const int before = rank_in_block() / gpu::warp_size * gpu::warp_size;
@@ -34,14 +34,14 @@ template <Reducer R>
   return detail::gpu::from_lane(detail::join_warp(value, reducer), 0);
 }
 
-/// It holds two block barriers, and static shared memory for 33 values. Calls may follow each other
-/// with no barrier between them.
+/// Contains two block barriers, and uses static shared memory for 33 values. Calls may follow each
+/// other with no barrier between them.
 template <Reducer R>
 [[nodiscard]] __device__ typename R::value_type block_reduce(
     typename R::value_type value, R reducer, int count = detail::max_block_threads) {
   using Packed = detail::gpu::Packed<typename R::value_type>;
   constexpr int warp_size = detail::gpu::warp_size;
-  // With a place of its own, the total can still be read while the next call fills the parts.
+  // `total` is separate from `parts`, so it can still be read while the next call fills those.
   __shared__ Packed parts[detail::max_block_threads / warp_size];
   __shared__ Packed total;
 

@@ -54,8 +54,9 @@ class Cuda {
   [[nodiscard]] static bool available() noexcept { return Device::count() > 0; }
   [[nodiscard]] Device device() const noexcept { return device_; }
   [[nodiscard]] CUstream_st* stream() const noexcept { return stream_; }
-  /// Waits for this stream alone. Throws CudaError if work on it failed, and ArgumentError or
-  /// StructureError, once, if that work found a bad index or another pattern than its plan's.
+  /// Waits for this stream alone. Throws CudaError if work on it failed. If that work found a bad
+  /// index, or a sparsity pattern that differs from its plan's, throws ArgumentError or
+  /// StructureError, once.
   void fence() const;
   /// Makes later work here follow the work queued so far on `first`, by an event. Doesn't wait.
   void order_after(Cuda first) const;
@@ -80,7 +81,7 @@ struct Memory<Cuda> {
     copy(space, from, to, bytes);
   }
 
-  /// Host memory that a kernel can write to, which saves the copy of a reduction's result.
+  /// Pinned host memory that a kernel writes directly, which saves copying a reduction's result.
   class PinnedResult {
    public:
     static constexpr std::size_t bytes = 4096;
@@ -98,8 +99,8 @@ struct Memory<Cuda> {
     }
 
    private:
-    struct Idle;
-    Idle* idle_;
+    struct FreeList;
+    FreeList* free_list_;
     void* data_;
   };
 };

@@ -17,7 +17,7 @@ namespace weft {
 
 namespace detail {
 
-/// Calls a body with an index of the box from `lower`, an argument for each axis.
+/// Offsets an index by `lower`, and passes it to `body` as one argument for each axis.
 template <class Body, int Rank, class Axes = std::make_integer_sequence<int, Rank>>
 struct SpreadIndex;
 template <class Body, int Rank, int... Axis>
@@ -42,9 +42,9 @@ Indices<int{Rank}> to_indices(const std::int64_t (&list)[Rank]) {
 
 inline namespace WEFT_DETAIL_COMPILER {
 
-/// Calls `body(i)` once for each `i` in `[0, n)`, in any order and at once. It is queued on `space`
-/// and doesn't wait. Write the body as `[=] WEFT_HOST_DEVICE(std::int64_t i) { ... }` and capture
-/// views; on `Cuda` it needs nvcc. On a host space, an exception from it reaches the caller.
+/// Calls `body(i)` once for each `i` in `[0, n)`, in parallel and in any order. It is queued on
+/// `space` and doesn't wait. Write the body as `[=] WEFT_HOST_DEVICE(std::int64_t i) { ... }` and
+/// capture views; on `Cuda` it needs nvcc. On a host space, its exceptions reach the caller.
 template <ExecutionSpace Space, class Body>
 void for_each(Space space, std::int64_t n, Body body) {
   detail::assert_functors_compile<Space>();
@@ -72,7 +72,7 @@ void for_each(Space space, const Indices<Rank>& shape, Body body) {
   weft::for_each(space, Indices<Rank>{}, shape, body);
 }
 
-/// Both again, for lists in braces: `for_each(space, {1, 1}, {n - 1, m - 1}, body)`.
+/// The two forms above, for lists in braces: `for_each(space, {1, 1}, {n - 1, m - 1}, body)`.
 template <ExecutionSpace Space, std::size_t Rank, class Body>
 void for_each(Space space, const std::int64_t (&lower)[Rank], const std::int64_t (&upper)[Rank],
               Body body) {

@@ -28,13 +28,13 @@ WEFT_HOST_DEVICE constexpr std::int64_t volume(const Indices<Rank>& shape) {
   return static_cast<std::int64_t>(count);
 }
 
-/// The same for any shape. Throws DimensionError for a negative extent, LimitError on overflow.
+/// `volume` with checks. Throws DimensionError for a negative extent, LimitError on overflow.
 std::int64_t checked_volume(const char* op, const std::int64_t* extents, int rank);
 
-/// As in "4 x 480 x 640".
+/// A shape as text, such as "4 x 480 x 640".
 std::string shape_text(const std::int64_t* extents, int rank);
 
-/// `upper - lower`, which throws in the same way.
+/// `upper - lower`. Throws DimensionError if that is negative, LimitError on overflow.
 std::int64_t checked_extent(const char* op, int axis, std::int64_t lower, std::int64_t upper);
 
 }  // namespace detail

@@ -1,4 +1,4 @@
-// The weft spaces of Kokkos's instances. Include <weft/kokkos.hpp>.
+// Execution spaces that run on a Kokkos instance. Include <weft/kokkos.hpp>.
 #pragma once
 
 #include <Kokkos_Core.hpp>
@@ -24,12 +24,12 @@ template <class MemorySpace>
 struct KokkosMemory;
 
 template <>
-struct Addresses<KokkosMemory<Kokkos::HostSpace>> {
+struct NativeMemory<KokkosMemory<Kokkos::HostSpace>> {
   using type = HostMemory;
 };
 #ifdef KOKKOS_ENABLE_CUDA
 template <>
-struct Addresses<KokkosMemory<Kokkos::CudaSpace>> {
+struct NativeMemory<KokkosMemory<Kokkos::CudaSpace>> {
   using type = CudaMemory;
 };
 #endif
@@ -70,13 +70,14 @@ class KokkosSpace {
     detail::check_kokkos_runs("KokkosSpace");
     return borrowed_ != nullptr ? *borrowed_ : Exec{};
   }
-  /// Throws ArgumentError or StructureError, once, if the work that it waited for found a bad index
-  /// or another pattern than its plan's.
+  /// Waits for the instance. If its work found a bad index, or a sparsity pattern that differs from
+  /// its plan's, throws ArgumentError or StructureError, once.
   void fence() const {
     const Exec exec = instance();
     detail::kokkos::ErrorRecord<Exec>::of(exec).fence(exec);
   }
-  /// Makes later work here follow the work queued so far on `first`. Waits, if that is another.
+  /// Makes later work here follow the work queued so far on `first`. Waits for `first`, unless it
+  /// is this same space.
   void order_after(KokkosSpace first) const {
     if (first != *this) first.fence();
   }
@@ -97,10 +98,10 @@ class KokkosSpace {
 template <detail::KokkosExecution Exec>
 KokkosSpace(const Exec&) -> KokkosSpace<Exec>;
 
-/// The fastest space for an instance. `Kokkos::Cuda` gives `Cuda` on that instance's stream, so
-/// neither library need wait for the other. `Kokkos::Serial` gives `Serial`, and `Kokkos::OpenMP`
-/// gives `OpenMP` with as many threads. Any other, or one that this weft lacks, gives
-/// `KokkosSpace`.
+/// The fastest weft space for a Kokkos instance. `Kokkos::Cuda` gives `Cuda` on that instance's
+/// stream, so neither library need wait for the other. `Kokkos::Serial` gives `Serial`, and
+/// `Kokkos::OpenMP` gives `OpenMP` with as many threads. Any other, or one that this build of weft
+/// lacks, gives `KokkosSpace`.
 template <class Instance, detail::KokkosExecution Exec = std::remove_cvref_t<Instance>>
 [[nodiscard]] auto space_of([[maybe_unused]] Instance&& exec) {
   // NOLINTBEGIN(readability-misleading-indentation): the branches come and go with the builds

@@ -8,15 +8,15 @@ namespace weft {
 
 #if WEFT_HAS_OPENMP
 
-/// Runs on a team of OpenMP threads. Where cores are shared, a loop goes on without the threads
-/// that have none. It works in a forked child, and the calling file needs no OpenMP flag.
+/// Runs on a team of OpenMP threads. On a busy machine, a loop doesn't wait for threads that have
+/// no core to run on. It works in a forked child, and the calling file needs no OpenMP flag.
 class OpenMP {
  public:
   using memory_type = detail::HostMemory;
   static constexpr const char* name = "openmp";
 
-  /// Uses as many threads as OpenMP offers at the time of each call. Where that is one for each
-  /// core, a control group's CPU quota lowers it.
+  /// Uses as many threads as OpenMP offers at the time of each call. If that is one for each core,
+  /// a cgroup's CPU quota may lower it.
   OpenMP() = default;
   /// Uses at most `threads`. Throws ArgumentError if that is less than 1.
   explicit OpenMP(int threads);

@@ -1,3 +1,4 @@
+// Deferred release: keeps objects alive until the work that uses them has ended.
 #pragma once
 
 #include <memory>
@@ -15,16 +16,17 @@ namespace detail {
 
 /// Objects that are destroyed first to last, which a tuple doesn't promise.
 template <class... Objects>
-struct Kept {};
+struct DestroyedInOrder {};
 template <class First, class... Rest>
-struct Kept<First, Rest...> {
-  explicit Kept(First&& head, Rest&&... tail) : rest{std::move(tail)...}, first(std::move(head)) {}
+struct DestroyedInOrder<First, Rest...> {
+  explicit DestroyedInOrder(First&& head, Rest&&... tail)
+      : rest{std::move(tail)...}, first(std::move(head)) {}
 
-  Kept<Rest...> rest;
+  DestroyedInOrder<Rest...> rest;
   First first;
 };
 
-/// Takes the caller's objects. It is called once nothing else can fail.
+/// Moves the caller's objects into shared ownership. It is called only once nothing else can fail.
 using TakeObjects = FunctionRef<std::shared_ptr<void>()>;
 
 template <ExecutionSpace Space>
@@ -47,7 +49,8 @@ void release_after(Space space, Objects&&... objects) {
   static_assert(((!std::is_reference_v<Objects> && !std::is_const_v<Objects>) && ...),
                 "weft: release_after takes its objects over. Pass std::move(x) of a non-const x");
   detail::keep_until_done(space, [&]() -> std::shared_ptr<void> {
-    return std::make_shared<detail::Kept<Objects...>>(std::forward<Objects>(objects)...);
+    return std::make_shared<detail::DestroyedInOrder<Objects...>>(
+        std::forward<Objects>(objects)...);
   });
 }
 

@@ -11,13 +11,14 @@ namespace detail {
 struct HostMemory;
 struct CudaMemory;
 
-/// The memory of weft's own that a `memory_type` is, where it is one.
+/// Maps a `memory_type` to `HostMemory` or `CudaMemory` if it is the same memory under another
+/// name, as Kokkos's may be.
 template <class M>
-struct Addresses {
+struct NativeMemory {
   using type = M;
 };
 
-/// A space's memory: `allocate`, `deallocate` and `copy`. Its header specialises this.
+/// A space's memory: `allocate`, `deallocate` and `copy`. Each space specialises this.
 template <class Space>
 struct Memory;
 

@@ -1,8 +1,8 @@
 // The macros with which each module's instances.hpp lists what the library compiles.
 //
 // In a back end's instances.cpp or .cu, a list instantiates its operations for that back end's
-// spaces. Elsewhere it declares them `extern` for all the library's spaces, so that a file that
-// sees their definitions, as one with a portable space does, still takes those from the library.
+// spaces. Elsewhere it declares them `extern` for all the library's spaces. A file that sees the
+// definitions, as one that uses a portable space does, then still links to the library's instances.
 #pragma once
 
 #include <cstdint>

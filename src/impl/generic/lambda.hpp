@@ -1,9 +1,10 @@
 // `WEFT_LAMBDA(parameters) { ... }` is a lambda that a generic operation hands to a back end.
 //
-// nvcc's host half of a `__host__ __device__` lambda allocates on every copy, and is called through
-// pointers that each file has its own of. If two files instantiate it, the linker mixes their code,
-// and the program crashes. So weft's own CUDA files make their lambdas for the device alone, and
-// code that users' templates reach has named functors. Only a portable space needs both halves.
+// On the host, nvcc wraps a `__host__ __device__` lambda in an object that allocates on every copy,
+// and calls it through function pointers that are local to each file. If two files instantiate the
+// same lambda, the linker mixes their code, and the program crashes. So weft's own CUDA files make
+// device-only lambdas, and code that users' templates reach uses named functors. Only a portable
+// space needs a lambda for both host and device.
 #pragma once
 
 #include <weft/macros.hpp>
@@ -19,7 +20,8 @@
 namespace weft::detail {
 namespace {
 
-/// A parameter of this type keeps a lambda, and all that is instantiated for it, from the linker.
+/// A parameter of this type gives internal linkage to a lambda and to all that is instantiated for
+/// it, so the linker can't merge them across files.
 struct ThisFile {
   template <class Lambda>
   struct Bound {

@@ -9,6 +9,7 @@
 
 namespace weft::detail {
 
+/// The term `f(views[i]...)` in two phases: `fetch` loads the operands, and `follow` calls `f`.
 template <class F, class Indices, class... Views>
 struct Applied;
 template <class F, std::size_t... I, class... Views>
@@ -28,7 +29,7 @@ struct Applied<F, std::index_sequence<I...>, Views...> {
   WEFT_HOST_DEVICE auto operator()(std::int64_t i) const { return follow(fetch(i)); }
 };
 
-/// The term `f(views[i]...)`.
+/// Makes the term `f(views[i]...)`.
 template <class F, class... Views>
 Applied<F, std::index_sequence_for<Views...>, Views...> apply(const F& f, Views... views) {
   return {f, {views...}};

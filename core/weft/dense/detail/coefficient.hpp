@@ -1,4 +1,4 @@
-// An alpha or a beta, and a reduction's result: the scalar arguments of public functions.
+// The scalar arguments of public functions: an alpha, a beta, or a reduction's result.
 #pragma once
 
 #include <concepts>
@@ -54,7 +54,8 @@ Coefficient<T> coefficient([[maybe_unused]] const char* op, [[maybe_unused]] con
   }
 }
 
-/// Where a reduction over `x` writes its `T`. It is written last, so it may lie inside `x`.
+/// Checks the `Scalar` that takes a reduction's result, and returns its address. The result is
+/// written last, so it may lie inside the input.
 template <class T, ScalarLike S, class Space>
 T* result_pointer(const char* op, S& result, Space space) {
   static_assert(std::same_as<typename ViewOf<S>::element_type, T>,

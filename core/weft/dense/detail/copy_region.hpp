@@ -15,15 +15,15 @@ namespace weft::detail {
 
 template <class Space>
 struct RegionOps {
-  /// Both are in the space's memory, and have one shape.
+  /// Both regions are in the space's memory, and have the same shape.
   static void copy(Space space, const Region& from, const Region& to);
   /// `value` is on the host, and has been read when this returns.
   static void fill(Space space, const Region& to, const void* value);
   static void zero(Space space, const Region& to);
 };
 
-/// Copies between memories that no kernel can reach at once. Only bytes without gaps can cross, so
-/// either side may be packed first.
+/// Copies between two memories that no one kernel can reach, on the stream of `carrier`. Only
+/// contiguous bytes can be transferred, so a strided side goes through a packed temporary.
 template <class Carrier, class From, class To>
 void transfer(Carrier carrier, From from_space, const Region& from, To to_space, const Region& to) {
   const std::int64_t bytes = to.bytes();
@@ -58,7 +58,7 @@ void copy_region(From from_space, const Region& from, To to_space, const Region&
   } else if constexpr (HostSpace<From>) {  // NOLINT(bugprone-branch-clone)
     transfer(to_space, from_space, from, to_space, to);
   } else if constexpr (!std::is_same_v<From, To>) {
-    // Back ends that don't know each other meet on the host.
+    // Two different device back ends can't copy to each other, so stage the data on the host.
     const Buffer<std::byte, Serial> between("copy", {}, to.bytes());
     copy_region(from_space, from, Serial{}, to.packed_at(between.data()));
     copy_region(Serial{}, to.packed_at(between.data()), to_space, to);

@@ -11,7 +11,7 @@
 
 namespace weft::detail {
 
-/// The term that gives each element of `x` its reducer's value.
+/// The term that converts each element of `x` to the reducer's `value_type`: see `lift`.
 template <Reducer R, class X>
 struct Lifted {
   R reducer;
@@ -22,20 +22,22 @@ struct Lifted {
 };
 
 template <class X, Reducer R>
-void fold_all(const char* op, const X& x, const R& reducer, typename R::value_type* result) {
+void generic_reduce(const char* op, const X& x, const R& reducer, typename R::value_type* result) {
   Backend<SpaceOf<X>>::reduce(op, x.space(), x.size(), reducer, Lifted<R, X>{reducer, x},
                               StoreTo<typename R::value_type>{result});
 }
 
 template <class X, Reducer R, class Out>
-void fold_each(const char* op, const AnySegments& segments, const X& x, const R& reducer, Out out) {
+void generic_reduce_segments(const char* op, const AnySegments& segments, const X& x,
+                             const R& reducer, Out out) {
   Backend<SpaceOf<Out>>::reduce_segments(op, out.space(), segments, reducer,
                                          Lifted<R, X>{reducer, x}, WriteTo{out});
 }
 
-/// A scan totals its leaves, scans their totals in the same way, and then scans inside each leaf.
+/// A reduce-then-scan: totals each leaf, scans the totals recursively, and then scans inside each
+/// leaf from its carry.
 template <class X, Reducer R, class Out>
-void fold_prefixes(const char* op, bool inclusive, const X& x, const R& reducer, Out out) {
+void generic_scan(const char* op, bool inclusive, const X& x, const R& reducer, Out out) {
   using V = typename R::value_type;
   using Space = SpaceOf<Out>;
   const Space space = out.space();
@@ -47,7 +49,7 @@ void fold_prefixes(const char* op, bool inclusive, const X& x, const R& reducer,
     const VectorView<V, Space> totals(Unchecked{}, space, carries.data(), leaves, 1);
     Backend<Space>::scan_leaves(op, space, n, reducer, term, ScanPass<V>{carries.data()},
                                 WriteTo{out});
-    fold_prefixes(op, false, VectorView<const V, Space>(totals), for_lifted(reducer), totals);
+    generic_scan(op, false, VectorView<const V, Space>(totals), for_lifted(reducer), totals);
   }
   Backend<Space>::scan_leaves(op, space, n, reducer, term,
                               ScanPass<V>{nullptr, carries.data(), inclusive}, WriteTo{out});

@@ -1,5 +1,6 @@
-// Takes a reduction or a scan to its compiled form where there is one, so that the built-in
-// reducers reach a GPU from any compiler, and otherwise to the template.
+// Dispatches a reduction or a scan to the library's precompiled form where there is one, and
+// otherwise to the template in fold_templates.hpp. The built-in reducers thus reach a GPU from
+// any compiler.
 #pragma once
 
 #include <cstdint>
@@ -27,7 +28,7 @@ concept CompiledReduce =
                    (!ComplexValue<T> && (std::same_as<R, MinMax<T>> || std::same_as<R, ArgMin<T>> ||
                                          std::same_as<R, ArgMax<T>>))));
 
-/// `To` holds every `From`.
+/// Every `From` converts to `To` exactly.
 template <class From, class To>
 concept Widens = (std::same_as<From, std::int32_t> && std::same_as<To, std::int64_t>) ||
                  (std::same_as<From, float> && std::same_as<To, double>);
@@ -41,7 +42,8 @@ struct ScanOps {
   static void scan(const char* op, bool inclusive, In x, Out out);
 };
 
-/// Checks the output of a fold against its input, which it may be only if `in_place`.
+/// Checks the output of a reduction or a scan against its input. The two may be the same elements
+/// only if `in_place`.
 template <class R, class X, class Out>
 void check_fold(const char* op, const X& x, Out out, bool in_place = false) {
   static_assert(std::same_as<ValueOf<Out>, typename R::value_type>,
@@ -61,7 +63,7 @@ void fold(const char* op, const X& x, const R& reducer, typename R::value_type* 
     ReduceOps<ValueOf<X>, SpaceOf<X>, R>::reduce(op, x, result);
   } else {
     assert_functors_compile<SpaceOf<X>>();
-    fold_all(op, x, reducer, result);
+    generic_reduce(op, x, reducer, result);
   }
 }
 
@@ -72,7 +74,7 @@ void fold_segments(const char* op, const AnySegments& segments, const X& x, cons
     ScanOps<ValueOf<X>, SpaceOf<X>, R>::reduce_segments(op, segments, x, out);
   } else {
     assert_functors_compile<SpaceOf<X>>();
-    fold_each(op, segments, x, reducer, out);
+    generic_reduce_segments(op, segments, x, reducer, out);
   }
 }
 
@@ -88,7 +90,7 @@ void scan(const char* op, bool inclusive, const X& x, const R& reducer, Out out)
     ScanOps<ValueOf<Out>, SpaceOf<X>, R>::scan(op, inclusive, out, out);
   } else {
     assert_functors_compile<SpaceOf<X>>();
-    fold_prefixes(op, inclusive, x, reducer, out);
+    generic_scan(op, inclusive, x, reducer, out);
   }
 }
 

@@ -17,7 +17,8 @@ AnyIndices any_indices(const char* op, const char* name, const X& indices, Space
   return footprint(indices.view());
 }
 
-/// Both wait, and throw ArgumentError for the first fault.
+/// `below` checks that all indices lie in `[0, bound)`, and `rising` that offsets rise from 0 to
+/// `bound`. Both wait, and throw ArgumentError for the first bad element.
 template <class Space>
 struct IndexChecks {
   static void below(const char* op, Space space, AnyIndices indices, std::int64_t bound);

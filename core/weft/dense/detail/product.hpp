@@ -11,7 +11,7 @@
 
 namespace weft::detail {
 
-/// An axis with one index has the stride 1.
+/// A dense operand with any strides. An axis of extent 1 has the stride 1.
 template <class T>
 struct StridedMatrix {
   T* data;

@@ -1,4 +1,5 @@
-// The two forms of a compiled reduction of one vector.
+// The two forms of a precompiled reduction of one vector: one waits and returns the value, and the
+// other writes it to a `Scalar`.
 #pragma once
 
 #include <weft/dense/detail/coefficient.hpp>

@@ -1,3 +1,4 @@
+// Device and pinned buffers for MPI's messages.
 #pragma once
 
 #include <cstddef>
@@ -13,8 +14,8 @@ namespace weft::detail {
 [[nodiscard]] void* allocate_shareable(Cuda space, std::size_t bytes);
 [[nodiscard]] void* allocate_staging(Cuda space, std::size_t bytes);
 
-/// Zeros that another process can map, as a CUDA-aware MPI has it do. The pool's memory isn't such.
-/// Making or freeing one may wait for the whole device.
+/// Zeros in device memory that another process can map, as a CUDA-aware MPI requires. The pool's
+/// memory can't be mapped. Making or freeing one may wait for the whole device.
 template <class T>
 [[nodiscard]] Vector<T, Cuda> shareable_vector(const char* op, Cuda space, std::int64_t size) {
   return adopt_zeroed<T>(space, allocate_shareable(space, checked_bytes(op, size, sizeof(T))), size,

@@ -5,7 +5,8 @@
 
 namespace weft::detail {
 
-/// Calls `queue(T*)`, whose work on `space` writes one `T` there, and waits for that value.
+/// Calls `queue(T* result)`, which queues work on `space` that writes `*result`. Waits, and returns
+/// that value.
 template <class T, ExecutionSpace Space, class Queue>
 [[nodiscard]] T await([[maybe_unused]] Space space, Queue queue) {
   Slot<T> result;

@@ -1,5 +1,6 @@
-// What a container or a batch job grants this process: the least limit on its control groups and
-// their ancestors, or with none the largest integer. `root` is where /proc and /sys are.
+// The cgroup limits that a container or a batch job sets on this process. Each function returns the
+// least limit among the process's groups and their ancestors, or the largest integer if there is
+// none. `root` is the folder that holds /proc and /sys.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,5 @@
-// Bad input that only a kernel can see. A host space throws at once. A device leaves a record, and
-// the next `fence()` of its space throws the same error.
+// Deferred errors, for bad input that only a kernel can see. A host space throws at once. A device
+// writes a record, and the next `fence()` of its space throws the same error.
 #pragma once
 
 #include <cstdint>
@@ -21,7 +21,7 @@ struct BadInput {
   std::int64_t position = 0;
   std::int64_t value = 0;
   std::int64_t bound = 0;
-  const char* name = nullptr;  // of the matrix with another pattern: a string literal of the host's
+  const char* name = nullptr;  // of the matrix whose pattern differs: a host string literal
 };
 
 [[noreturn]] inline void fail_input(const char* op, const BadInput& bad) {
@@ -38,7 +38,8 @@ struct BadInput {
                       bad.bound, " elements (indices start at 0)");
 }
 
-/// It starts as zeros, and holds the first report since the last one was thrown.
+/// The record that kernels write. It starts as zeros, and holds the first report since the last one
+/// was thrown.
 struct DeferredError {
   int claimed;
   int complete;
@@ -63,7 +64,7 @@ struct ErrorSink {
   }
 };
 
-/// The sink of `space`, for the work that is queued while this lives.
+/// Provides the `ErrorSink` for the work that is queued on a space while this object lives.
 template <class Space>
 class ErrorWatch;
 

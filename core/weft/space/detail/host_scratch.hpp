@@ -4,8 +4,8 @@
 
 namespace weft::detail {
 
-/// Host memory for one call. Each thread keeps what it last used, so in steady state nothing is
-/// allocated. Unlike a GPU's, leases may nest.
+/// Host scratch memory for one call. Each thread keeps the blocks that it last used, so in steady
+/// state nothing is allocated. Unlike `gpu::Scratch`, these objects may nest.
 class HostScratch {
  public:
   explicit HostScratch(std::size_t bytes);

@@ -1,4 +1,5 @@
-// Each instance's record is in its own memory, so a fence that follows a watched call copies it.
+// Deferred errors on Kokkos. An instance's record is in its own memory space, so the first fence
+// after a call that may report copies the record to the host.
 #pragma once
 
 #include <Kokkos_Core.hpp>
@@ -31,7 +32,7 @@ class ErrorRecord {
     return reinterpret_cast<DeferredError*>(bytes_.data());
   }
 
-  /// After work that may report has been queued.
+  /// Call this after queueing work that may report an error.
   void expect_report() noexcept { is_due_ = true; }
 
   /// Waits for `exec`, and throws what its work has reported.

@@ -11,7 +11,7 @@ namespace weft::detail::gpu {
 
 using BytePoints = DenseMatrixView<const std::uint8_t, Cuda>;
 
-/// Whether every point starts on a chunk and has no gaps, as asynchronous copies need.
+/// Whether every point is contiguous and aligned to a 16-byte chunk, as `cp.async` needs.
 inline bool in_aligned_chunks(const BytePoints& points) {
   return points.stride(1) == 1 && points.stride(0) % chunk_bytes == 0 &&
          reinterpret_cast<std::uintptr_t>(points.data()) % chunk_bytes == 0;
@@ -23,24 +23,24 @@ struct SlabLayout {
   static constexpr int point_chunks = Tiling::depth / chunk_bytes;
   static constexpr int chunks = (Tiling::rows + Tiling::cols) * point_chunks;
 
-  /// Chunks are permuted within a point, so that the same one of 8 points covers all the banks.
+  /// An XOR swizzle against bank conflicts: the same chunk of 8 points covers all the banks.
   __device__ static int place(int point, int chunk) {
     return point * point_chunks + (chunk ^ (point % 8 * point_chunks / 8));
   }
 };
 
-/// Loads the slabs of a block's tiles in turn. It runs ahead of the arithmetic, also from one tile
-/// into the next. Zeros follow the last coordinate, and the last point repeats.
+/// Loads the slabs of a block's tiles in turn. It runs ahead of the arithmetic, even into the next
+/// tile. It pads with zeros past the last coordinate, and repeats the last point past the end.
 template <class Tiling, bool Aligned>
 class SlabLoader {
  public:
   __device__ explicit SlabLoader(const BytePoints& points)
       : points_(points), tile_(points.rows()), depth_(static_cast<Depth>(points.cols())) {
-    aim();
+    start_tile();
   }
 
-  /// Commits the present slab as one group of copies. Past the last tile it is all zeros: with no
-  /// branch here, the compiler can spread the copies among the products.
+  /// Commits the current slab as one group of asynchronous copies. Past the last tile it loads
+  /// zeros: with no branch here, the compiler can interleave the copies with the products.
   __device__ void load(uint4* slab) const {
     load_side<Tiling::rows>(rows_, slab);
     load_side<Tiling::cols>(cols_, slab + Tiling::rows * Layout::point_chunks);
@@ -51,7 +51,7 @@ class SlabLoader {
     first_k_ += Tiling::depth;
     if (first_k_ < depth_) return;
     tile_.advance();
-    aim();
+    start_tile();
   }
 
  private:
@@ -64,7 +64,7 @@ class SlabLoader {
     int last_point;
   };
 
-  __device__ void aim() {
+  __device__ void start_tile() {
     first_k_ = tile_.done() ? depth_ : 0;
     if (tile_.done()) return;
     const auto side = [&](std::int64_t first, int count) {

@@ -1,5 +1,5 @@
 // The farthest pair of byte points, from |a - b|^2 = |a|^2 + |b|^2 - 2 a.b. The tensor cores make a
-// tile of dot products, which is searched where it lies, in registers.
+// tile of dot products, which is searched without leaving the registers.
 #pragma once
 
 #include <cstddef>
@@ -11,12 +11,12 @@
 namespace weft::detail::gpu {
 
 /// A dot product or squared distance of this many bytes fits an `int`.
-inline constexpr int narrow_depth = 32768;
-static_assert(std::int64_t{narrow_depth} * 255 * 255 <= highest<int>);
+inline constexpr int max_int_depth = 32768;
+static_assert(std::int64_t{max_int_depth} * 255 * 255 <= highest<int>);
 
-/// A block takes `Rows` x `Cols` pairs and a warp `WarpRows` x `WarpCols`. `Stages` slabs of
-/// `Depth` bytes a point are in shared memory. `Sum` is `int` only for points of up to
-/// `narrow_depth`.
+/// A block takes `Rows` x `Cols` pairs, and a warp `WarpRows` x `WarpCols`. Shared memory holds
+/// `Stages` slabs, each with `Depth` bytes of every point. `Sum` may be `int` only for points of up
+/// to `max_int_depth` bytes.
 template <class SumType, int Rows, int Cols, int WarpRows, int WarpCols, int Depth, int Stages,
           int Blocks>
 struct ByteTiling {
@@ -99,8 +99,8 @@ struct WarpTile {
     }
   }
 
-  /// Pairs below the diagonal or past the last point need no mask. Each repeats a lower pair, and
-  /// so loses the tie.
+  /// Updates `best` from this tile. Pairs below the diagonal or past the last point need no mask:
+  /// each duplicates a pair with lower indices, and so loses the tie.
   __device__ void search(FarthestPair<std::int64_t>& best) const {
     const int lane_row = lane_rank() / 4;
     const int lane_col = lane_rank() % 4 * 2;
@@ -111,7 +111,8 @@ struct WarpTile {
 
 #pragma unroll
     for (int r = 0; r < 2 * down; ++r) {
-      // The distance less the row's norm. Twice a dot product could overflow, but this can't.
+      // The squared distance minus the row's squared norm. Twice a dot product could overflow, but
+      // this difference can't.
       const auto excess = [&](int c) {
         using Unsigned = std::make_unsigned_t<Sum>;
         return static_cast<Sum>(Unsigned(col_norms[c]) - 2 * Unsigned(dot(r, c)));
@@ -132,12 +133,12 @@ struct WarpTile {
   }
 
  private:
-  /// Of the warp's point `offset + lane_offset`.
+  /// The squared norm of the warp's point `offset + lane_offset`.
   __device__ static Sum norm(const Sum* norms, int offset, int lane_offset) {
     return __shfl_sync(whole_warp, norms[offset / warp_size], offset % warp_size + lane_offset);
   }
 
-  /// Of this lane's row `r` and column `c`.
+  /// The dot product of this lane's row `r` and column `c`.
   [[nodiscard]] __device__ Sum dot(int r, int c) const {
     const int word = r % 2 * 2 + c % 2;
     return carried_[r / 2][c / 2][word] + dots_[r / 2][c / 2][word];
@@ -180,7 +181,7 @@ __global__ void __launch_bounds__(Tiling::threads, Tiling::blocks_per_multiproce
   for (typename Tiling::Walk tile(points.rows()); !tile.done(); tile.advance()) {
     Warp warp(tile, norms, points.rows());
     for (Depth k = 0; k < depth; k += Tiling::depth) {
-      if (sizeof(Depth) > sizeof(int) && k % narrow_depth == 0) warp.carry();
+      if (sizeof(Depth) > sizeof(int) && k % max_int_depth == 0) warp.carry();
 #pragma unroll
       for (int step = 0; step < steps; ++step) {
         if (step == steps - 1) {

@@ -17,7 +17,7 @@ using Candidates = Vector<FarthestPair<DistanceOf<T>>, Cuda>;
 using AlignedTiles = ByteTiling<int, 128, 128, 64, 64, 64, 3, 2>;
 // Without asynchronous copies the loads cost the most, and a larger tile needs fewer.
 using UnalignedTiles = ByteTiling<int, 128, 256, 64, 64, 64, 2, 1>;
-// 64-bit sums leave registers for few pairs.
+// 64-bit sums take more registers, so the tiles are smaller.
 using DeepTiles = ByteTiling<std::int64_t, 64, 64, 32, 32, 128, 3, 2>;
 
 constexpr int norm_threads = 256;
@@ -41,7 +41,8 @@ __global__ void __launch_bounds__(norm_threads)
   }
 }
 
-/// Runs a search with as many blocks as fit at once. Its last parameter takes the candidates.
+/// Launches a search kernel with as many blocks as are resident at once. The kernel's last
+/// parameter is the output array of candidates.
 template <class Tiling, class T, class... Params, class... Arguments>
 Candidates<T> run_search(const Operation& op, void (*kernel)(Params...),
                          DenseMatrixView<const T, Cuda> points, Arguments... arguments) {
@@ -65,7 +66,7 @@ Candidates<std::uint8_t> search_bytes(const Operation& op, BytePoints points) {
 
 Candidates<std::uint8_t> search(const Operation& op, BytePoints points) {
   const bool aligned = in_aligned_chunks(points);
-  if (points.cols() > narrow_depth) {
+  if (points.cols() > max_int_depth) {
     return aligned ? search_bytes<DeepTiles, true>(op, points)
                    : search_bytes<DeepTiles, false>(op, points);
   }

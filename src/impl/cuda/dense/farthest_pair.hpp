@@ -6,7 +6,7 @@
 
 namespace weft::detail {
 
-/// Queues the search, which leaves the farthest pair that each warp met.
+/// Queues the search. The result has one candidate for each warp: the farthest pair that it saw.
 template <class T>
 Vector<FarthestPair<DistanceOf<T>>, Cuda> farthest_candidates(
     DenseMatrixView<const T, Cuda> points);

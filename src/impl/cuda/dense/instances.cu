@@ -3,5 +3,5 @@
 
 #include <weft/impl/cuda/dense/kernels.cuh>
 
-// After the kernels, which it instantiates.
+// This must follow the kernels, which it instantiates.
 #include <weft/impl/generic/dense/instances.hpp>

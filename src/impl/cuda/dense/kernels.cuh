@@ -1,3 +1,4 @@
+// The dense kernels that CUDA overrides.
 #pragma once
 
 #include <weft/impl/cuda/dense/farthest_pair.hpp>

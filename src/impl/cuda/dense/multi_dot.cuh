@@ -1,5 +1,6 @@
-// Many dot products in one launch. A warp keeps a leaf of y in registers while the vectors pass by.
-// Each layer of the grid takes a group of them, and its last block to finish joins the spans.
+// Many dot products in one launch. A warp keeps a leaf of y in registers, and loops over the
+// vectors. A block sums a span of leaves. Each `blockIdx.y` takes a group of the vectors, and the
+// last of its blocks to finish joins the spans' sums.
 #pragma once
 
 #include <cstdint>
@@ -72,7 +73,7 @@ __global__ void __launch_bounds__(dots_threads, sizeof(T) <= 8 ? 4 : 2)
   }
 }
 
-/// A thread to each dot product, of up to `short_length` terms.
+/// One thread for each dot product, of up to `short_length` terms.
 template <class T, int Width, class Space>
 struct ShortDots {
   DotTerms<T, Width, Space> dots;
@@ -99,7 +100,7 @@ void multi_dot(const Dots<T>& dots, VectorView<T, Cuda> out) {
   const auto span = static_cast<int>(
       min(max(ceil_power_of_two(div_up(leaves, 4 * wave)), dots_warps), dots_max_span));
   Grid grid = grid_for(div_up(leaves, span), dots_threads);
-  // Where the leaves are too few to fill the device, the vectors are shared out too.
+  // If there are too few leaves to fill the device, the vectors are split among blocks too.
   const auto group = static_cast<int>(div_up(dots.count, max(wave / grid.blocks(), 1)));
   grid.layers = div_up(dots.count, group);
   const ScratchArrays<Packed<T>> scratch(op, {std::int64_t{dots_width} * grid.blocks()},

@@ -8,12 +8,13 @@
 
 namespace weft::detail::gpu {
 
-/// A block's share of the tiles that cover the pairs `row < col` of `n` points. The grid moves down
-/// one band of columns after another, so that blocks find each other's points in L2.
+/// Iterates over a block's share of the tiles that cover the pairs `row < col` of `n` points. The
+/// grid works through one band of columns at a time, so that blocks reuse each other's points
+/// in L2.
 template <int Rows, int Cols>
 class TileWalk {
  public:
-  __device__ explicit TileWalk(std::int64_t n) : n_(n), index_(blockIdx.x) { settle(); }
+  __device__ explicit TileWalk(std::int64_t n) : n_(n), index_(blockIdx.x) { skip_empty_tiles(); }
 
   /// More blocks than this would have nothing to do.
   static std::int64_t most_blocks(std::int64_t n) {
@@ -27,15 +28,15 @@ class TileWalk {
 
   __device__ void advance() {
     index_ += gridDim.x;
-    settle();
+    skip_empty_tiles();
   }
 
  private:
-  // Coprime to the usual grids, so that no block always draws the column with the fewest tiles.
+  // Coprime to the usual grids, so that no block always gets the column with the fewest tiles.
   static constexpr int band_tiles = 7;
   static constexpr int band_cols = band_tiles * Cols;
 
-  __device__ void settle() {
+  __device__ void skip_empty_tiles() {
     while (!done()) {
       const std::int64_t tiles = div_up(min(band_ + band_cols, n_), Rows) * band_tiles;
       if (index_ >= tiles) {

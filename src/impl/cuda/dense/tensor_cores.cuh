@@ -1,4 +1,5 @@
-// The instructions of a pipelined product of bytes, with stand-ins for the GPUs that lack them.
+// Wrappers of `cp.async`, `ldmatrix` and `mma` for a pipelined matrix product of bytes, with
+// fallbacks for the GPUs that lack them.
 #pragma once
 
 #include <cstdint>
@@ -67,8 +68,8 @@ __device__ void await_copies() {
   __syncthreads();
 }
 
-/// Each lane names a chunk in shared memory. Lane `l` gets, as `words[m]`, word `l % 4` of the
-/// chunk that lane `8 * m + l / 4` named.
+/// `ldmatrix`: each lane passes the address of a chunk in shared memory. Lane `l` gets, as
+/// `words[m]`, word `l % 4` of the chunk that lane `8 * m + l / 4` passed.
 __device__ inline void load_fragments(const uint4* chunk, unsigned (&words)[4]) {
 #if __CUDA_ARCH__ >= 750
   asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
@@ -83,8 +84,9 @@ __device__ inline void load_fragments(const uint4* chunk, unsigned (&words)[4]) 
 #endif
 }
 
-/// Adds the dot products of 8 x 8 chunks. Lane `l` brings word `l % 4` of row and column `l / 4`,
-/// and has the sums of that row with columns `2 * (l % 4)` and the next.
+/// Accumulates the dot products of 8 row chunks with 8 column chunks. Lane `l` supplies word
+/// `l % 4` of row and column `l / 4`, and holds that row's sums with columns `2 * (l % 4)` and
+/// the next.
 __device__ inline void multiply_8x8(unsigned row, unsigned col, int& left, int& right) {
 #if __CUDA_ARCH__ >= 750
   asm("mma.sync.aligned.m8n8k16.row.col.s32.u8.u8.s32 {%0, %1}, {%2}, {%3}, {%0, %1};"
@@ -103,8 +105,8 @@ __device__ inline void multiply_8x8(unsigned row, unsigned col, int& left, int& 
 #endif
 }
 
-/// The same for 16 rows and 8 columns of two chunks each. `rows` and `sums` alternate between the
-/// upper 8 rows and the lower, by words and by twos.
+/// The same for 16 rows and 8 columns of two chunks each. The elements of `rows` alternate between
+/// the upper 8 rows and the lower 8. `sums` has two for the upper rows, and then two for the lower.
 __device__ inline void multiply_16x8(const unsigned (&rows)[4], unsigned col_front,
                                      unsigned col_back, int (&sums)[4]) {
 #if __CUDA_ARCH__ >= 800

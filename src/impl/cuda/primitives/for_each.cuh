@@ -1,3 +1,4 @@
+// The grid-stride kernels of `for_each` and `map`.
 #pragma once
 
 #include <cstdint>
@@ -40,7 +41,7 @@ __global__ void __launch_bounds__(map_threads) map_kernel(std::int64_t n, Term t
     const std::int64_t first = base + thread_rank();
     if (base + tile <= n) {
       Slot<V> values[items];
-      if constexpr (Indirect<Term>) {
+      if constexpr (TwoPhaseTerm<Term>) {
         Slot<decltype(term.fetch(first))> fetched[items];
 #pragma unroll
         for (int i = 0; i < items; ++i)

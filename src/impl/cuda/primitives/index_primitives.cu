@@ -1,5 +1,5 @@
-// Sorting and counting through CUB's device algorithms, which are slow to compile and so have this
-// one file. On integers their results are exact, and so the host's.
+// Radix sort and prefix sum through CUB's device algorithms, which are slow to compile and so are
+// kept to this one file. On integers their results are exact, and so equal the host's.
 #include <weft/primitives/index_primitives.hpp>
 
 #include <cstddef>
@@ -27,9 +27,9 @@ void run_cub(const gpu::Operation& op, Call call) {
 }
 
 template <class T>
-void bring_home(Cuda space, std::int64_t n, const T* sorted, T* home) {
-  if (sorted != home)
-    Memory<Cuda>::copy(space, sorted, home, static_cast<std::size_t>(n) * sizeof(T));
+void copy_back(Cuda space, std::int64_t n, const T* sorted, T* destination) {
+  if (sorted != destination)
+    Memory<Cuda>::copy(space, sorted, destination, static_cast<std::size_t>(n) * sizeof(T));
 }
 
 }  // namespace
@@ -50,8 +50,8 @@ void RadixSort<Space, Key, Payload>::sort(Space space, std::int64_t n, Key* keys
     return cub::DeviceRadixSort::SortPairs(storage, bytes, key_buffers, payload_buffers, n, 0, bits,
                                            op.stream());
   });
-  bring_home(space, n, key_buffers.Current(), keys);
-  bring_home(space, n, payload_buffers.Current(), payloads);
+  copy_back(space, n, key_buffers.Current(), keys);
+  copy_back(space, n, payload_buffers.Current(), payloads);
 }
 
 template <class Space, std::unsigned_integral Key, std::unsigned_integral Payload>
@@ -66,7 +66,8 @@ void RadixSort<Space, Key, Payload>::sort_into(Space space, std::int64_t n, cons
                                            sorted_payloads, n, 0, bits, op.stream());
   };
   check_cuda(call(nullptr), op.name());
-  // It holds a copy of the arrays, which is too much for the stream's scratch memory to keep.
+  // CUB's temporary storage holds a copy of the arrays here. That is too much to keep in the
+  // stream's scratch memory.
   const Buffer<std::byte, Space> storage("sort", space, static_cast<std::int64_t>(bytes) + 1);
   op.queued(call(storage.data()));
 }

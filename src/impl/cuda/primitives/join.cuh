@@ -1,4 +1,5 @@
-// The order of order.hpp, for a warp and for a block. All their threads must call together.
+// Warp-wide and block-wide reductions in the order of primitives/order.hpp. All threads of the warp
+// or block must call together.
 #pragma once
 
 #include <cstdint>
@@ -33,7 +34,7 @@ struct alignas(max(alignof(V), sizeof(unsigned))) Packed {
     memcpy(static_cast<void*>(&slot.value), words, sizeof(V));
     return slot.value;
   }
-  /// For a value that another block wrote.
+  /// Reads past the L1 cache, for a value that another block wrote.
   [[nodiscard]] __device__ V get_fresh() const {
     Packed copy;
 #pragma unroll
@@ -47,7 +48,8 @@ __device__ V from_lane(const V& value, int lane) {
   return cub::ShuffleIndex<warp_size>(Packed<V>::of(value), lane, whole_warp).get();
 }
 
-/// The tree over the first `used` lanes' values, in lane 0. CUB's is that tree: neighbours first.
+/// Reduces the first `used` lanes' values, into lane 0. CUB's `WarpReduce` uses the tree that
+/// order.hpp requires: neighbours first.
 template <Reducer R, class V>
 __device__ V join_lanes(const V& value, int used, const R& reducer) {
   using WarpReduce = cub::WarpReduce<Packed<V>>;
@@ -71,10 +73,10 @@ __device__ V join_registers(Slot<V> (&values)[Count], int used, const R& reducer
   return values[0].value;
 }
 
-/// Takes all of a lane's terms in the full leaves from `term(first)` on, so that their loads
-/// overlap.
+/// Evaluates all of a lane's terms in the full leaves that start at `term(first)`, before any is
+/// joined, so that their loads overlap.
 template <class R, class Index, class Term, int Count>
-__device__ void take_leaves(Index first, const Term& term, Slot<TermOf<R>> (&terms)[Count]) {
+__device__ void load_leaves(Index first, const Term& term, Slot<TermOf<R>> (&terms)[Count]) {
   const Index own = first + leaf_position<R>(lane_rank(), 0);
 #pragma unroll
   for (int i = 0; i < Count; ++i) {
@@ -94,12 +96,12 @@ __device__ typename R::value_type join_terms(const Slot<TermOf<R>>* terms, const
   }
 }
 
-/// The tree over `Leaves` full leaves from `term(first)` on, in lane 0.
+/// Reduces `Leaves` full leaves that start at `term(first)`, into lane 0.
 template <int Leaves, class Index, Reducer R, class Term>
 __device__ typename R::value_type join_full_leaves(Index first, const R& reducer,
                                                    const Term& term) {
   Slot<TermOf<R>> terms[Leaves * lane_steps];
-  take_leaves<R>(first, term, terms);
+  load_leaves<R>(first, term, terms);
   Slot<typename R::value_type> sums[Leaves];
 #pragma unroll
   for (int leaf = 0; leaf < Leaves; ++leaf) {
@@ -109,7 +111,7 @@ __device__ typename R::value_type join_full_leaves(Index first, const R& reducer
   return join_registers(sums, Leaves, reducer);
 }
 
-/// The leaf of `count` terms from `term(first)` on, in lane 0.
+/// Reduces the leaf of `count` terms that starts at `term(first)`, into lane 0.
 template <class Index, Reducer R, class Term>
 __device__ typename R::value_type join_leaf(Index first, int count, const R& reducer,
                                             const Term& term) {
@@ -123,11 +125,11 @@ __device__ typename R::value_type join_leaf(Index first, int count, const R& red
   return join_lanes(sum, lanes_used<R>(count), reducer);
 }
 
-/// How many parts one warp joins at a time.
+/// A part is the result of a subtree. One warp joins `parts_per_warp` of them at a time.
 inline constexpr int parts_per_lane = 8;
 inline constexpr int parts_per_warp = parts_per_lane * warp_size;
 
-/// The tree over `part(0)` to `part(count - 1)`, at most `parts_per_warp` of them, in lane 0.
+/// Reduces `part(0)` to `part(count - 1)`, at most `parts_per_warp` of them, into lane 0.
 template <Reducer R, class Part>
 __device__ typename R::value_type join_parts(int count, const R& reducer, const Part& part) {
   if (count <= warp_size) return join_lanes(part(min(lane_rank(), count - 1)), count, reducer);
@@ -140,11 +142,11 @@ __device__ typename R::value_type join_parts(int count, const R& reducer, const 
                     reducer);
 }
 
-/// The tree over `count` parts that other blocks wrote, in thread 0. It overwrites them, and uses
-/// `room` values of `shared`.
+/// Block-wide: reduces `count` parts that other blocks wrote to global memory, into thread 0. It
+/// overwrites them, and uses `room` values of `shared`.
 template <Reducer R, class V>
-__device__ V join_published(Packed<V>* parts, std::int64_t count, const R& reducer,
-                            Packed<V>* shared, int room) {
+__device__ V join_global_parts(Packed<V>* parts, std::int64_t count, const R& reducer,
+                               Packed<V>* shared, int room) {
   const int warps = static_cast<int>(blockDim.x) / warp_size;
   // Each level leaves a group's result where the group began, and the last one in shared memory.
   for (std::int64_t stride = 1;; stride *= parts_per_warp) {
@@ -162,7 +164,7 @@ __device__ V join_published(Packed<V>* parts, std::int64_t count, const R& reduc
   return join_parts(static_cast<int>(count), reducer, [&](int i) { return shared[i].get(); });
 }
 
-/// The same by one warp, in lane 0.
+/// The same by one warp and without shared memory, into lane 0.
 template <Reducer R, class V>
 __device__ V join_in_place(Packed<V>* parts, std::int64_t count, const R& reducer) {
   for (;; count = div_up(count, parts_per_warp)) {
@@ -176,8 +178,9 @@ __device__ V join_in_place(Packed<V>* parts, std::int64_t count, const R& reduce
   }
 }
 
-/// Adds `arrivals` to a ticket, after the block's earlier writes. True for the one caller that
-/// brings it to `expected`, who resets it and may then read what the others wrote.
+/// Detects the last block to finish. Adds `arrivals` to the counter `ticket`, ordered after the
+/// block's earlier writes. Returns true to the one caller that brings it to `expected`, which
+/// resets the counter and may then read what the others wrote.
 __device__ inline bool arrives_last(unsigned* ticket, unsigned arrivals, unsigned expected) {
   unsigned before = 0;
   // Only the last caller needs the acquire half of a fence, which empties the L1 cache.

@@ -1,6 +1,6 @@
-// A tile's share of the segments that are too long for one thread. A warp joins each leaf. The
-// leaves of a segment that crosses tiles go to global memory, and the last tile to deliver joins
-// them.
+// Reduces a tile's share of the segments that are too long for one thread. A warp reduces each
+// leaf. If a segment crosses tiles, its leaves' sums go to global memory, and the last tile to
+// write its own joins them all.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +15,7 @@ namespace weft::detail::gpu {
 /// Scratch memory through which tiles pass leaves to each other.
 template <class V>
 struct LeafExchange {
-  Packed<V>* sums;    // one for every `short_length` values, which each leaf of a segment can claim
+  Packed<V>* sums;    // one per `short_length` values, so that every leaf has a slot
   unsigned* tickets;  // one for each tile
 
   [[nodiscard]] __device__ Packed<V>* sums_from(std::int64_t segment_begin) const {
@@ -23,14 +23,14 @@ struct LeafExchange {
   }
 };
 
-/// Lives in shared memory.
+/// The parts of long segments that lie in one tile. It lives in shared memory.
 template <class Shape, class V>
 class LongSegments {
  public:
-  /// By one thread, before a barrier.
+  /// Called by one thread, before a barrier.
   __device__ void clear() { part_count_ = leaf_count_ = completed_count_ = 0; }
 
-  /// By any thread: `[begin, end)` of the tile belongs to `segment`, and may be the whole of it.
+  /// Called by any thread. `[begin, end)` of the tile belongs to `segment`, and may be all of it.
   __device__ void add(std::int64_t segment, int begin, int end, bool whole) {
     const int leaves = div_up(end - begin, leaf_size);
     const int part = atomicAdd(&part_count_, 1);
@@ -41,7 +41,7 @@ class LongSegments {
       part_of_leaf_[first_leaf + i] = static_cast<std::uint8_t>(part);
   }
 
-  /// By the whole block, after a barrier. `read(i)` is the term at `origin + i`.
+  /// Called by the whole block, after a barrier. `read(i)` is the term at `origin + i`.
   template <Segments S, Reducer R, class Read, class Store>
   __device__ void reduce(const S& segments, std::int64_t origin, const R& reducer, const Read& read,
                          const Store& store, const LeafExchange<V>& exchange) {
@@ -68,8 +68,8 @@ class LongSegments {
 
     for (int c = 0; c < completed_count_; ++c) {
       const std::int64_t segment = completed_[c];
-      const V sum = join_published(exchange.sums_from(segments.start(segment)),
-                                   leaves_of(segments, segment), reducer, leaf_sums_, most);
+      const V sum = join_global_parts(exchange.sums_from(segments.start(segment)),
+                                      leaves_of(segments, segment), reducer, leaf_sums_, most);
       if (thread_rank() == 0) store(segment, sum);
       __syncthreads();
     }
@@ -78,7 +78,8 @@ class LongSegments {
  private:
   static_assert(Shape::capacity <= leaf_size * warp_size, "a warp joins a part's leaves at once");
   static constexpr int warps = Shape::threads / warp_size;
-  // Of leaves, and so of parts. Every part but the first has `short_length` values to a leaf.
+  // The most leaves in a tile, and so the most parts. Every part but the first has at least
+  // `short_length` values for each of its leaves.
   static constexpr int most = Shape::capacity / short_length + 2;
 
   struct Part {
@@ -94,7 +95,7 @@ class LongSegments {
     return div_up(segments.start(segment + 1) - segments.start(segment), leaf_size);
   }
 
-  /// A warp publishes the `leaves` that start at `first_value`, one from each lane.
+  /// A warp writes the sums of the `leaves` from `first_value` on to global memory, one per lane.
   template <Segments S>
   __device__ void deliver(const S& segments, std::int64_t segment, std::int64_t first_value,
                           int leaves, const Packed<V>& own, const LeafExchange<V>& exchange) {
@@ -102,7 +103,8 @@ class LongSegments {
     Packed<V>* out = exchange.sums_from(begin) + (first_value - begin) / leaf_size;
     if (lane_rank() < leaves) out[lane_rank()] = own;
     __syncwarp();
-    // Of the segments that begin in a tile only the last can leave it, and so has its ticket.
+    // Of the segments that begin in a tile, only the last can extend past it. So that segment can
+    // use the tile's ticket.
     unsigned* ticket = exchange.tickets + work_before(segments, segment) / Shape::work;
     if (lane_rank() == 0 && arrives_last(ticket, static_cast<unsigned>(leaves),
                                          static_cast<unsigned>(leaves_of(segments, segment)))) {

@@ -1,5 +1,5 @@
-// A reduction in one launch. A warp takes a batch of leaves at a time and a block a span of
-// batches, both powers of two. The last block to finish joins the spans.
+// A reduction in one launch. A warp reduces a batch of leaves at a time, and a block a span of
+// batches; both counts are powers of two. The last block to finish joins the spans' results.
 #pragma once
 
 #include <cstddef>
@@ -20,7 +20,7 @@ template <class Term>
   requires requires(Term term) { term.value, term.index; }
 inline constexpr std::size_t loaded_bytes<Term> = sizeof(Term::value);
 
-/// For terms of type `W` that join to a `V`.
+/// The tuning constants for terms of type `W` that reduce to a `V`.
 template <class V, class W>
 struct ReduceShape {
   static constexpr int threads = 256;
@@ -37,7 +37,8 @@ struct ReduceShape {
       max(warps, min(parts_per_warp, 8192 / static_cast<int>(ceil_power_of_two(sizeof(V)))));
 };
 
-/// Up to `short_length` terms. The warp takes 32 at once, and every lane joins them.
+/// Reduces up to `short_length` terms, left to right. The warp loads 32 at once, and every lane
+/// computes the same result.
 template <class W, Reducer R, class Term>
 __device__ typename R::value_type join_short(int count, const R& reducer, const Term& term) {
   typename R::value_type sum = reducer.identity();
@@ -51,7 +52,7 @@ __device__ typename R::value_type join_short(int count, const R& reducer, const 
   return sum;
 }
 
-/// The last batch, of `count` terms, in lane 0.
+/// Reduces the last, partial batch of `count` terms, into lane 0.
 template <Reducer R, class Term>
 __device__ typename R::value_type join_last_batch(std::int64_t first, int count, const R& reducer,
                                                   const Term& term) {
@@ -67,8 +68,9 @@ __device__ typename R::value_type join_last_batch(std::int64_t first, int count,
   return join_lanes(own, leaves, reducer);
 }
 
-/// By the whole grid. Each block has written the `count` parts of its `span` to `shared`, which
-/// has `room` for them, and the last to come here finishes.
+/// Called by the whole grid. Each block has written the `count` partial results of its `span` to
+/// `shared`, which holds `room` values. The last block to arrive joins the spans and
+/// calls `finish`.
 template <class V, Reducer R, class Finish>
 __device__ void join_spans(Packed<V>* shared, int count, int room, std::int64_t span,
                            const R& reducer, const Finish& finish, Packed<V>* span_sums,
@@ -81,7 +83,7 @@ __device__ void join_spans(Packed<V>* shared, int count, int room, std::int64_t 
     if (thread_rank() == 0 && !alone) span_sums[span] = Packed<V>::of(sum);
   }
   if (!alone && __syncthreads_or(thread_rank() == 0 && arrives_last(ticket, 1, gridDim.x))) {
-    const V sum = join_published(span_sums, gridDim.x, reducer, shared, room);
+    const V sum = join_global_parts(span_sums, gridDim.x, reducer, shared, room);
     if (thread_rank() == 0) finish(sum);
   }
 }
@@ -105,7 +107,8 @@ __global__ void __launch_bounds__(ReduceShape<V, W>::threads, ReduceShape<V, W>:
   const std::int64_t begin = std::int64_t{blockIdx.x} * span * Shape::batch;
   const int size = static_cast<int>(min(n - begin, span * Shape::batch));
   int first = warp_rank() * Shape::batch;
-  // In any order, a lane keeps its own result to the end, and a warp leaves only one.
+  // With an `AnyOrder` reducer, each lane accumulates over all its batches, and a warp writes only
+  // one result.
   V own = reducer.identity();
   const auto deliver = [&](const V& sum) {
     if (lane_rank() > 0) return;
@@ -119,7 +122,7 @@ __global__ void __launch_bounds__(ReduceShape<V, W>::threads, ReduceShape<V, W>:
   for (; first + Shape::batch <= size; first += Shape::warps * Shape::batch) {
     if constexpr (AnyOrder<R>) {
       Slot<W> terms[Shape::batch / lanes];
-      take_leaves<R>(begin + first, term, terms);
+      load_leaves<R>(begin + first, term, terms);
       __syncwarp();  // or ptxas holds the last loads back until the first have come
       own = reducer(own, join_terms<Shape::batch / lanes>(terms, reducer));
     } else {
@@ -145,14 +148,14 @@ void reduce(const Operation& op, std::int64_t n, const R& reducer, const Term& t
   const auto kernel = reduce_kernel<V, W, R, Term, Finish>;
   const std::int64_t batches = div_up(n, Shape::batch);
 
-  // Two rounds in one block take less time than a ticket.
+  // One block that takes two batches per warp is faster than two that synchronise by a ticket.
   if (constexpr int span = min(2 * Shape::warps, Shape::max_span); batches <= span) {
     launch(op, kernel, dependent_launch(grid_for(1, Shape::threads)), n, span, reducer, term,
            finish, nullptr, nullptr);
     return;
   }
 
-  // Every block pays for a ticket, so spans grow until one wave of blocks covers the range.
+  // Every block pays for an atomic on the ticket, so spans grow until one wave covers the range.
   const std::int64_t share = div_up(batches, resident_blocks(op, kernel, Shape::threads));
   const auto span =
       static_cast<int>(min(max(ceil_power_of_two(share), Shape::warps), Shape::max_span));

@@ -1,4 +1,4 @@
-// Many reductions in one pass, balanced for any lengths. This is also the CSR product.
+// Segmented reduction in one pass, load-balanced for any lengths. This is also the CSR product.
 //
 // A block takes a tile. Its threads fetch the tile's terms together, coalesced whatever the
 // segments are, into shared memory. A thread then joins each short segment, and hands the long ones
@@ -24,14 +24,15 @@ namespace weft::detail::gpu {
 template <class V>
 struct TileShape {
   static constexpr int threads = 256;
-  // Eight doubles to a thread fit the 40 registers that six blocks leave it. With fewer, the block
-  // waits on memory; with more, it spills.
+  // Eight doubles per thread fit the 40 registers that a thread gets with six resident blocks. With
+  // fewer items the block waits on memory; with more, it spills.
   static constexpr int items = sizeof(V) <= 8 ? 8 : sizeof(V) <= 16 ? 6 : 4;
   static constexpr int min_blocks = sizeof(V) <= 8 ? 6 : sizeof(V) <= 16 ? 4 : 1;
   // Larger values would overflow shared memory, and are read where they are joined.
   static constexpr bool staged = sizeof(V) <= 32;
   static constexpr int capacity = threads * items;
-  // A tile's start moves back to a cut, and then to where a warp's loads are aligned.
+  // Less than `capacity`, since a tile's start moves back to a `Cut`, and then further back to
+  // align a warp's loads.
   static constexpr int work = capacity - leaf_size - warp_size;
 };
 
@@ -45,7 +46,7 @@ __device__ void stage_terms(std::int64_t origin, int begin, int end, const Term&
     return i * Shape::threads < left && (i > 0 || thread_rank() >= begin);
   };
   Packed<V> own[Shape::items]{};
-  if constexpr (Indirect<Term>) {
+  if constexpr (TwoPhaseTerm<Term>) {
     decltype(term.fetch(first)) fetched[Shape::items];
 #pragma unroll
     for (int i = 0; i < Shape::items; ++i) {
@@ -143,7 +144,8 @@ void reduce_segments(const Operation& op, S segments, const R& reducer, const Te
   const std::int64_t tiles = div_up(total_work(segments), Shape::work);
   const Cut* cuts = nullptr;
   if constexpr (requires { segments.cuts; }) cuts = static_cast<const Cut*>(segments.cuts);
-  // A search costs a block a fifth of its time. Past a few waves, a launch for all of them is less.
+  // Searching for its own cuts takes a fifth of a block's time. Past a few waves, a separate launch
+  // that finds all the cuts is cheaper.
   const bool cut_ahead =
       cuts == nullptr && tiles > std::int64_t{3} * resident_blocks(op, kernel, Shape::threads);
 

@@ -15,10 +15,11 @@ inline constexpr int scan_warps = scan_threads / warp_size;
 template <class V, Reducer R, class Term, class Store>
 __global__ void __launch_bounds__(scan_threads)
     scan_kernel(std::int64_t n, R reducer, Term term, ScanPass<V> pass, Store store) {
-  // Memory is read and written across the lanes, and turned in shared memory. A lane's values are
-  // padded to an odd count, which spreads the lanes over the banks. Large values need no turning.
-  constexpr bool turned = sizeof(V) <= 32;
-  __shared__ Packed<V> storage[turned ? scan_warps * lanes * (lane_steps + 1) : 1];
+  // Global memory is read and written coalesced, and transposed in shared memory so that a lane
+  // gets consecutive values. A lane's values are padded to an odd count, against bank conflicts.
+  // Large values need no transposing.
+  constexpr bool transposes = sizeof(V) <= 32;
+  __shared__ Packed<V> storage[transposes ? scan_warps * lanes * (lane_steps + 1) : 1];
   const auto staged = [&](int i) -> Packed<V>& {
     return storage[warp_rank() * lanes * (lane_steps + 1) + i + i / lane_steps];
   };
@@ -27,7 +28,7 @@ __global__ void __launch_bounds__(scan_threads)
   const std::int64_t first = leaf * leaf_size;
   if (first >= n) return;
   const int count = leaf_length(n - first);
-  if constexpr (turned) {
+  if constexpr (transposes) {
 #pragma unroll
     for (int i = lane_rank(); i < leaf_size; i += lanes) {
       if (i < count) staged(i) = Packed<V>::of(term(first + i));
@@ -41,7 +42,7 @@ __global__ void __launch_bounds__(scan_threads)
 #pragma unroll
   for (int step = 0; step < lane_steps; ++step) {
     const int i = begin + step;
-    if (i < count) own = reducer(own, turned ? staged(i).get() : V(term(first + i)));
+    if (i < count) own = reducer(own, transposes ? staged(i).get() : V(term(first + i)));
     prefixes[step].value = own;
   }
 
@@ -62,14 +63,14 @@ __global__ void __launch_bounds__(scan_threads)
   for (int step = 0; step < lane_steps; ++step) {
     if (begin + step >= count) break;
     const V result = reducer(carry, prefixes[step].value);
-    if constexpr (turned) {
+    if constexpr (transposes) {
       staged(begin + step) = Packed<V>::of(pass.inclusive ? result : before);
     } else {
       store(first + begin + step, pass.inclusive ? result : before);
     }
     before = result;
   }
-  if constexpr (turned) {
+  if constexpr (transposes) {
     __syncwarp();
 #pragma unroll
     for (int i = lane_rank(); i < leaf_size; i += lanes) {

@@ -1,4 +1,4 @@
-// Cuts segments into tiles of equal work, with no table made beforehand.
+// Cuts segments into tiles of equal work by a merge-path search, with no precomputed table.
 #pragma once
 
 #include <cstdint>
@@ -43,10 +43,10 @@ __device__ Cut find_cut(const S& segments, std::int64_t work) {
 }
 
 inline constexpr int cut_threads = 256;
-// Eight lanes to a search keep the cuts of 60 million entries within one wave.
+// With eight lanes per search, one wave of blocks finds the cuts for 60 million entries.
 inline constexpr int cut_width = 8;
 
-/// Finds every tile's cut ahead of a product that is too large to hide the searches.
+/// Finds every tile's cut in advance, for a reduction too large to hide its blocks' own searches.
 template <Segments S>
 __global__ void __launch_bounds__(cut_threads)
     find_cuts_kernel(S segments, std::int64_t tile_work, std::int64_t count, Cut* cuts) {
@@ -59,7 +59,8 @@ __global__ void __launch_bounds__(cut_threads)
   }
 }
 
-/// Queues that search. `cuts` takes one more than there are tiles, and is returned.
+/// Queues `find_cuts_kernel`, and returns `cuts`, which needs one more element than there
+/// are tiles.
 template <Segments S>
 const Cut* find_cuts(const Operation& op, const S& segments, std::int64_t tile_work, Cut* cuts) {
   const auto kernel = find_cuts_kernel<S>;

@@ -11,7 +11,7 @@ namespace weft::detail::gpu {
 inline constexpr int tree_warps = 8;
 inline constexpr int tree_span = tree_warps * parts_per_warp;
 
-/// The values that `join_tree` needs for `count` parts: those, and then one for each block.
+/// The length of the array that `join_tree` needs: the `count` parts, and then one for each block.
 constexpr std::int64_t tree_room(std::int64_t count) { return count + div_up(count, tree_span); }
 
 template <class V, Reducer R, class Finish>
@@ -20,16 +20,17 @@ __global__ void __launch_bounds__(tree_warps* warp_size)
   __shared__ Packed<V> shared[tree_warps];
   grid_dependency_sync();
   const std::int64_t first = std::int64_t{blockIdx.x} * tree_span;
-  V sum = join_published(parts + first, min(count - first, tree_span), reducer, shared, tree_warps);
+  V sum =
+      join_global_parts(parts + first, min(count - first, tree_span), reducer, shared, tree_warps);
   if (gridDim.x > 1) {
     if (thread_rank() == 0) parts[count + blockIdx.x] = Packed<V>::of(sum);
     if (!__syncthreads_or(thread_rank() == 0 && arrives_last(ticket, 1, gridDim.x))) return;
-    sum = join_published(parts + count, gridDim.x, reducer, shared, tree_warps);
+    sum = join_global_parts(parts + count, gridDim.x, reducer, shared, tree_warps);
   }
   if (thread_rank() == 0) finish(sum);
 }
 
-/// finish(the tree over `count` parts), which it overwrites.
+/// Reduces `count` parts, which it overwrites, and passes the result to `finish`.
 template <class V, Reducer R, class Finish>
 void join_tree(const Operation& op, Packed<V>* parts, std::int64_t count, const R& reducer,
                const Finish& finish, unsigned* ticket) {

@@ -1,5 +1,5 @@
-// Each stream's record is in pinned memory, so a fence reads it without a copy, and good input
-// costs the device nothing.
+// Deferred errors on CUDA. Each stream's record is in pinned memory, so a fence reads it without a
+// copy, and good input costs the device nothing.
 #include <weft/impl/cuda/runtime/deferred_error.hpp>
 
 #include <cuda_runtime_api.h>
@@ -65,7 +65,7 @@ class Records {
 
  private:
   using Page = Memory<Cuda>::PinnedResult;
-  /// CUDA reuses the handle of a stream whose work has ended, and the record passes on with it.
+  /// CUDA reuses a stream's handle once its work has ended. The new stream inherits the record.
   using Key = std::pair<cudaStream_t, std::uint64_t>;
   struct Record {
     DeferredError* error = nullptr;

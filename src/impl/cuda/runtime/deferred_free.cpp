@@ -18,7 +18,7 @@
 namespace weft::detail::gpu {
 namespace {
 
-/// Shared by the graph and the stream, and freed when both have let go.
+/// An allocation that the graph and the stream share. It is freed when both have released it.
 struct Block {
   Block(Device on, FreeUnused by) : device(on), free(by) {}
   Block(const Block&) = delete;
@@ -43,7 +43,7 @@ struct Deferred {
   std::map<cudaStream_t, std::shared_ptr<Blocks>> by_stream;
 };
 
-std::atomic<int> streams_waiting = 0;  // which spares nearly every call the look-up
+std::atomic<int> streams_waiting = 0;  // while it is 0, `resume_frees` skips the look-up
 
 }  // namespace
 
@@ -66,7 +66,8 @@ Capture capture_on(Cuda space) {
 void defer_free(Cuda space, cudaGraph_t graph, void* data, FreeUnused free) {
   const auto block = std::make_shared<Block>(space.device(), free);
   if (graph != nullptr) release_with_graph(space, graph, block);
-  // A thread's own stream may end with it. Work on the default stream follows every thread's.
+  // A per-thread stream may end with its thread, so use the legacy default stream, which waits for
+  // every thread's.
   cudaStream_t stream = thread_of(space) != 0 ? cudaStreamLegacy : stream_of(space);
   auto& deferred = per_context<Deferred>(space.device());
   const std::lock_guard lock(deferred.mutex);

@@ -1,5 +1,6 @@
-// A thread that polls events, and destroys what was waiting for them. A stream callback would stall
-// its stream and forbid CUDA calls, and waiting on one event would hold up every other stream's.
+// Deferred release: a thread polls events, and destroys the objects that were waiting for them. A
+// stream callback would stall its stream and forbid CUDA calls, and blocking on one event would
+// delay the releases of every other stream.
 #include <weft/impl/cuda/runtime/deferred_release.hpp>
 
 #include <cuda_runtime_api.h>
@@ -32,7 +33,7 @@ namespace weft::detail {
 namespace gpu {
 namespace {
 
-// Memory comes back this much late at most. Polling faster would compete with launches for the
+// The longest that a release is delayed. Polling faster would compete with launches for the
 // driver's locks.
 constexpr std::chrono::microseconds poll_interval{500};
 
@@ -49,7 +50,7 @@ thread_local const Entry* being_released = nullptr;
 class ReleaseThread {
  public:
   static ReleaseThread& instance() {
-    static auto& thread = immortal<ReleaseThread>();
+    static auto& thread = never_destroyed<ReleaseThread>();
     return thread;
   }
 
@@ -75,7 +76,7 @@ class ReleaseThread {
   }
 
  private:
-  /// A forked child hasn't, and may find the mutex held for ever.
+  /// False in a forked child, which lacks the thread and may find the mutex locked for ever.
   [[nodiscard]] bool has_thread() const { return getpid() == process_; }
 
   void run() {
@@ -83,28 +84,29 @@ class ReleaseThread {
     for (bool last = false; !last;) {
       wake_.wait(lock, [&] { return stopping_ || !pending_.empty(); });
       last = stopping_;
-      sweep(lock);
+      release_due(lock);
       if (!pending_.empty()) wake_.wait_for(lock, poll_interval, [&] { return stopping_; });
     }
   }
 
   /// Destructors run unlocked, since they may release more. Only this thread removes entries.
-  void sweep(std::unique_lock<std::mutex>& lock) {
+  void release_due(std::unique_lock<std::mutex>& lock) {
     std::vector<Cuda> busy;
     auto entry = pending_.begin();
     for (std::size_t left = pending_.size(); left > 0; --left) {
       const bool is_oldest = entry == pending_.begin();
       lock.unlock();
       const bool is_lost = !entry->context.is_alive();
-      const bool due = is_lost || (entry->done ? has_passed(*entry, busy) : is_oldest);
+      const bool due = is_lost || (entry->done ? is_event_done(*entry, busy) : is_oldest);
       if (due) is_lost ? abandon(*entry) : release(*entry);
       lock.lock();
       entry = due ? pending_.erase(entry) : std::next(entry);
     }
   }
 
-  /// Work that failed has ended too. A stream that is found `busy` isn't asked again.
-  static bool has_passed(const Entry& entry, std::vector<Cuda>& busy) {
+  /// Whether the entry's event has completed, or its work has failed. A stream that is found `busy`
+  /// isn't queried again in this pass.
+  static bool is_event_done(const Entry& entry, std::vector<Cuda>& busy) {
     if (std::ranges::find(busy, entry.space) != busy.end()) return false;
     enter(entry.space.device());
     if (cudaEventQuery(entry.done.get()) != cudaErrorNotReady) return true;
@@ -123,7 +125,7 @@ class ReleaseThread {
   /// After `cudaDeviceReset` the event dangles, and so may anything in the objects.
   static void abandon(Entry& entry) {
     std::ignore = entry.done.release();
-    immortal<std::shared_ptr<void>>() = std::move(entry.objects);
+    never_destroyed<std::shared_ptr<void>>() = std::move(entry.objects);
   }
 
   /// The relaxed mode keeps our calls from spoiling a capture on another thread.
@@ -133,7 +135,8 @@ class ReleaseThread {
     cudaThreadExchangeStreamCaptureMode(&mode);
   }
 
-  /// After one last sweep. Exit doesn't wait for the device, so what is still in use is left.
+  /// Ends the thread after one last pass. Exit doesn't wait for the device, so objects that are
+  /// still in use are leaked.
   void stop() {
     if (!has_thread() || std::this_thread::get_id() == thread_.get_id()) return;
     {

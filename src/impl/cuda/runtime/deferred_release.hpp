@@ -9,11 +9,11 @@
 
 namespace weft::detail::gpu {
 
-/// True inside the destructors of objects that were released after `space`. Its work on them has
-/// ended, and its stream must be left alone: by now that may be gone, or be capturing a graph.
+/// True inside the destructors of objects given to `release_after(space, ...)`. The work on them
+/// has ended, and the stream must not be used: by now it may be destroyed, or be capturing a graph.
 [[nodiscard]] bool is_releasing_after(Cuda space) noexcept;
 
-/// Destroys a stream once everything released so far is gone, as that may hold owners made on it.
+/// Destroys a stream after all pending releases, since those may hold owners that were made on it.
 void retire_stream(Cuda space) noexcept;
 
 /// Destroys `objects` once `graph`, which `space` is capturing, and all its instances are gone.

@@ -17,19 +17,19 @@
 namespace weft {
 namespace {
 
-struct Census {
+struct DeviceCount {
   int count = 0;
   cudaError_t status = cudaGetDeviceCount(&count);
 
-  Census() {
+  DeviceCount() {
     if (status == cudaSuccess) return;
     count = 0;
     cudaGetLastError();
   }
 };
 
-const Census& census() {
-  static const Census once;
+const DeviceCount& cached_device_count() {
+  static const DeviceCount once;
   return once;
 }
 
@@ -50,7 +50,7 @@ struct CachedProperties : DeviceProperties {
   }
 };
 
-/// The device of a stream. The default streams are every device's, and so `fallback`'s.
+/// The device of a stream. The default streams exist on every device, and give `fallback`.
 Device device_of(cudaStream_t stream, Device fallback) {
   if (stream == nullptr || stream == cudaStreamLegacy || stream == cudaStreamPerThread)
     return fallback;
@@ -68,18 +68,18 @@ Device device_of(cudaStream_t stream, Device fallback) {
 }  // namespace
 
 void detail::gpu::check_exists(Device device) {
-  check_cuda(census().status, "no GPU");
-  if (device.ordinal() < 0 || device.ordinal() >= census().count) {
+  check_cuda(cached_device_count().status, "no GPU");
+  if (device.ordinal() < 0 || device.ordinal() >= cached_device_count().count) {
     throw NoDeviceError(message("no GPU with ordinal ", device.ordinal(), ": there are ",
-                                census().count, ", counted from 0"),
+                                cached_device_count().count, ", counted from 0"),
                         cudaErrorInvalidDevice);
   }
 }
 
-int Device::count() noexcept { return census().count; }
+int Device::count() noexcept { return cached_device_count().count; }
 
 Device Device::current() {
-  check_cuda(census().status, "no GPU");
+  check_cuda(cached_device_count().status, "no GPU");
   int ordinal = 0;
   check_cuda(cudaGetDevice(&ordinal), "cudaGetDevice");
   return Device{ordinal};

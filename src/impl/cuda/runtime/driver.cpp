@@ -7,7 +7,7 @@
 namespace weft::detail::gpu {
 
 const Driver& driver() {
-  static const auto& loaded = immortal<Driver>();
+  static const auto& loaded = never_destroyed<Driver>();
   return loaded;
 }
 

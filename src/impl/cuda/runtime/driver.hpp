@@ -1,5 +1,5 @@
-// What only CUDA's driver API offers: contexts, and calls that create none. The runtime's calls
-// create one on the current device, which for a thread that never chose is device 0.
+// What only CUDA's driver API offers: contexts, and calls that don't create one. The runtime API
+// creates a context on the current device, which is device 0 for a thread that never set it.
 #pragma once
 
 #include <cuda.h>
@@ -32,12 +32,13 @@ struct Driver {
 /// Only for callers that have found a GPU.
 [[nodiscard]] const Driver& driver();
 
-/// A CUDA context. `cudaDeviceReset` ends a device's, and the next may have the same handle.
+/// A CUDA context. `cudaDeviceReset` destroys it, and the next one may reuse the handle but not
+/// the id.
 struct Context {
   CUcontext handle = nullptr;
   unsigned long long id = 0;
 
-  /// That of the current device, which is created if need be.
+  /// The current device's context, which is created if need be.
   [[nodiscard]] static Context current();
   [[nodiscard]] bool is_alive() const;
 };

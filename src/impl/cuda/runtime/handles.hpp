@@ -11,7 +11,7 @@
 
 namespace weft::detail::gpu {
 
-/// On any thread, whatever its current device, and without spoiling a capture.
+/// A deleter that works on any thread, whatever its current device, without invalidating a capture.
 struct Destroy {
   void operator()(cudaEvent_t event) const noexcept { run(driver().cuEventDestroy_v2, event); }
   void operator()(cudaStream_t stream) const noexcept { run(driver().cuStreamDestroy_v2, stream); }

@@ -1,3 +1,4 @@
+// Kernel launches: their grids, programmatic dependent launch, and cooperative launch.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -19,7 +20,8 @@ __device__ inline int thread_rank() { return static_cast<int>(threadIdx.x); }
 __device__ inline int lane_rank() { return static_cast<int>(threadIdx.x % warp_size); }
 __device__ inline int warp_rank() { return static_cast<int>(threadIdx.x / warp_size); }
 
-/// Keeps the compiler from taking a pointer's offsets apart, at three more instructions a load.
+/// Makes a pointer opaque, so that the compiler keeps it as a base address. Otherwise it recomputes
+/// the offsets, at three more instructions for each load.
 template <class T>
 __device__ const T* settled(const T* pointer) {
   asm("" : "+l"(pointer));
@@ -46,7 +48,8 @@ class Grid {
   int threads_ = 0;
 };
 
-// Both do nothing before Hopper, where no kernel starts early.
+// The device side of a programmatic dependent launch. Both do nothing before Hopper, which
+// introduced it.
 __device__ inline void launch_dependents() {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.launch_dependents;");
@@ -58,13 +61,14 @@ __device__ inline void wait_for_dependencies() {
 #endif
 }
 
-/// First in a kernel that `is_dependent` only to hide its launch, and the next one's.
+/// Waits for the previous kernel, and lets the next one start. Call it first in a kernel that uses
+/// programmatic dependent launch only to hide launch latency.
 __device__ inline void grid_dependency_sync() {
   wait_for_dependencies();
   launch_dependents();
 }
 
-/// `atomicAdd(counter, 1)` in shared memory, without the code that combines a whole warp's.
+/// `atomicAdd(counter, 1)` in shared memory, without the warp aggregation that the compiler adds.
 __device__ inline int take_ticket(int* counter) {
   int ticket = 0;
   asm volatile("atom.shared.add.u32 %0, [%1], 1;"

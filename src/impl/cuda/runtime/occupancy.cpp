@@ -46,7 +46,7 @@ void check_block_size(const char* op, int block_size) {
 
 int max_active_blocks(Device device, Kernel kernel, int block_size,
                       std::size_t dynamic_shared_bytes) {
-  static auto& cache = immortal<Cache>();
+  static auto& cache = never_destroyed<Cache>();
   return cache.get(kernel, device, block_size, dynamic_shared_bytes, [&] {
     const char* op = "max_active_blocks";
     check_block_size(op, block_size);
@@ -61,7 +61,7 @@ int max_active_blocks(Device device, Kernel kernel, int block_size,
 }
 
 int block_size_for(Device device, Kernel kernel, int preferred) {
-  static auto& cache = immortal<Cache>();
+  static auto& cache = never_destroyed<Cache>();
   return cache.get(kernel, device, preferred, 0, [&] {
     check_block_size("block_size_for", preferred);
     cudaFuncAttributes attributes{};
@@ -73,7 +73,7 @@ int block_size_for(Device device, Kernel kernel, int preferred) {
 }
 
 bool supports_dependent_launch(Device device, Kernel kernel) {
-  static auto& cache = immortal<Cache>();
+  static auto& cache = never_destroyed<Cache>();
   return cache.get(kernel, device, 0, 0, [&] {
     cudaFuncAttributes attributes{};
     check_cuda(kernel.attributes(&attributes, kernel.address), "cudaFuncGetAttributes");

@@ -1,4 +1,4 @@
-// The one home of launch sizing.
+// Cached occupancy queries, which size every launch.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -9,8 +9,8 @@
 
 namespace weft::detail::gpu {
 
-/// A kernel, with the queries of the CUDA runtime that knows it. A program and a shared weft may
-/// each link their own.
+/// A kernel, with the query functions of the CUDA runtime that registered it. A program and a
+/// shared weft may each link their own copy of the runtime.
 struct Kernel {
   const void* address;
   cudaError_t (*occupancy)(int*, const void*, int, std::size_t);
@@ -27,7 +27,7 @@ Kernel describe(void (*kernel)(Params...)) {
 [[nodiscard]] int max_active_blocks(Device device, Kernel kernel, int block_size,
                                     std::size_t dynamic_shared_bytes = 0);
 [[nodiscard]] int block_size_for(Device device, Kernel kernel, int preferred);
-/// Whether the kernel was compiled for a GPU on which it can wait for the one before it.
+/// Whether the kernel was compiled for a GPU with programmatic dependent launch (sm_90 or later).
 [[nodiscard]] bool supports_dependent_launch(Device device, Kernel kernel);
 
 }  // namespace weft::detail::gpu

@@ -40,7 +40,8 @@ bool is_capturing(Cuda space) {
   return status != cudaStreamCaptureStatusNone;
 }
 
-// `cudaSetDevice` can't go back to a device without creating its context, of some 500 MB.
+// This uses the driver's context stack, since `cudaSetDevice` can't go back to the caller's device
+// without creating a context there, of some 500 MB.
 DeviceScope::DeviceScope(Device device) {
   if (Device::current() == device) return;
   const char* op = "entering a device";

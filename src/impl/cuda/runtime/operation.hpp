@@ -1,4 +1,4 @@
-// What every call into CUDA needs around it.
+// The scopes around calls into CUDA: the current device, the capture mode, and the NVTX range.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -12,7 +12,7 @@ namespace weft::detail::gpu {
 /// A new `T` that is never destroyed. Our state must outlive static owners, and can't call CUDA
 /// from a destructor that may run after CUDA has shut down.
 template <class T>
-T& immortal() {
+T& never_destroyed() {
   return *new T;
 }
 
@@ -21,8 +21,8 @@ inline cudaStream_t stream_of(Cuda space) {
   return space.stream() == nullptr ? cudaStreamLegacy : space.stream();
 }
 
-/// Tells apart the streams that `cudaStreamPerThread` names: a number that no other thread ever
-/// has. For any other stream it is 0.
+/// For `cudaStreamPerThread`, a number that is unique to the calling thread, which tells the
+/// threads' streams apart. For any other stream it is 0.
 [[nodiscard]] std::uint64_t thread_of(Cuda space);
 
 [[nodiscard]] bool is_capturing(Cuda space);
@@ -51,8 +51,8 @@ class OutsideCapture {
   int mode_;
 };
 
-/// One named piece of work on a space. While it lives, the device is current and an NVTX range is
-/// open.
+/// One named piece of work on a space. While it lives, the device is current and an NVTX
+/// range is open.
 class Operation {
  public:
   Operation(const char* name, Cuda space);

@@ -1,3 +1,4 @@
+// Lazily made state for each device, or for each CUDA context.
 #pragma once
 
 #include <cstddef>
@@ -27,7 +28,7 @@ State& per_device(Device device) {
     };
     std::vector<Entry> entries{static_cast<std::size_t>(Device::count())};
   };
-  static auto& table = immortal<Table>();
+  static auto& table = never_destroyed<Table>();
 
   check_exists(device);
   auto& entry = table.entries[static_cast<std::size_t>(device.ordinal())];
@@ -40,9 +41,9 @@ State& per_device(Device device) {
   return *entry.state;
 }
 
-/// The same for a `State` with streams, events, handles or pinned memory, which end with their
-/// context. After `cudaDeviceReset` there is a new one, which may `salvage` what is left of the
-/// old.
+/// Like `per_device`, for a `State` with streams, events, handles or pinned memory, which end with
+/// their context. After `cudaDeviceReset` a new `State` is made. If it has `salvage(old)`, that is
+/// called to clean up what is left of the old one.
 template <class State>
 State& per_context(Device device) {
   struct Table {

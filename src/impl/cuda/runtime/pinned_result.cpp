@@ -1,4 +1,4 @@
-// Mailboxes are pinned, and pinning is slow, so they are made in batches and never given back.
+// Pinning memory is slow, so the buffers of `PinnedResult` are made in batches, and never freed.
 #include <cuda_runtime_api.h>
 
 #include <cstddef>
@@ -12,8 +12,8 @@
 
 namespace weft::detail {
 
-struct Memory<Cuda>::PinnedResult::Idle {
-  explicit Idle(Device /*device*/) {}
+struct Memory<Cuda>::PinnedResult::FreeList {
+  explicit FreeList(Device /*device*/) {}
 
   std::mutex mutex;
   std::vector<void*> buffers;
@@ -21,8 +21,8 @@ struct Memory<Cuda>::PinnedResult::Idle {
 };
 
 Memory<Cuda>::PinnedResult::PinnedResult(Cuda space)
-    : idle_(&gpu::per_context<Idle>(space.device())) {
-  Idle& all = *idle_;
+    : free_list_(&gpu::per_context<FreeList>(space.device())) {
+  FreeList& all = *free_list_;
   const std::lock_guard lock(all.mutex);
   if (all.buffers.empty()) {
     constexpr std::size_t batch = 16;
@@ -42,8 +42,8 @@ Memory<Cuda>::PinnedResult::PinnedResult(Cuda space)
 }
 
 Memory<Cuda>::PinnedResult::~PinnedResult() {
-  const std::lock_guard lock(idle_->mutex);
-  idle_->buffers.push_back(data_);
+  const std::lock_guard lock(free_list_->mutex);
+  free_list_->buffers.push_back(data_);
 }
 
 }  // namespace weft::detail

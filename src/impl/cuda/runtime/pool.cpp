@@ -25,8 +25,8 @@ namespace weft {
 namespace {
 
 struct Pool {
-  /// Null with `WEFT_POOL=0`, which gives memory checkers exact bounds, or on a device without
-  /// pools. Freeing then waits.
+  /// Null on a device without pools, or with `WEFT_POOL=0`, which gives memory checkers exact
+  /// bounds. Freeing then waits.
   cudaMemPool_t handle = nullptr;
   std::size_t device_bytes = 0;
 
@@ -68,27 +68,27 @@ void free_on(cudaStream_t stream, const Pool& pool, void* data) {
   check_cuda(pool.handle != nullptr ? cudaFreeAsync(data, stream) : cudaFree(data), "free");
 }
 
-/// For memory whose own stream may be gone, or be capturing.
+/// Frees on a side stream, for memory whose own stream may be destroyed or be capturing.
 void free_unused(Device device, void* data) {
-  struct Idle {
-    explicit Idle(Device /*device*/) {}
+  struct SideStream {
+    explicit SideStream(Device /*device*/) {}
     detail::gpu::OwnedStream stream = detail::gpu::make_stream();
   };
   const detail::gpu::DeviceScope scope(device);
   const detail::gpu::OutsideCapture outside;
-  free_on(detail::gpu::per_context<Idle>(device).stream.get(), pool_of(device), data);
+  free_on(detail::gpu::per_context<SideStream>(device).stream.get(), pool_of(device), data);
 }
 
-/// What a free must know of its allocation, beyond the space. For most, both are 0.
+/// What a free must know of its allocation, beyond the space. Usually both fields are 0.
 struct Origin {
   std::uint64_t thread = 0;        // see `thread_of`
-  unsigned long long capture = 0;  // whose graph allocates it
+  unsigned long long capture = 0;  // the id of the capture whose graph allocates it
 };
 
 class Origins {
  public:
   static Origins& instance() {
-    static auto& origins = detail::gpu::immortal<Origins>();
+    static auto& origins = detail::gpu::never_destroyed<Origins>();
     return origins;
   }
 
@@ -181,11 +181,12 @@ void Memory<Cuda>::deallocate(Cuda space, void* data) noexcept {
     if (gpu::is_releasing_after(space)) return free_unused(space.device(), data);
     gpu::resume_frees(space);
 
-    // Another thread's `cudaStreamPerThread` has no name here, but the default stream follows it.
+    // This thread can't name another's `cudaStreamPerThread`, so it frees on the legacy default
+    // stream, which waits for that one.
     const Cuda last = origin.thread == gpu::thread_of(space) ? space : Cuda{space.device()};
     const gpu::Capture capture = gpu::capture_on(space);
-    const bool is_graphs_own = origin.capture != 0 && origin.capture == capture.id;
-    if (!is_graphs_own && (last == space ? capture : gpu::capture_on(last)).blocks)
+    const bool is_graph_allocation = origin.capture != 0 && origin.capture == capture.id;
+    if (!is_graph_allocation && (last == space ? capture : gpu::capture_on(last)).blocks)
       return gpu::defer_free(space, capture.graph, data, free_unused);
     free_on(gpu::stream_of(last), pool_of(space.device()), data);
   } catch (...) {  // NOLINT(bugprone-empty-catch): CUDA has shut down, or the next call reports it

@@ -22,7 +22,7 @@ struct Arena {
     void* data = nullptr;
     std::size_t bytes = 0;
   };
-  /// Handles are reused, so a stream is known by its id, and a capture by its id and handle.
+  /// CUDA reuses handles, so a stream is identified by its id, and a capture by its id and handle.
   struct Owner {
     unsigned long long id;
     cudaStream_t capturing;
@@ -80,7 +80,7 @@ class Arenas {
  public:
   explicit Arenas(Device device) : side_stream_(make_stream()), side_(device, side_stream_.get()) {}
 
-  /// The arena to use, with its count of users raised.
+  /// Returns the arena for `space`, and increments its count of users.
   Arena& acquire(Cuda space, Need need) {
     cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
     unsigned long long id = 0;
@@ -101,7 +101,7 @@ class Arenas {
     return arena;
   }
 
-  /// Frees what `cudaDeviceReset` left of the arenas before it.
+  /// Frees the pool memory of the arenas from before `cudaDeviceReset`, which survives the reset.
   void salvage(Arenas& old) {
     if (!has_pool(side_.device())) return;
     for (std::list<Arena>* arenas : {&old.of_streams_, &old.of_graphs_}) {
@@ -219,10 +219,10 @@ Scratch::~Scratch() { release(); }
 
 void Scratch::release() noexcept {
   // An arena whose use couldn't be recorded must never pass to another stream.
-  const bool pinned =
+  const bool stays_in_use =
       arena_->last_use && cudaEventRecord(arena_->last_use.get(), stream_) != cudaSuccess;
   arena_->lease.unlock();
-  if (!pinned) --arena_->users;
+  if (!stays_in_use) --arena_->users;
 }
 
 std::byte* Scratch::data() const { return static_cast<std::byte*>(arena_->memory.data); }

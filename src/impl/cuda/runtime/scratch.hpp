@@ -1,3 +1,4 @@
+// Temporary device memory for kernels, cached for each stream.
 #pragma once
 
 #include <array>
@@ -15,9 +16,9 @@ namespace weft::detail::gpu {
 
 struct Arena;
 
-/// Device memory for the kernels that one operation queues while this lives. It belongs to the
-/// stream, so in steady state nothing is allocated; during capture it belongs to the graph. Other
-/// host threads that want the same stream's scratch wait their turn, so leases must not nest.
+/// A lease of device memory for the kernels that one operation queues while this lives. The memory
+/// belongs to the stream, so in steady state nothing is allocated; during capture it belongs to the
+/// graph. The lease locks the stream's scratch against other host threads, so leases must not nest.
 class Scratch {
  public:
   Scratch(const Operation& op, std::size_t bytes, std::int64_t tickets);
@@ -27,7 +28,7 @@ class Scratch {
 
   /// Uninitialised, and aligned for any element.
   [[nodiscard]] std::byte* data() const;
-  /// Counters that are zero. Kernels must leave them so.
+  /// Counters for `arrives_last`. They start at zero, and kernels must leave them at zero.
   [[nodiscard]] unsigned* tickets() const;
 
  private:
@@ -37,8 +38,8 @@ class Scratch {
   cudaStream_t stream_;
 };
 
-/// While one lives, this thread's work on `borrower` takes the scratch memory of `lender`. It is
-/// for a graph that is captured on the one, and launched on the other under a lease.
+/// While a loan lives, this thread's work on `borrower` uses the scratch memory of `lender`. It
+/// serves a graph that is captured on `borrower`, and launched on `lender` under a `Scratch` lease.
 class ScratchLoan {
  public:
   ScratchLoan(Cuda lender, Cuda borrower);
@@ -55,8 +56,8 @@ class ScratchLoan {
   const ScratchLoan* outer_;
 };
 
-/// A lease of one array of each type, and of tickets. If all the arrays are empty it takes no
-/// lease.
+/// A `Scratch` divided into one array of each type, with tickets. If all the arrays are empty, it
+/// takes no lease.
 template <class... T>
 class ScratchArrays {
  public:

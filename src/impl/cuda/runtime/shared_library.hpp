@@ -4,8 +4,8 @@
 
 namespace weft::detail::gpu {
 
-/// One of CUDA's libraries, loaded on first use. Linking those for maths would map almost 1 GB into
-/// every program, whether it calls them or not.
+/// One of CUDA's libraries, loaded on first use. Linking the maths libraries would map almost 1 GB
+/// into every program, whether it calls them or not.
 class SharedLibrary {
  public:
   /// Looks for `lib<name>.so.<version>` as the loader would, and then in the toolkit that weft was

@@ -1,3 +1,4 @@
+// The argument checks of arrays, gemv and gemm.
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>

@@ -23,7 +23,8 @@ struct ScaleElement {
 template <class T, class Space>
 void ArrayOps<T, Space>::scale(Space space, Coefficient<T> alpha, const Region& x) {
   if (x.bytes() == 0) return;
-  // Counted in elements from address 0, a copy's plan is the fewest axes that walk the array.
+  // Reuse `plan_copy` to merge the array's axes. With strides in elements and a null address, its
+  // plan has the fewest axes that cover the array.
   Region in_elements = x;
   in_elements.data = nullptr;
   in_elements.element_bytes = 1;

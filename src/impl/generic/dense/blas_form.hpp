@@ -1,4 +1,4 @@
-// Restates a dense product in the terms of BLAS and cuBLAS: matrices by columns, each with a
+// Restates a dense product in the terms of BLAS and cuBLAS: column-major matrices, each with a
 // leading dimension, and the inputs perhaps transposed.
 #pragma once
 
@@ -23,7 +23,7 @@ bool is_aligned(const StridedMatrix<T>& M) {
   return reinterpret_cast<std::uintptr_t>(M.data) % sizeof(T) == 0;
 }
 
-/// BLAS conjugates only what it also transposes.
+/// Whether BLAS can read `M` without a copy. It conjugates only a matrix that it also transposes.
 template <class T>
 bool is_blas_input(const StridedMatrix<T>& M) {
   return is_aligned(M) && (is_by_columns(M.transposed()) || (is_by_columns(M) && !M.conjugated));
@@ -37,7 +37,7 @@ bool is_gemv(const DenseProduct<T>& product) {
 
 enum class BlasOp : std::uint8_t { none, transpose, adjoint };
 
-/// A matrix as it is stored, and what makes the operand of it.
+/// A column-major matrix as it is stored, and the `op` that turns it into the operand.
 struct BlasMatrix {
   BlasOp op;
   std::int64_t rows;
@@ -54,13 +54,13 @@ BlasMatrix blas_matrix(const StridedMatrix<T>& M) {
           stored.cols == 1 ? stored.rows : stored.col_stride};
 }
 
-/// Room for a copy of one operand, if it needs one.
+/// Storage for a packed copy of one operand, if it needs one.
 template <class T, class Space>
 class PackedMatrix {
  public:
   PackedMatrix(const char* op, Space space) : op_(op), storage_(space) {}
 
-  /// Copies `M`, and returns the copy, which is by columns.
+  /// Returns a column-major copy of `M`.
   template <class U>
   StridedMatrix<U> take(const StridedMatrix<U>& M) {
     storage_ = Buffer<T, Space>(op_, storage_.space(), M.rows * M.cols);
@@ -70,7 +70,8 @@ class PackedMatrix {
     return packed;
   }
 
-  /// `M`, or a copy that BLAS can read: by rows, which serves with or without conjugation.
+  /// `M`, or a copy that BLAS can read. The copy is row-major, which works whether or not it
+  /// is conjugated.
   StridedMatrix<const T> as_input(const StridedMatrix<const T>& M) {
     return is_blas_input(M) ? M : take(M.transposed()).transposed();
   }

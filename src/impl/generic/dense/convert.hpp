@@ -9,7 +9,8 @@
 
 namespace weft::detail {
 
-/// C++ leaves a number that is out of an integer's range undefined, and the spaces would differ.
+/// A cast that saturates to an integer's range, and takes NaN to 0. C++ leaves an out-of-range
+/// conversion undefined, and the spaces would differ.
 template <class To, class From>
 WEFT_HOST_DEVICE To converted(From x) {
   if constexpr (std::integral<To>) {

@@ -11,7 +11,7 @@ template <class Distance>
 struct Farther {
   using value_type = FarthestPair<Distance>;
 
-  /// Any other pair beats this one, and if none is apart then this is the answer.
+  /// The first pair, at distance 0. Any pair that is apart beats it, and it wins if none is.
   [[nodiscard]] WEFT_HOST_DEVICE static value_type identity() { return {0, 0, 1}; }
 
   [[nodiscard]] WEFT_HOST_DEVICE static bool beats(const value_type& a, const value_type& b) {

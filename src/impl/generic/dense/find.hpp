@@ -1,4 +1,4 @@
-// Looks for faults in data that may be on a device, so that an error can name the first one.
+// Searches data that may be on a device, so that an error can name the first bad element.
 #pragma once
 
 #include <cstdint>
@@ -38,14 +38,14 @@ std::int64_t first_outside(const char* name, Space space, AnyIndices indices, st
       WEFT_LAMBDA(std::int64_t i) { return indices[i] < 0 || indices[i] >= bound; });
 }
 
-/// Where `offsets` fail to rise from `first` to `last` by multiples of `step`, or their count.
-/// Waits.
+/// The first index at which `offsets` fail to rise from `first` to `last` by multiples of `step`,
+/// or their count if there is none. Waits.
 template <class Space>
 std::int64_t first_not_rising(const char* name, Space space, AnyIndices offsets, std::int64_t first,
                               std::int64_t last, std::int64_t step = 1) {
   return find_first(
       name, space, offsets.size, WEFT_LAMBDA(std::int64_t i) {
-        return breaks_rise(offsets, i, first, last) || (step > 1 && offsets[i] % step != 0);
+        return is_bad_offset(offsets, i, first, last) || (step > 1 && offsets[i] % step != 0);
       });
 }
 

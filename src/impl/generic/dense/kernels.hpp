@@ -1,4 +1,4 @@
-// Where a back end may differ in the dense operations.
+// The dense kernels that a back end may override, and their generic forms.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +14,7 @@
 
 namespace weft::detail {
 
-/// Has the members of `GenericDenseKernels`, and:
+/// Each back end specialises this. It has the members of `GenericDenseKernels`, and:
 ///
 ///   multiply(op, space, product)  a `DenseProduct` with no empty operand
 ///   farthest_candidates(points)   a vector of pairs, among which is the farthest
@@ -63,7 +63,8 @@ struct GenericDenseKernels {
                            dots, StoreDots{out});
   }
 
-  /// The most copies of a histogram's table: as many as thin out the atomics, and fit the cache.
+  /// The most private copies of a histogram: enough to cut contention on the atomics, and few
+  /// enough to fit the cache.
   static std::int64_t histogram_copies(Space /*space*/, std::int64_t bins) {
     return ceil_power_of_two((1 << 18) / max<std::int64_t>(bins, 64));
   }

@@ -7,6 +7,7 @@
 #include <weft/impl/generic/dense/kernels.hpp>
 #include <weft/primitives/backend.hpp>
 #include <weft/primitives/box.hpp>
+
 namespace weft::detail {
 
 /// C = beta * C, which is all that a product of no terms does.
@@ -26,7 +27,7 @@ template <class T, class Space>
 void DenseProductOps<T, Space>::multiply(const char* op, Space space, DenseProduct<T> product) {
   const StridedMatrix<T>& C = product.C;
   if (C.rows == 0 || C.cols == 0) return;
-  // From here on, C is one column or runs along its columns.
+  // Transpose the product if need be, so that C is a single column or is column-major.
   if (C.cols > 1 && (C.rows == 1 || C.col_stride < C.row_stride)) product = product.transposed();
 
   if (product.A.cols > 0) return DenseKernels<Space>::multiply(op, space, product);

@@ -1,4 +1,4 @@
-// Elements of any type move as words, so that a few kernels serve them all.
+// Raw copies: elements of any type move as aligned words, so that a few kernels serve them all.
 #pragma once
 
 #include <cstddef>
@@ -9,7 +9,7 @@ namespace weft::detail {
 
 inline constexpr std::int64_t widest_word = 16;
 
-/// Bytes that may be part of any object.
+/// An aligned group of bytes that may alias any object.
 template <std::size_t Bytes>
 struct alignas(Bytes) [[gnu::may_alias]] Word {
   using Part = std::conditional_t<Bytes % 4 == 0, std::uint32_t, std::uint8_t>;

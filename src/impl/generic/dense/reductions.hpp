@@ -11,8 +11,8 @@
 
 namespace weft::detail {
 
-/// `ArgMin` or `ArgMax` over a vector, whose terms come to a lane by rising index, and so never win
-/// a tie.
+/// `ArgMin` or `ArgMax` over a vector. A lane gets its terms in order of index, so a new term never
+/// wins a tie, and indices needn't be compared.
 template <class R, class T>
 struct RisingIndices : R {
   struct term_type {
@@ -26,7 +26,7 @@ struct RisingIndices : R {
                                                               : best;
   }
 
-  /// Of `Count` terms whose indices are evenly spaced, at half the instructions.
+  /// Reduces `Count` terms with evenly spaced indices, in half the instructions of a plain loop.
   template <int Count>
   WEFT_HOST_DEVICE Extremum<T> join_all(const Slot<term_type>* terms) const {
     T best[Count];
@@ -60,7 +60,7 @@ void ReduceOps<T, Space, R>::reduce(const char* op, VectorView<const T, Space> x
   if constexpr (std::same_as<typename R::value_type, Extremum<T>>) {
     reduce_extremum<R>(op, x, result);
   } else {
-    fold_all(op, x, R{}, result);
+    generic_reduce(op, x, R{}, result);
   }
 }
 

@@ -18,8 +18,8 @@ CopyPlan plan_copy(const Region& from, const Region& to, std::int64_t widest) {
   struct Axis {
     std::int64_t extent, from_stride, to_stride;
   };
-  // Fastest first, in bytes. An axis that continues the one before it in both regions merges with
-  // it.
+  // The axes, fastest first and with strides in bytes. An axis merges into the previous one if it
+  // continues it without a gap in both regions.
   std::array<Axis, CopyPlan::max_axes> axes{{{to.element_bytes, 1, 1}}};
   std::size_t rank = 1;
   const auto order = fastest_first(to);

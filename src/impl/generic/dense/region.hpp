@@ -1,3 +1,4 @@
+// `RegionOps`: copies and fills of strided arrays, as raw words.
 #pragma once
 
 #include <algorithm>
@@ -12,8 +13,9 @@
 
 namespace weft::detail {
 
-/// A copy as whole words, over as few axes as its layout allows. The axes are the last `rank` of
-/// each array, the destination's fastest last, and those before have extent 1.
+/// A copy as whole words, over as few axes as its layout allows. Only the last `rank` elements of
+/// each `Indices` are in use, and the earlier ones have extent 1. The destination's fastest axis is
+/// the last.
 struct CopyPlan {
   static constexpr int max_axes = max_rank + 1;  // an element's own words are an axis too
 
@@ -71,8 +73,8 @@ Indices<Rank> last_axes(const Indices<CopyPlan::max_axes>& all) {
   return last;
 }
 
-/// Calls `run<Rank>()` with a rank that holds the plan. Two sizes keep both the code and the
-/// divisions few.
+/// Calls `run<Rank>()` with a rank of at least the plan's. Two ranks are a compromise between code
+/// size and the divisions that each further axis costs.
 template <class Run>
 void with_rank(const CopyPlan& plan, Run run) {
   plan.rank <= 3 ? run.template operator()<3>() : run.template operator()<CopyPlan::max_axes>();
@@ -148,8 +150,8 @@ void RegionOps<Space>::fill(Space space, const Region& to, const void* value) {
     return fill_words(space, plan, pattern, to.data);
   }
 
-  // Otherwise the value travels to the first element as kernel arguments, so that nothing waits or
-  // is allocated, and is copied from there to all the others, which form a box for each axis.
+  // Otherwise the value is written to the first element through kernel arguments, so that nothing
+  // waits or is allocated. It is then broadcast to the other elements, by one copy for each axis.
   for (std::int64_t done = 0; done < size; done += Piece::size) {
     Piece piece{};
     const std::int64_t count = std::min(Piece::size, size - done);

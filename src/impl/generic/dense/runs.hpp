@@ -1,4 +1,4 @@
-// Index work that set-up code shares: runs, offsets and orders.
+// Helpers for set-up code: runs of equal keys, offsets from sizes, and sorting permutations.
 #pragma once
 
 #include <bit>
@@ -15,8 +15,8 @@
 
 namespace weft::detail {
 
-/// Where each run begins, and then `n`. Index 0 begins one, and so does any other `i` for which
-/// `begins_run(i)`. Allocates and waits.
+/// Where each run begins, followed by `n`. Index 0 begins a run, and so does any other `i` for
+/// which `begins_run(i)`. Allocates and waits.
 template <class Offset, class Space, class Test>
 Vector<Offset, Space> find_runs(const char* name, Space space, std::int64_t n, Test begins_run) {
   if (n == 0) return Vector<Offset, Space>(space, 1);
@@ -46,7 +46,7 @@ struct Offsets {
   std::int64_t total;
 };
 
-/// Lays items end to end, given their sizes and then one more element. Waits.
+/// Turns sizes into offsets by an exclusive scan. `sizes` has one spare element at its end. Waits.
 template <class Space>
 Offsets<Space> offsets_in_place(Vector<std::int64_t, Space> sizes) {
   auto* counts = reinterpret_cast<std::uint64_t*>(sizes.data());
@@ -55,7 +55,7 @@ Offsets<Space> offsets_in_place(Vector<std::int64_t, Space> sizes) {
   return {std::move(sizes), total};
 }
 
-/// The same for `n` items of `size(i)`.
+/// The offsets of `n` items whose sizes are `size(i)`. Waits.
 template <class Space, class Size>
 Offsets<Space> offsets_from(const char* name, Space space, std::int64_t n, Size size) {
   Vector<std::int64_t, Space> storage(space, n + 1, uninitialized);
@@ -77,7 +77,7 @@ Vector<Position, Space> sorting_order(const char* name, VectorView<Key, Space> k
   return order;
 }
 
-/// The same for indices below `bound`, which go to `sorted` and are themselves left alone.
+/// The same for `indices` below `bound`, out of place: the sorted indices go to `sorted`.
 template <class Position, class Index, class Space>
 Vector<Position, Space> sorting_order(const char* name, const Index* indices, std::int64_t bound,
                                       VectorView<Index, Space> sorted) {

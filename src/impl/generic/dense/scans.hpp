@@ -12,7 +12,7 @@ namespace weft::detail {
 template <class T, class Space, class R>
 void ScanOps<T, Space, R>::reduce_segments(const char* op, const AnySegments& segments, In x,
                                            Out out) {
-  fold_each(op, segments, x, R{}, out);
+  generic_reduce_segments(op, segments, x, R{}, out);
 }
 
 template <class T, class Space, class R>
@@ -27,7 +27,7 @@ void ScanOps<T, Space, R>::scan(const char* op, bool inclusive, In x, Out out) {
           reinterpret_cast<Count*>(out.data()));
     }
   }
-  fold_prefixes(op, inclusive, x, R{}, out);
+  generic_scan(op, inclusive, x, R{}, out);
 }
 
 }  // namespace weft::detail

@@ -44,7 +44,8 @@ void KeyOps<K, Space>::sort(const char* op, VectorView<K, Space> keys, const Foo
   const VectorView<Radix<K>, Space> radices = storage;
   assign(op, radices, WEFT_LAMBDA(std::int64_t i) { return radix_of(keys[i]); });
 
-  // A float's radix has lost the sign of a zero and a NaN's payload, so floats move as values do.
+  // A float's radix loses the sign of a zero and the payload of a NaN. So float keys are permuted
+  // like the values, and not rebuilt from their radices.
   if (Real<K> || values.size > 0) {
     const Buffer<std::byte, Space> spare(
         op, space, n * max<std::int64_t>(values.element_bytes, Real<K> ? sizeof(K) : 0));

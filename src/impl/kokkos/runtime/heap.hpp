@@ -20,8 +20,8 @@ namespace weft::detail::kokkos {
 template <class MemorySpace>
 class Heap {
  public:
-  /// Scratch memory. Work on one instance runs in order, so its calls can pass a block on without
-  /// waiting.
+  /// A block of scratch memory. Work on one instance runs in order, so a later call on that
+  /// instance can reuse the block without waiting.
   struct Block {
     std::uint32_t instance;
     void* data;
@@ -34,7 +34,7 @@ class Heap {
     return *heap;
   }
 
-  /// Kokkos aligns to less than weft promises.
+  /// Over-allocates, since Kokkos aligns to less than `allocation_alignment`.
   void* allocate(std::size_t bytes) {
     std::size_t room = bytes + allocation_alignment;
     void* whole = nullptr;
@@ -47,7 +47,7 @@ class Heap {
     std::unique_ptr<void, void (*)(void*)> held(whole, &Kokkos::kokkos_free<MemorySpace>);
     void* data = std::align(allocation_alignment, bytes, whole, room);
     const std::lock_guard lock(mutex_);
-    wholes_[data] = held.get();
+    unaligned_[data] = held.get();
     held.release();  // NOLINT(bugprone-unused-return-value): the table has it
     return data;
   }
@@ -55,7 +55,7 @@ class Heap {
   /// No work may still use it.
   void free(void* data) {
     std::unique_lock lock(mutex_);
-    void* whole = wholes_.extract(data).mapped();
+    void* whole = unaligned_.extract(data).mapped();
     lock.unlock();
     Kokkos::kokkos_free<MemorySpace>(whole);
   }
@@ -83,7 +83,7 @@ class Heap {
   }
 
  private:
-  // A solve needs three blocks to an instance. More are left over from other sizes and instances.
+  // A solve needs three blocks per instance. Any more are left over from other sizes and instances.
   static constexpr std::size_t most_idle = 32;
 
   Heap() {
@@ -101,7 +101,7 @@ class Heap {
   }
 
   std::mutex mutex_;
-  std::unordered_map<void*, void*> wholes_;
+  std::unordered_map<void*, void*> unaligned_;
   std::vector<Block> idle_;  // by size
   std::size_t blocks_ = 0;
 };

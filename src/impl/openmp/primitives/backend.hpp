@@ -1,4 +1,4 @@
-// The serial loops, on a range for each thread.
+// The OpenMP back end. Each thread runs the serial loops on a range of its own.
 #pragma once
 
 #include <algorithm>
@@ -18,11 +18,12 @@ namespace weft::detail {
 
 namespace openmp {
 
-/// Runs `task(0)` to `task(tasks - 1)`, a thread to each as far as cores are free, and rethrows the
-/// first one's exception. Every loop comes here, so users' files need no OpenMP flag.
+/// Runs `task(0)` to `task(tasks - 1)`, each on its own thread if enough cores are free. Rethrows
+/// the exception of the lowest task that threw. Every loop goes through here, so users' files need
+/// no OpenMP flag.
 void run(OpenMP space, int tasks, FunctionRef<void(int)> task);
 
-/// How many of this thread's workers keep away for now, since the cores are wanted elsewhere.
+/// How many of this thread's workers are backing off, because other work needs their cores.
 [[nodiscard]] int resting_threads();
 
 // Waking a thread costs about as much as this many multiply-adds on data in cache.
@@ -136,8 +137,8 @@ struct Backend<OpenMP> : HostBackend<OpenMP> {
     const int tasks = openmp::tasks_for(space, end - begin, openmp::light_grain);
     if (tasks == 1) return serial::reduce(begin, end, reducer, term);
 
-    // Subtrees come in powers of two, so an even split takes many for each thread. Their results
-    // stay on the stack.
+    // A subtree's size is a power of two, so an even split needs many subtrees for each thread.
+    // Their results stay on the stack.
     constexpr std::int64_t most = std::clamp<std::int64_t>(32768 / sizeof(V), 16, 2048);
     const std::int64_t wanted = std::min(most, std::int64_t{64} * tasks);
     const std::int64_t span =

@@ -1,4 +1,4 @@
-// When the workers of a team that have lost their cores may try for them again.
+// Decides when a worker that lost its core to other work may rejoin its team.
 #pragma once
 
 #include <algorithm>
@@ -9,8 +9,8 @@ namespace weft::detail::openmp {
 
 using Clock = std::chrono::steady_clock;
 
-/// Workers come back one at a time, and one that loses its core again holds up the rest. So a team
-/// grows until it fills the idle cores, and where there are none, it seldom disturbs the busy ones.
+/// Workers rejoin one at a time, and one that loses its core again delays all the others. So a team
+/// grows until it fills the idle cores, and if there are none, it seldom disturbs the busy ones.
 class Backoff {
  public:
   /// A worker that last came back at `returned` had no core from `from` until `now`.
@@ -36,7 +36,7 @@ class Backoff {
  private:
   // A worker finds out within a time slice whether its core is free.
   static constexpr Clock::duration trial = std::chrono::milliseconds(4);
-  // A process that was stopped for an hour should not go on alone for sixteen.
+  // Caps the wait, or a process that was suspended for an hour would run serially for sixteen.
   static constexpr Clock::duration longest = std::chrono::seconds(1);
 
   std::atomic<Clock::time_point> next_{};

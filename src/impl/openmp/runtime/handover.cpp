@@ -18,18 +18,18 @@ using namespace std::chrono_literals;
 
 // Long enough to span a few time slices.
 constexpr auto sampling_time = 8ms;
-// For each thread, in that time. Rarer switches cost little.
+// Per thread and `sampling_time`. Rarer context switches cost little.
 constexpr std::int64_t least_preemptions = 4;
-// The program's threads have been crowded onto few cores, and stall until the scheduler spreads
-// them.
+// Losses are ignored for this long after a handover. The program's threads have been crowded onto
+// few cores, and stall until the scheduler spreads them out.
 constexpr auto settling_time = 50ms;
 // What a region on idle cores may cost.
 constexpr auto region_overhead = 20us;
-// Less than one stall of a time slice.
-constexpr auto most_debt = 2ms;
+// The total loss that ends a handover. It is less than a single stall of one time slice.
+constexpr auto max_total_loss = 2ms;
 
-/// GCC's runtime waits for ever in a forked child for the threads that the parent had. The fork may
-/// have come before weft was loaded, so we ask the kernel.
+/// In a forked child, GCC's OpenMP runtime waits for ever for the parent's threads. The fork may
+/// have come before weft was loaded, so this asks the kernel.
 bool may_be_forked_child() {
   constexpr unsigned forked_without_exec = 0x40;
   std::array<char, 256> text{};  // a loop allocates nothing
@@ -63,7 +63,7 @@ void Handover::after_team(int size, Clock::time_point now) {
   const bool is_switching =
       has_the_cores && sample_.preemptions - before.preemptions >=
                            least_preemptions * size * (elapsed / sampling_time);
-  // Once is no sign, since a new team's threads share cores at first.
+  // It takes two such samples in a row, since a new team's threads share cores at first.
   is_active_ = std::exchange(was_switching_, is_switching) && is_switching &&
                backoff_.try_return(now) == Clock::duration::zero() && !may_be_forked_child();
 }
@@ -71,9 +71,9 @@ void Handover::after_team(int size, Clock::time_point now) {
 void Handover::after_region(Clock::duration loss, Clock::time_point now) {
   const Clock::time_point settled = sampled_ + settling_time;
   if (now < settled) return;
-  debt_ = std::max(debt_ + loss - region_overhead, Clock::duration::zero());
-  if (debt_ < most_debt) return;
-  backoff_.report_loss(settled, now - std::exchange(debt_, {}), now);
+  total_loss_ = std::max(total_loss_ + loss - region_overhead, Clock::duration::zero());
+  if (total_loss_ < max_total_loss) return;
+  backoff_.report_loss(settled, now - std::exchange(total_loss_, {}), now);
   is_active_ = was_switching_ = false;
   sampled_ = now;
   sample_ = measure_();

@@ -1,4 +1,4 @@
-// When a thread's loops leave its `Team` for plain parallel regions.
+// Decides when a thread's loops switch from its `Team` to plain OpenMP parallel regions.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,7 @@
 
 namespace weft::detail::openmp {
 
-/// What all threads of the process have had since it began.
+/// The CPU time and the involuntary context switches of the whole process, since it began.
 struct Usage {
   [[nodiscard]] static Usage measure();
 
@@ -15,21 +15,21 @@ struct Usage {
   std::int64_t preemptions = 0;
 };
 
-/// A program that alternates parallel regions of its own with weft's loops has two threads to each
-/// core, and pays for a switch between them each time. Its threads then serve both, for as long as
-/// their barriers don't stall.
+/// A program that alternates its own parallel regions with weft's loops has two threads on each
+/// core, and pays for a context switch at every change. weft then hands its loops over to the
+/// program's OpenMP threads, for as long as their barriers don't stall.
 class Handover {
  public:
   explicit Handover(Usage (*measure)() = Usage::measure) : measure_(measure) {}
 
   [[nodiscard]] bool is_active() const { return is_active_; }
 
-  /// After a loop on a team of `size`. It begins the handover if the process has had that many
-  /// cores to itself, and yet its threads keep displacing each other.
+  /// Called after a loop on a team of `size`. It begins the handover if the process has had that
+  /// many cores to itself, and yet its threads keep preempting each other.
   void after_team(int size, Clock::time_point now);
 
-  /// After a region that took `loss` longer than one thread would have, which is mostly negative.
-  /// It ends the handover if such losses add up.
+  /// Called after a region that took `loss` longer than one thread would have; `loss` is usually
+  /// negative. It ends the handover if such losses add up.
   void after_region(Clock::duration loss, Clock::time_point now);
 
  private:
@@ -38,7 +38,7 @@ class Handover {
   bool was_switching_ = false;
   Usage sample_;
   Clock::time_point sampled_;
-  Clock::duration debt_{};
+  Clock::duration total_loss_{};
   Backoff backoff_;
 };
 

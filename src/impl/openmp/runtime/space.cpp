@@ -36,7 +36,7 @@ const Cores& cores() {
 /// A plain parallel region. Returns about how long one thread would have taken.
 Clock::duration run_in_region(int size, const Loop& loop) {
   Clock::duration first_task{};
-// The team keeps its size for fewer tasks, as GCC's runtime ends the threads that a region omits.
+// The region has `size` threads even for fewer tasks, as GCC's runtime ends those left out of it.
 #pragma omp parallel for num_threads(size) schedule(static, 1)
   for (int t = 0; t < loop.tasks; ++t) {
     const Clock::time_point begin = Clock::now();
@@ -47,9 +47,9 @@ Clock::duration run_in_region(int size, const Loop& loop) {
 }
 
 /// True inside a task, and once this thread's `Caller` is gone: destructors may still call weft.
-thread_local bool works_alone = false;
+thread_local bool runs_serially = false;
 
-/// What a thread that has run a loop keeps for the next.
+/// The state that a calling thread keeps between loops.
 class Caller {
  public:
   /// Null before the first loop.
@@ -83,12 +83,13 @@ class Caller {
  private:
   Caller() : team_(cores().has_quota()) {
     existing = this;
-    // Only one thread's regions can have the cores to themselves, and they spin away a quota.
+    // Only the main thread hands over, since only one thread's regions can have the cores to
+    // themselves. Under a CPU quota none does, as a region's spinning would use the quota up.
     if (gettid() == getpid() && !cores().has_quota()) handover_.emplace();
   }
   ~Caller() {
     existing = nullptr;
-    works_alone = true;
+    runs_serially = true;
   }
 
   Team team_;
@@ -121,17 +122,18 @@ void run(OpenMP space, int tasks, FunctionRef<void(int)> task) {
 
   FirstError error;
   const auto guarded = [task, &error](int t) noexcept {
-    const bool worked_alone = std::exchange(works_alone, true);
+    const bool ran_serially = std::exchange(runs_serially, true);
     try {
       task(t);
     } catch (...) {
       error.catch_from(t);
     }
-    works_alone = worked_alone;
+    runs_serially = ran_serially;
   };
   const Loop loop{tasks, guarded};
   if (omp_in_parallel() != 0) {
-    // The program has turned nesting on, and only a nested region gets this thread's places.
+    // The program has enabled nesting, and only a nested region inherits this thread's
+    // OpenMP places.
     run_in_region(tasks, loop);
   } else {
     Caller::of_this_thread().run(std::max(tasks, space.threads()), loop);
@@ -150,7 +152,7 @@ OpenMP::OpenMP(int threads) : threads_(threads) {
 int OpenMP::threads() const noexcept {
   using detail::openmp::cores;
   const bool would_nest_too_deep = omp_get_active_level() >= omp_get_max_active_levels();
-  if (detail::openmp::works_alone || would_nest_too_deep) return 1;
+  if (detail::openmp::runs_serially || would_nest_too_deep) return 1;
   int wanted = threads_;
   if (wanted == 0) {
     // The runtime's default is a thread to each core, whatever the quota.

@@ -16,15 +16,16 @@ using namespace std::chrono_literals;
 
 // A thread spins this long before it sleeps. Waking a team takes up to a tenth of that.
 constexpr auto spin_time = 1ms;
-// A worker offers its core to others this often, between tasks. That finds out whether the core is
-// wanted, and makes it rare for the scheduler to take the core in mid-task.
+// A worker yields this often, between tasks. That shows whether other work needs the core, and
+// makes preemption in mid-task rare.
 constexpr auto yield_interval = 50us;
-// Longer than an interrupt, and shorter than a time slice.
+// A gap that counts as losing the core: longer than an interrupt, and shorter than a time slice.
 constexpr auto least_loss = 500us;
-// After a shorter task, looking at the other slots would cost more than helping gains.
+// A worker steals only after a task this long. After a shorter one, looking costs more than
+// it gains.
 constexpr auto worth_helping = 20us;
-// An unused team ends after one or two of these. While it lasts, the runtime counts its threads,
-// and lets those of the program's own regions spin less.
+// An unused team ends after one or two of these periods. While it lasts, the OpenMP runtime counts
+// its threads, and so lets the threads of the program's own regions spin less.
 constexpr auto linger_time = 250ms;
 
 }  // namespace
@@ -39,7 +40,8 @@ void Team::Slot::finish() {
   if (state.exchange(State::empty, std::memory_order_release) == State::awaited) futex_wake(state);
 }
 
-/// It never yields: that would cost the caller a time slice for a task of microseconds.
+/// Spins and then sleeps, but never yields: that would cost the caller a time slice for a task
+/// of microseconds.
 void Team::Slot::await() {
   const auto is_done = [&] { return state.load(std::memory_order_acquire) == State::empty; };
   if (is_done()) return;
@@ -59,8 +61,8 @@ void Team::Slot::wake_worker() {
 // The caller's side.
 
 void Team::run(int size, const Loop& loop) {
-  const bool has_ended = use_.exchange(Use::in_loop) == Use::ended || !host_;
-  // Part of a larger team will do, unless that was spread over the places.
+  const bool has_ended = use_.exchange(Use::in_loop) == Use::ended || !primary_;
+  // Part of a larger team will do, unless its threads are bound, and so spread over the places.
   if (has_ended || size > this->size() || (size < this->size() && is_bound_)) start(size);
 
   for (int t = 1; t < loop.tasks; ++t) {
@@ -86,7 +88,7 @@ void Team::take_unclaimed(const Loop& loop) {
   }
 }
 
-/// Doesn't wait for the workers, and where no thread can be started leaves the caller on its own.
+/// Doesn't wait for the workers. If no thread can be started, the caller runs all the tasks.
 void Team::start(int size) {
   stop();
   if (size != this->size()) slots_ = std::vector<Slot>(static_cast<std::size_t>(size));
@@ -96,17 +98,17 @@ void Team::start(int size) {
   use_ = Use::in_loop;
 
   const auto entry = [](void* team) -> void* {
-    static_cast<Team*>(team)->host();
+    static_cast<Team*>(team)->run_primary();
     return nullptr;
   };
-  if (pthread_t thread{}; pthread_create(&thread, nullptr, entry, this) == 0) host_ = thread;
+  if (pthread_t thread{}; pthread_create(&thread, nullptr, entry, this) == 0) primary_ = thread;
 }
 
 void Team::stop() {
-  if (!host_) return;
+  if (!primary_) return;
   dismiss();
-  pthread_join(*host_, nullptr);
-  host_.reset();
+  pthread_join(*primary_, nullptr);
+  primary_.reset();
 }
 
 void Team::dismiss() {
@@ -117,9 +119,9 @@ void Team::dismiss() {
 
 // The region's side.
 
-void Team::host() {
-  // GCC's runtime spins for milliseconds while a team gathers and parts, unless the team outnumbers
-  // the cores. So a team of one thread to each core gets a spare member, which only sleeps.
+void Team::run_primary() {
+  // GCC's runtime spins for milliseconds when a region starts and ends, unless the team outnumbers
+  // the cores. So a team with one thread for each core gets a spare member, which only sleeps.
 #pragma omp parallel num_threads(size() == omp_get_num_procs() ? size() + 1 : size())
   {
     const int member = omp_get_thread_num();
@@ -168,8 +170,9 @@ void Team::serve(int member) {
       cpu_relax();
     }
 
-    // Time off the core is no loss unless loops went by, as the program's own threads may have had
-    // it. A quota that has run out stops the caller too.
+    // Time off the core counts as a loss only if this worker missed loops, since the program's own
+    // threads may have had the core. Under a CPU quota it always counts, as throttling stops the
+    // caller too.
     const Clock::time_point before = std::exchange(now, Clock::now());
     if (now - before > least_loss && (has_quota_ || own.missed.load() - missed > 1)) {
       backoff_.report_loss(returned, before, now);
@@ -179,7 +182,7 @@ void Team::serve(int member) {
   }
 }
 
-/// Until the next offer.
+/// Sleeps until the next task is offered.
 void Team::sleep(Slot& own) {
   own.asleep = Flag::set;
   if (own.state.load() != Slot::State::offered && !is_dismissed())
@@ -187,7 +190,7 @@ void Team::sleep(Slot& own) {
   own.asleep = Flag::clear;
 }
 
-/// Until the backoff allows, whatever is offered.
+/// Sleeps until the backoff lets this worker rejoin, and ignores any tasks that are offered.
 void Team::rest() {
   ++resting_;
   while (!is_dismissed()) {

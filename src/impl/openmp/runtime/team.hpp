@@ -1,10 +1,11 @@
 // The threads that help one calling thread with its loops.
 //
 // A parallel region for each loop would end in a barrier, and so wait for every thread to get a
-// core: milliseconds, where cores are shared. Instead a thread of our own, the host, keeps one
-// region open, whose members are the workers. They get their stacks, binding and thread numbers
-// from the OpenMP runtime as ever. The caller stays outside, stands in for member 0, and takes any
-// task that its worker hasn't claimed. So it only ever waits for work that has begun.
+// core, which takes milliseconds on a busy machine. Instead a thread of our own, the primary, keeps
+// one region open, whose other members are the workers. They get their stacks, binding and thread
+// numbers from the OpenMP runtime as usual. The caller stays outside the region, does the work of
+// member 0, and steals any task that its worker hasn't claimed. So it only ever waits for work that
+// has begun.
 #pragma once
 
 #include <pthread.h>
@@ -40,12 +41,12 @@ class Team {  // NOLINT(clang-analyzer-optin.performance.Padding): against false
   /// Ends the threads. The next loop starts new ones.
   void stop();
 
-  /// How many workers keep away for now, since the cores are wanted elsewhere.
+  /// How many workers are backing off, because other work needs their cores.
   [[nodiscard]] int resting() const { return resting_.load(std::memory_order_relaxed); }
 
-  /// For the child of a fork, which has none of the threads.
+  /// Called in the child of a fork, which has none of the threads.
   void forget_threads() {
-    host_.reset();
+    primary_.reset();
     resting_ = 0;
   }
 
@@ -68,7 +69,7 @@ class Team {  // NOLINT(clang-analyzer-optin.performance.Padding): against false
     alignas(cache_line) std::atomic<State> state = State::empty;
     const Loop* loop = nullptr;
     std::atomic<std::uint32_t> missed = 0;  // tasks that others took
-    // On a line that the caller keeps in its cache.
+    // On a cache line of its own, which then stays in the caller's cache.
     alignas(cache_line) std::atomic<Flag> asleep = Flag::clear;
   };
 
@@ -80,7 +81,7 @@ class Team {  // NOLINT(clang-analyzer-optin.performance.Padding): against false
   void dismiss();
   void take_unclaimed(const Loop& loop);
 
-  void host();
+  void run_primary();
   void dismiss_once_unused();
   void serve(int member);
   void sleep(Slot& own);
@@ -89,9 +90,9 @@ class Team {  // NOLINT(clang-analyzer-optin.performance.Padding): against false
   const bool has_quota_;
   bool is_bound_ = false;
   std::vector<Slot> slots_;
-  std::optional<pthread_t> host_;
+  std::optional<pthread_t> primary_;
   std::atomic<Flag> dismissed_ = Flag::clear;
-  // Workers poll the line above, and the caller writes this one in every loop.
+  // Workers poll the cache line above, so this one, which every loop writes, is separate.
   alignas(cache_line) std::atomic<Use> use_ = Use::ended;
   std::atomic<int> resting_ = 0;
   Backoff backoff_;

@@ -1,4 +1,4 @@
-// Sorting and counting on a portable space.
+// Radix sort and prefix sum on a portable space.
 #pragma once
 
 #include <concepts>
@@ -23,15 +23,15 @@ struct PrefixSum<Space, Count> {
 
  private:
   static void scan(bool inclusive, Space space, std::int64_t n, const Count* in, Count* out) {
-    fold_prefixes("scan", inclusive, VectorView(space, in, n), Sum<Count>{},
-                  VectorView(space, out, n));
+    generic_scan("scan", inclusive, VectorView(space, in, n), Sum<Count>{},
+                 VectorView(space, out, n));
   }
 };
 
 namespace portable {
 
-/// One digit of a radix sort. A thread takes a run of keys: first to count its digits, and once the
-/// counts have become places, to move it.
+/// One pass of a radix sort. A thread takes a run of keys twice: first to count its digits, and
+/// then, once a scan has turned the counts into positions, to scatter it.
 template <class Key, class Payload>
 struct SortDigit {
   // The table of counts is an eighth as long as the keys.

@@ -1,3 +1,4 @@
+// The dense kernels of a portable space, as plain parallel loops.
 #pragma once
 
 #include <cstdint>
@@ -29,7 +30,7 @@ struct DenseKernels<Space> : GenericDenseKernels<Space> {
         });
   }
 
-  /// For each row, the farthest of those after it.
+  /// One candidate for each row: its farthest pair with a later row.
   template <class T>
   static Vector<FarthestPair<DistanceOf<T>>, Space> farthest_candidates(
       DenseMatrixView<const T, Space> points) {

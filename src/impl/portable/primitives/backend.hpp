@@ -1,6 +1,6 @@
-// The primitives, from a parallel loop alone. A space supplies `ParallelFor`, `ErrorWatch`, and a
-// `Memory` that also has `Scratch` and `PinnedResult`. No primitive waits, and none needs threads
-// to meet.
+// The primitives, built on a parallel loop alone. A space supplies `ParallelFor`, `ErrorWatch`, and
+// a `Memory` that also has `Scratch` and `PinnedResult`. No primitive waits, and none needs its
+// threads to synchronise.
 #pragma once
 
 #include <cstddef>
@@ -41,7 +41,7 @@ struct Map {
 };
 
 template <class Finish>
-struct Finishing {
+struct FinishAsStore {
   Finish finish;
 
   WEFT_DETAIL_CALLS_FUNCTOR
@@ -51,8 +51,8 @@ struct Finishing {
   }
 };
 
-/// Lane `i` of a long reduction or, if it is short, all of it. Neighbouring lanes read neighbouring
-/// terms.
+/// The sum of lane `i` of a long reduction, or the whole of a short one. Neighbouring lanes read
+/// neighbouring terms.
 template <Reducer R, class Term>
 struct LaneOf {
   R reducer;
@@ -65,7 +65,7 @@ struct LaneOf {
   }
 };
 
-/// The subtree over run `i` of 32 values.
+/// Reduces the `i`th group of 32 values, as a tree.
 template <Reducer R>
 struct Subtree {
   R reducer;
@@ -77,9 +77,9 @@ struct Subtree {
   }
 };
 
-/// Long segments are shared out by their leaves. Of those that start in a window of `short_length`
-/// values, at most one is longer than that, and at most one is a shorter last leaf. So the windows
-/// can find all the leaves, and have two slots each for their results.
+/// Reduces the leaves of the long segments, with a thread for each window of `short_length` values.
+/// Of the leaves that start in a window, at most one is longer than the window, and at most one is
+/// a shorter last leaf. So two slots for each window hold all the results.
 template <Segments S, Reducer R, class Term>
 struct LongLeaves {
   using V = typename R::value_type;
@@ -107,8 +107,8 @@ struct LongLeaves {
     WEFT_HOST_DEVICE bool operator()(std::int64_t s) const { return segments.start(s + 1) > value; }
   };
 
-  /// The segment of a short last leaf holds its window's first value, and that of a longer leaf the
-  /// window's last.
+  /// The segment of a short last leaf contains the window's first value, and the segment of a
+  /// longer leaf contains its last. So the short segments between them can be skipped.
   WEFT_HOST_DEVICE void operator()(std::int64_t window) const {
     const std::int64_t first = window * short_length;
     const std::int64_t last = first + short_length - 1;
@@ -189,7 +189,7 @@ struct Backend<Space> : DeviceBackend<Space> {
              WriteTo{level + count});
     }
     map<V>(name, space, 1, portable::Subtree<R>{reducer, level, count},
-           portable::Finishing<Finish>{finish});
+           portable::FinishAsStore<Finish>{finish});
   }
 
   template <Segments S, Reducer R, class Term, class Store>
@@ -199,8 +199,8 @@ struct Backend<Space> : DeviceBackend<Space> {
     const std::int64_t windows =
         segments.values > short_length ? div_up(segments.values, short_length) : 0;
     const portable::Scratch<V, Space> slots(name, space, 2 * windows);
-    const portable::Scratch<int, Space> refused(name, space, needs_guard(segments) ? 1 : 0);
-    guard_offsets(name, space, segments, refused.data());
+    const portable::Scratch<int, Space> invalid_flag(name, space, needs_guard(segments) ? 1 : 0);
+    guard_offsets(name, space, segments, invalid_flag.data());
     const portable::LongLeaves<S, R, Term> leaves{segments, reducer, term, slots.data()};
     for_each(name, space, windows, leaves);
     map<V>(name, space, segments.count, portable::SegmentOf<S, R, Term>{leaves}, store);

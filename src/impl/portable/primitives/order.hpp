@@ -1,4 +1,4 @@
-// The order of generic/order.hpp, in pieces that one thread of any device can take.
+// The order of weft/primitives/order.hpp, in pieces that one thread of any device can take.
 #pragma once
 
 #include <cstdint>
@@ -11,8 +11,9 @@
 
 namespace weft::detail::portable {
 
-/// Joins `part(0)` up to `part(count)`, at least one and fewer than `2^Depth`, as a binary tree.
-/// The parts are counted in binary, and each set bit has a subtree waiting.
+/// Joins `part(0)` up to `part(count)`, at least one and fewer than `2^Depth`, as a binary tree. It
+/// uses a stack in place of recursion, with one finished subtree for each set bit in the count
+/// so far.
 WEFT_DETAIL_CALLS_FUNCTOR
 template <int Depth, Reducer R, class Part>
 WEFT_HOST_DEVICE typename R::value_type tree(std::int64_t count, const R& reducer,
@@ -28,10 +29,11 @@ WEFT_HOST_DEVICE typename R::value_type tree(std::int64_t count, const R& reduce
   return waiting[0].value;
 }
 
+// Values of `Depth` for a tree over one leaf's lanes, and for one over any number of leaves.
 inline constexpr int lane_depth = 6;
 inline constexpr int any_depth = 40;
 
-/// The lanes of a leaf of `count` terms from `first`.
+/// A leaf of `count` terms from `first`. Calling it gives one lane's sum.
 template <Reducer R, class Term>
 struct Leaf {
   const R& reducer;
@@ -54,7 +56,7 @@ struct Leaf {
   }
 };
 
-/// The leaves of the terms from `begin` up to `end`.
+/// The leaves of the terms from `begin` up to `end`. Calling it gives one leaf's sum.
 template <Reducer R, class Term>
 struct Leaves {
   const R& reducer;
@@ -71,7 +73,7 @@ struct Leaves {
   }
 };
 
-/// A whole reduction.
+/// A whole reduction, by one thread.
 template <Reducer R, class Term>
 WEFT_HOST_DEVICE typename R::value_type reduce(std::int64_t begin, std::int64_t end,
                                                const R& reducer, const Term& term) {

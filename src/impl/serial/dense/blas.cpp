@@ -20,8 +20,8 @@
 namespace weft::detail::serial {
 namespace {
 
-/// Opens files that are listed as for the linker, but between colons: the BLAS, and then what it
-/// needs. Null if one of them can't be opened.
+/// Opens a colon-separated list of libraries in link order: the BLAS, and then its dependencies.
+/// Returns the BLAS, or null if one of them can't be opened.
 void* open_files(const char* list) {
   std::istringstream names(list);
   std::vector<std::string> files;
@@ -33,7 +33,7 @@ void* open_files(const char* list) {
   return dlopen(files.front().c_str(), RTLD_LAZY);
 }
 
-/// Null if there is none, or none is wanted.
+/// Null if there is no BLAS, or with `WEFT_BLAS=0`.
 void* open_library() {
   const char* named = std::getenv("WEFT_BLAS");
   if (named == nullptr || *named == '\0') return open_files(WEFT_BLAS_FILES);
@@ -65,8 +65,9 @@ struct alignas(8) Integer {
   std::int32_t high = 0;
 };
 
-/// The Fortran interface, which every BLAS has. It takes all by address, so the width of its
-/// integers doesn't matter, and then each character's length. Neither routine returns a value.
+/// The Fortran interface, which every BLAS has. It takes every argument by address, so `Integer`
+/// serves for either integer width. The length of each character argument follows at the end.
+/// Neither routine returns a value.
 template <class T>
 struct Routines {
   using Char = const char&;

@@ -17,7 +17,7 @@ Function* find(void* library, const char* symbol) {
 }  // namespace
 
 BlasGate::BlasGate(void* library) {
-  // Only an OpenBLAS with threads names their greatest number, and it has buffers for as many.
+  // Only a threaded OpenBLAS reports MAX_THREADS, and it has buffers for that many callers.
   constexpr std::string_view key = "MAX_THREADS=";
   auto* configuration = find<const char*()>(library, "openblas_get_config");
   const std::string_view text = configuration == nullptr ? "" : configuration();

@@ -1,4 +1,4 @@
-// Which threads may be inside the host's BLAS.
+// Limits how many threads call the host's BLAS at once.
 #pragma once
 
 #include <condition_variable>
@@ -6,8 +6,8 @@
 
 namespace weft::detail::serial {
 
-/// BLAS doesn't promise that two threads may call it at once, so they pass one at a time. An
-/// OpenBLAS that was built for threads does, and is then kept from adding threads of its own.
+/// BLAS doesn't promise to be thread-safe, so by default threads enter one at a time. A threaded
+/// OpenBLAS is safe: several may enter, and it is kept from using threads of its own meanwhile.
 class BlasGate {
  public:
   /// `library` is from `dlopen`.
@@ -36,7 +36,7 @@ class BlasGate {
  private:
   /// A library's number of threads, if it has such a setting.
   struct ThreadCount {
-    /// Returns the number before.
+    /// Sets the number, and returns the previous one.
     int exchange(int threads) const;  // NOLINT(modernize-use-nodiscard)
 
     int (*get)() = nullptr;

@@ -9,7 +9,7 @@
 namespace weft::detail::serial {
 namespace {
 
-/// A gemv whose matrix runs along its rows: a dot product for each.
+/// A gemv with a row-major matrix: a dot product for each row.
 template <class T>
 void multiply_by_dots(const DenseProduct<T>& product) {
   constexpr std::int64_t ways = 4;  // sums in flight, to hide the latency of an add
@@ -26,7 +26,7 @@ void multiply_by_dots(const DenseProduct<T>& product) {
   }
 }
 
-/// A gemv whose matrix runs along its columns: their multiples, added to sums in the L1 cache.
+/// A gemv with a column-major matrix: an axpy for each column, into sums that stay in the L1 cache.
 template <class T>
 void multiply_by_columns(const DenseProduct<T>& product) {
   constexpr std::int64_t block = 16384 / sizeof(T);
@@ -87,8 +87,8 @@ class TiledProduct {
     }
   }
 
-  /// Rows from `first` of M, in the columns from `k`, padded with zeros. A's rows fill the lanes of
-  /// each vector, and each of B's columns is `Spread` over a whole one.
+  /// Packs the rows of M from `first`, in the columns from `k`, padded with zeros. A's rows fill
+  /// the lanes of each vector. With `Spread`, for B, each element is broadcast to a whole vector.
   template <bool Spread, int Vectors>
   static void pack(const StridedMatrix<const T>& M, std::int64_t first, std::int64_t k,
                    std::int64_t steps, Strip<Vectors>& strip) {

@@ -88,8 +88,8 @@ class Search {
     }
   }
 
-  /// Packs a point less `Shift`, with zeros up to a whole lane. For bytes it returns the point's
-  /// own term in |a - b|^2 = a (a - 2 bias) + b b - 2 a (b - bias).
+  /// Packs a point minus `Shift`, padded with zeros to a whole lane. For bytes it returns the
+  /// point's own term in |a - b|^2 = a (a - 2 bias) + b b - 2 a (b - bias).
   template <int Shift, int Bias>
   Lane pack(std::int64_t point, Span slab, Packed* __restrict to) const {
     // Past the end the last point repeats, and `scan` ignores it.
@@ -125,7 +125,8 @@ class Search {
 
   /// Adds a slab to the distances from the strip to a block of the panel, at (i, j) in the tile.
   void add_slab(std::int64_t i, std::int64_t j, Span slab) {
-    // Reals carry on from the slabs before. Bytes start again, and so stay within 32 bits.
+    // Floating-point sums continue from the earlier slabs. Sums of bytes restart at zero, and so
+    // stay within 32 bits.
     Vector sums[strip_rows][block_vectors];
     each_sum([&](int r, int v, std::int64_t c) {
       Vector start{};
@@ -197,7 +198,7 @@ auto search(DenseMatrixView<const T, Serial> points, std::int64_t share, std::in
   }
 }
 
-// Flattening compiles the whole search for an instruction set.
+// `gnu::flatten` inlines the whole search, which compiles all of it for the target instruction set.
 
 template <class T>
 [[gnu::flatten]] auto search_portably(DenseMatrixView<const T, Serial> points, std::int64_t share,
@@ -234,7 +235,7 @@ Simd widest_simd() {
   return Simd::portable;
 }
 
-std::int64_t pair_shares(std::int64_t rows) {
+std::int64_t pair_tile_count(std::int64_t rows) {
   std::int64_t tiles = 0;
   for (std::int64_t j = 0; j < rows; j += tile_cols) {
     tiles += div_up(std::min(j + tile_cols, rows), tile_rows);

@@ -11,11 +11,11 @@ namespace weft::detail::serial {
 /// The instruction sets that have kernels. Each needs those before it, and all give the same bits.
 enum class Simd : std::uint8_t { portable, avx2, avx512_vnni };
 
-/// The last of those that this processor runs, and `WEFT_SIMD` allows.
+/// The widest instruction set that this processor runs and `WEFT_SIMD` allows.
 [[nodiscard]] Simd widest_simd();
 
-/// Into how many shares the pairs of `rows` points can be cut, with work in each.
-[[nodiscard]] std::int64_t pair_shares(std::int64_t rows);
+/// How many tiles cover the pairs of `rows` points. That is the most shares that all have work.
+[[nodiscard]] std::int64_t pair_tile_count(std::int64_t rows);
 
 /// The farthest pair in one of `shares` parts that together hold every pair.
 template <class T>

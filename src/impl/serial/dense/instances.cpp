@@ -3,5 +3,5 @@
 
 #include <weft/impl/serial/dense/kernels.hpp>
 
-// After the kernels, which it instantiates.
+// This must follow the kernels, which it instantiates.
 #include <weft/impl/generic/dense/instances.hpp>

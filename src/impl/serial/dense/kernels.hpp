@@ -13,7 +13,8 @@
 
 namespace weft::detail {
 
-/// The SIMD kernel takes each vector past a piece of y that stays in the cache.
+/// `DotTerms` for contiguous vectors. It runs the SIMD dot kernel on a piece of y at a time, which
+/// stays in the cache for all the vectors.
 template <class T, int Width, class Space>
 struct ContiguousDots : DotTerms<T, Width, Space> {
   explicit ContiguousDots(const DotTerms<T, Width, Space>& dots)
@@ -109,8 +110,8 @@ struct DenseKernels<Space> : GenericDenseKernels<Space> {
   static Vector<FarthestPair<DistanceOf<T>>, Space> farthest_candidates(
       DenseMatrixView<const T, Space> points) {
     const Space space = points.space();
-    const auto tasks = static_cast<int>(
-        std::min<std::int64_t>(Backend<Space>::threads(space), serial::pair_shares(points.rows())));
+    const auto tasks = static_cast<int>(std::min<std::int64_t>(
+        Backend<Space>::threads(space), serial::pair_tile_count(points.rows())));
     Vector<FarthestPair<DistanceOf<T>>, Space> candidates(space, tasks, uninitialized);
     Backend<Space>::for_each("farthest_pair", space, tasks, [&](std::int64_t task) {
       candidates[task] =

@@ -16,7 +16,7 @@
 
 namespace weft::detail::serial {
 
-/// Sums squared differences. Dot products would be quicker, but cancel.
+/// Sums squared differences. Dot products would be quicker, but lose accuracy to cancellation.
 template <Real T, int Bytes>
 struct RealKernel {
   using Point = T;
@@ -61,7 +61,7 @@ struct Avx2ByteKernel {
   }
 };
 
-/// VNNI multiplies unsigned bytes by signed ones, which the bias makes.
+/// VNNI multiplies unsigned bytes by signed ones. Subtracting the bias makes `b` signed.
 struct VnniByteKernel {
   using Point = std::uint8_t;
   using Packed = std::uint8_t;

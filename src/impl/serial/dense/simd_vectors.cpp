@@ -12,15 +12,15 @@
 namespace weft::detail::simd {
 namespace {
 
-/// Asks for `Count` items, half a page past `items`. On Ice Lake, asking only the second-level
-/// cache is slower than not asking.
+/// Prefetches `Count` items, half a page past `items`. On Ice Lake, prefetching only into L2 is
+/// slower than not prefetching.
 template <int Count, class T>
 void prefetch_past(const T* items) {
   constexpr int size = sizeof(T);
   for (int i = 0; i < Count; i += cache_line / size) prefetch(items, 2048 / size + i);
 }
 
-/// The totals of `Count` leaves that are `apart`, which it reads side by side.
+/// The totals of `Count` leaves, whose indices differ by `apart`. Their loads are interleaved.
 template <int Count, int Width, class T>
 void dot_of_leaves(const T* x, const T* y, std::int64_t apart, bool prefetches, T* totals) {
   using P = Pack<T, Width>;
@@ -55,7 +55,7 @@ T dot_of_block(std::int64_t n, const T* x, const T* y) {
   return dispatch([=]<int Size>(Register<Size>) {
     constexpr int width = Size / sizeof(T);
     T totals[lanes]{};
-    // Two places at once keep more lines in flight, if the registers can hold both leaves' sums.
+    // Two streams keep more cache lines in flight, if the registers can hold both leaves' sums.
     constexpr int abreast = lanes / width <= 4 ? 2 : 1;
     const std::int64_t apart = whole / abreast;
     for (std::int64_t leaf = 0; leaf < apart; ++leaf) {
@@ -86,7 +86,7 @@ void VectorKernels<T>::waxpby(std::int64_t n, T a, const T* x, T b, const T* y, 
   dispatch([=]<int Size>(Register<Size>) {
     constexpr int width = Size / sizeof(T);
     constexpr int stride = 128 / sizeof(T);
-    // Two places at once keep more lines in flight than one. Four measured no better.
+    // Two streams keep more cache lines in flight than one. Four measured no better.
     constexpr std::int64_t apart = (128 << 10) / sizeof(T);
     using P = Pack<T, width>;
     const auto one = [&](std::int64_t i) { w[i] = a * x[i] + b * y[i]; };

@@ -7,7 +7,8 @@
 
 namespace weft::detail::simd {
 
-// The elements that are worth a thread: those of `map`, so that each stays in one core's cache.
+// The fewest elements that are worth a thread. It equals the grain of `map`, so that both split a
+// vector alike and each range stays in one core's cache.
 inline constexpr std::int64_t grain = 4096;
 
 template <Real T>

@@ -17,7 +17,7 @@ inline constexpr std::int64_t dense_grain = std::int64_t{1} << 15;
 /// Cuts C's longer side into at most `most` shares, and calls `run` on a thread for each. The
 /// threads are the space's own, so Serial stays serial and two pools never compete.
 template <class T, HostSpace Space, class Run>
-void in_shares(Space space, const DenseProduct<T>& product, std::int64_t most, Run run) {
+void split_product(Space space, const DenseProduct<T>& product, std::int64_t most, Run run) {
   const bool by_rows = product.C.rows > product.C.cols;
   const std::int64_t length = by_rows ? product.C.rows : product.C.cols;
   const StridedMatrix<const T>& shared = by_rows ? product.B : product.A;
@@ -44,10 +44,10 @@ void threaded_multiply(const char* op, Space space, const DenseProduct<T>& produ
   const bool needs_costly_copy = product.C.cols == 1 && !is_blas_input(product.A);
   if (callers == 0 || needs_costly_copy ||
       !(fits_blas(product.A) && fits_blas(product.B) && fits_blas(product.C))) {
-    return in_shares(space, product, Backend<Space>::threads(space), blocked_multiply<T>);
+    return split_product(space, product, Backend<Space>::threads(space), blocked_multiply<T>);
   }
   in_blas_form(op, space, product, [&](const DenseProduct<T>& ready) {
-    in_shares(space, ready, callers, blas_multiply<T>);
+    split_product(space, ready, callers, blas_multiply<T>);
   });
 }
 

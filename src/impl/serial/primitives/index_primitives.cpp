@@ -1,5 +1,5 @@
-// Sorting and counting for both host spaces. Each thread takes one part of the range, so Serial is
-// the case of a single part.
+// Radix sort and prefix sum for both host spaces. Each thread takes one part of the range, so
+// Serial is the case of a single part.
 #include <weft/primitives/index_primitives.hpp>
 
 #include <algorithm>

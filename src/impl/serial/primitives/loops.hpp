@@ -29,8 +29,8 @@ WEFT_HOST_DEVICE typename R::value_type left_to_right(std::int64_t begin, std::i
   return total;
 }
 
-/// Joins `part(begin)` up to `part(end)` as a binary tree, neighbours first. Inlined into itself,
-/// it would copy `part` many times over.
+/// Joins `part(begin)` up to `part(end)` as a binary tree, neighbours first. It is `noinline`, as
+/// recursive inlining would duplicate the code of `part` many times.
 template <Reducer R, class Part>
 [[gnu::noinline]] typename R::value_type tree(std::int64_t begin, std::int64_t end,
                                               const R& reducer, const Part& part) {
@@ -52,7 +52,8 @@ template <int Count, Reducer R, class V>
   }
 }
 
-/// `tree` over the first `used` lanes, which it overwrites. All terms of a reducer share this code.
+/// `tree` over the first `used` lanes, which it overwrites. It is compiled once for each reducer,
+/// whatever the term.
 template <Reducer R, class V>
 [[gnu::noinline]] V join_lanes(Slot<V>* sums, int used, const R& reducer) {
   if (used == lanes) return unrolled_tree<lanes>(sums, reducer);
@@ -63,7 +64,7 @@ template <Reducer R, class V>
   return sums->value;
 }
 
-/// The join of the `count` terms from `begin`, which are a leaf.
+/// Reduces one leaf: the `count` terms from `begin`.
 template <Reducer R, class Term>
 [[gnu::flatten]] typename R::value_type leaf(std::int64_t begin, int count, R reducer, Term term) {
   std::array<Slot<typename R::value_type>, lanes> storage;
@@ -95,7 +96,7 @@ typename R::value_type leaves(std::int64_t begin, std::int64_t end, const R& red
   });
 }
 
-/// A term that is made for one reducer may bring a kernel of its own for that tree.
+/// A term that is written for one reducer may supply its own kernel, as a member `leaves`.
 template <Reducer R, class Term>
   requires requires(const Term term) { term.leaves(0, 1); }
 typename R::value_type leaves(std::int64_t begin, std::int64_t end, const R& /*reducer*/,
@@ -107,14 +108,14 @@ template <Reducer R, class Term>
 typename R::value_type reduce(std::int64_t begin, std::int64_t end, const R& reducer,
                               const Term& term) {
   if (end - begin <= short_length) return left_to_right(begin, end, reducer, term);
-  // The copies keep the caller's functors from escaping, and so in its registers.
+  // Passing copies keeps the functors' addresses from escaping, so they can stay in registers.
   return leaves(begin, end, R(reducer), Term(term));
 }
 
 template <Segments S, Reducer R, class Term, class Store>
 void reduce_segments(std::int64_t begin, std::int64_t end, S segments, R reducer, Term term,
                      Store store) {
-  // A term that is made for one reducer may bring a loop of its own.
+  // A term that is written for one reducer may supply its own loop.
   if constexpr (requires { term.reduce_segments(begin, end, segments, store); }) {
     term.reduce_segments(begin, end, segments, store);
   } else {

@@ -19,12 +19,13 @@ enum class Level : std::uint8_t { portable, avx2, avx512 };
 /// own prefetcher stops at each 4 KiB. On AMD's it loses up to a quarter.
 [[nodiscard]] bool prefetching_pays();
 
-/// The size of a register.
+/// The size of a SIMD register in bytes, as a type.
 template <int Count>
 using Register = std::integral_constant<int, Count>;
 
-// Only what is inlined into these takes on their instruction set. A copy of the file for each set
-// would let the linker hand an inline function's AVX-512 body to every caller.
+// Only the code that is inlined into these functions gets their instruction set. Compiling the file
+// once for each set instead would let the linker give an inline function's AVX-512 body to
+// every caller.
 template <class Kernel>
 [[gnu::flatten, gnu::noinline]] auto run_portably(Kernel kernel) {
   return kernel(Register<16>{});

@@ -1,5 +1,5 @@
-// Registers of values, over the vector extensions of GCC and Clang. Only the library's own files
-// may include this: they are compiled with contraction off, so `a + b * c` rounds twice.
+// SIMD packs, over the vector extensions of GCC and Clang. Only the library's own files may include
+// this: they are compiled with contraction off, so `a + b * c` rounds twice.
 #pragma once
 
 #include <cstring>
@@ -38,7 +38,7 @@ P pack_of(const Item& item) {
   }(std::make_integer_sequence<int, width_of<P>>{});
 }
 
-/// Reads from any address, and widens what is narrower.
+/// An unaligned load, which widens items of a narrower type.
 template <class P, class T>
 P load(const T* from) {
   if constexpr (std::is_same_v<T, ItemOf<P>>) {
@@ -55,8 +55,9 @@ void store(P pack, T* to) {
   std::memcpy(to, &pack, sizeof(P));
 }
 
-/// By a shuffle, since GCC fills a pack item by item in a function that it has inlined. The
-/// shuffle is of a whole pack: a narrower one is widened through the stack, which stalls the load.
+/// Broadcasts `item` by a shuffle, since GCC otherwise fills the pack item by item in an inlined
+/// function. The shuffle takes a whole pack: a narrower one is widened through the stack, which
+/// stalls the load.
 template <class P, class T>
 P splat(T item) {
   P first{};
@@ -91,8 +92,8 @@ struct LaneSums {
     for (int p = 0; p < count; ++p) store(packs[p], sums + p * Width);
   }
 
-  /// Their tree. A sum that starts from +0 is never -0, so a lane that got no value changes
-  /// nothing.
+  /// Reduces the lanes as a tree. A sum that starts from +0 is never -0, so a lane that got no
+  /// value changes nothing.
   [[nodiscard]] T total() const {
     auto sums = join<0, count>();
     for (int left = Width; left > 1; left /= 2) sums = add_neighbours(sums, sums);

@@ -6,10 +6,10 @@ namespace weft::detail {
 
 inline constexpr int cache_line = 64;
 
-/// How near the core a line is brought. The outer caches can have more lines in flight.
+/// The cache that a prefetch fills. The outer caches can have more lines in flight.
 enum class Cache : std::uint8_t { outer = 1, inner = 3 };
 
-/// Asks a cache for `items[i]`, which needn't exist.
+/// Prefetches `items[i]`, which may lie past the end of the array.
 template <Cache Level = Cache::inner, class T>
 [[gnu::always_inline]] inline void prefetch(const T* items, std::int64_t i) {
   const auto address =
