@@ -18,6 +18,16 @@ full_options=("${options[@]}" -DWEFT_ENABLE_CUDA=ON -DWEFT_ENABLE_OPENMP=ON
   -DWEFT_WITH_KOKKOS=ON -DWEFT_WITH_MPI=ON -DWEFT_ENABLE_LIBARCHIVE=ON
   -DCMAKE_EXPORT_COMPILE_COMMANDS=ON)
 
+# Installs the packages from conda-forge into the folder that comes first, unless that is there.
+conda_prefix() {
+  [[ ! -d $1/bin ]] || return 0
+  if ! command -v micromamba >/dev/null; then
+    echo "This step installs its tools with micromamba, which isn't on the path" >&2
+    exit 1
+  fi
+  micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$@"
+}
+
 # The project's files that match the patterns, committed or not, relative to its root.
 project_files() {
   git -C "$root" ls-files --cached --others --exclude-standard -- "$@" |

@@ -12,13 +12,16 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from commands import JOBS, ROOT, Commands, is_header, run
+from commands import JOBS, ROOT, Command, Commands, is_header, run
 
-TIDY = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
+TIDY = ["clang-tidy-22", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
+# These are read through the files that include them. Read first, they would declare every operation
+# `extern`, and leave no instance to lint.
+INCLUDED_LATE = ("instances.hpp", "instantiate.hpp", "operations.hpp")
 STORE_HINT = "template <class T> __device__ void __stcs(T*, T);  // NOLINT\n"
 
 
-def cuda_flags(nvcc, folder):
+def cuda_flags(nvcc: str, folder: str) -> list[str]:
     """clang 19 reads CUDA 13 given CCCL's folder, a header that CUDA has since dropped, and the
     cache hints, which it lacks."""
     toolkit = Path(nvcc).resolve().parent.parent
@@ -31,7 +34,7 @@ def cuda_flags(nvcc, folder):
             f"-isystem{toolkit}/include/cccl", f"-isystem{folder}", f"-include{hints}"]
 
 
-def tidy(command, files, *options):
+def tidy(command: Command, files: list[Path], *options: str) -> tuple[bool, str]:
     with tempfile.TemporaryDirectory() as folder:
         unit = Path(folder, "unit.cpp")
         # Each program's main gets a name of its own.
@@ -43,7 +46,7 @@ def tidy(command, files, *options):
                     *language, *command.flags])
 
 
-def units_of(command, files):
+def units_of(command: Command, files: list[Path]) -> list[list[Path]]:
     """Splits the files into lists that compile together, as two may define the same local name."""
     if len(files) == 1:
         return [files]
@@ -58,7 +61,7 @@ def units_of(command, files):
     return units_of(command, [f for f in files if f not in apart]) + units_of(command, apart)
 
 
-def lint(command, files):
+def lint(command: Command, files: list[Path]) -> list[tuple[bool, str]]:
     start = time.monotonic()
     units = units_of(command, sorted(files, key=lambda file: (not is_header(file), file)))
     results = [tidy(command, unit) for unit in units]
@@ -67,34 +70,34 @@ def lint(command, files):
     return results
 
 
-def groups_of(files, commands):
+def groups_of(files: list[Path], commands: Commands) -> list[tuple[Command, list[Path]]]:
     """Pairs of a command and its files, the longest jobs first."""
-    groups = defaultdict(dict)
+    groups: defaultdict[tuple[object, ...], dict[Path, Command]] = defaultdict(dict)
     for file in files:
         command = commands.of(file)
         top = file.relative_to(ROOT).parts[0]
         if command.cuda:
-            key = top == "src"
+            key: tuple[object, ...] = (top == "src",)
         else:
             key = top, *(flag for flag in command.flags if flag.startswith("-DWEFT_TEST_SPACE"))
         groups[command.cuda, key][file] = command
 
-    def merged(group):
+    def merged(group: dict[Path, Command]) -> tuple[Command, list[Path]]:
         flags = dict.fromkeys(flag for command in group.values() for flag in command.flags)
         return next(iter(group.values()))._replace(flags=tuple(flags)), list(group)
 
     return sorted(map(merged, groups.values()), key=lambda g: (not g[0].cuda, -len(g[1])))
 
 
-def main(build, *files):
+def main(build: Path, *given: Path) -> int:
     commands = Commands(build.resolve())
-    absent = [file for file in files if file.match("peer_*") and not commands.has(file)]
+    absent = [file for file in given if file.match("peer_*") and not commands.has(file)]
     for file in absent:
         print(f"{file.relative_to(ROOT)} is left out, as its library isn't installed")
-    files = [file for file in files if file not in absent]
-    groups = groups_of(files, commands)
+    files = [file for file in given if file not in absent]
+    groups = groups_of([file for file in files if file.name not in INCLUDED_LATE], commands)
     failed = False
-    findings = {}  # in order, and once each although many units include the same header
+    findings: dict[str, str] = {}  # in order, and once each although many units include the same header
     with ThreadPoolExecutor(JOBS) as pool:
         for results in pool.map(lambda group: lint(*group), groups):
             for passed, output in results:

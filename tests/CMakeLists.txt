@@ -56,6 +56,13 @@ endforeach()
 if(WEFT_ENABLE_CUDA)
   target_link_libraries(weft_test_cuda PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
 
+  # For .ci/oldest-cuda, which compiles a user's kernels but not the whole suite.
+  add_library(weft_own_kernels OBJECT EXCLUDE_FROM_ALL)
+  weft_unit(weft_own_kernels kernels.cu space/cuda/occupancy.cu space/cuda/own_kernels.cu)
+  target_compile_definitions(weft_own_kernels PRIVATE WEFT_TEST_SPACE=weft::Cuda)
+  weft_compile_as_test(weft_own_kernels)
+  set_target_properties(weft_own_kernels PROPERTIES OPTIMIZE_DEPENDENCIES ON)
+
   add_executable(weft_test_large)
   weft_unit(weft_test_large large.cu ${main} large/entries_past_32_bits.cu)
   target_compile_definitions(weft_test_large PRIVATE WEFT_TEST_SPACE=weft::Cuda)

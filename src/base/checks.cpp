@@ -45,7 +45,7 @@ void check_pointer(const char* op, const char* name, const void* data, std::int6
   }
 }
 
-std::size_t place_of_name(const char* op, std::span<const std::string_view> names,
+std::size_t index_of_name(const char* op, std::span<const std::string_view> names,
                           std::string_view name) {
   std::string list;
   for (std::size_t i = 0; i < names.size(); ++i) {

@@ -16,6 +16,11 @@ endif()
 set(WEFT_KOKKOS_TEST_SPACE DefaultExecutionSpace CACHE STRING "The Kokkos space for the suite")
 
 add_executable(weft_test_kokkos)
+# KokkosSpace's operations are compiled with the tests, and unoptimised the solves of the reference
+# matrices take minutes. That file comes first, so that the linker keeps its instances for all.
+list(FILTER sparse_suite EXCLUDE REGEX "/reference_matrices\\.cpp$")
+target_sources(weft_test_kokkos PRIVATE ../krylov/reference_matrices.cpp)
+set_source_files_properties(../krylov/reference_matrices.cpp PROPERTIES COMPILE_OPTIONS -O1)
 weft_unit(weft_test_kokkos sparse.cpp interop.cpp ${sparse_suite} ${sparse_kernels})
 weft_unit(weft_test_kokkos dense.cpp ../support/main.cpp ${dense_suite} ${dense_kernels})
 target_include_directories(weft_test_kokkos PRIVATE ..)

@@ -134,7 +134,10 @@ TEST(Smoother, RefusesBadArgumentsAndChangesNothing) {
     EXPECT_ERROR(S.smooth(A, b, x, {.damping = nan}), ArgumentError, "damping");
     EXPECT_THAT(to_host(x), ElementsAre(4, 5, 6));
   });
-  auto x = vector_of({4, 5, 6});
+  auto x = vector_of({4, 5, 6}), wide = vector_of({1, 2, 3, 4, 5});
+  const auto product = [&](auto in, auto out) { weft::spmv(A, in, out); };
+  EXPECT_ERROR(weft::Jacobi(A).smooth(product, b, wide.view().slice(0, 3, 2)), ArgumentError,
+               "x has a stride");
   EXPECT_ERROR(weft::ChebyshevSmoother(A).smooth(A, b, x, {.damping = 0.5}), ArgumentError,
                "no damping");
 }

@@ -155,6 +155,17 @@ TEST(UpdateValues, SaysWhetherTheValuesMoved) {
   EXPECT_FALSE(A.update_values(csr_from_dense({{0.3, 4}})));
 }
 
+TEST(UpdateValues, MayComeFromItsOwnStoredTranspose) {
+  const auto source = csr_from_dense({{1, 2}, {3, 4}});
+  for (const bool in_slices : {true, false}) {
+    auto A = in_slices ? sliced(source) : weft::tune(source);
+    const auto transposed = weft::transpose(A);
+    A.update_values(transposed);
+    EXPECT_EQ(seeded_product<double>(A), seeded_product<double>(weft::transpose(source)));
+    EXPECT_EQ(seeded_product<double>(transposed), seeded_product<double>(source));
+  }
+}
+
 TEST(UpdateValues, RefusesAnotherPatternAndChangesNothing) {
   const auto source = csr_from_dense({{1, 0}, {0, 2}});
   for (const bool in_slices : {true, false}) {

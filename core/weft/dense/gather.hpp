@@ -46,8 +46,8 @@ void move_indexed(const char* op, Indexed side, X x, const I& index_vector, Out 
 
 /// A gather or a scatter without checks, for operands that the library has made.
 template <class X, class I, class Out>
-void gather_trusted(const char* op, X x, const I& indices, Out out,
-                    Indexed side = Indexed::source) {
+void gather_unchecked(const char* op, X x, const I& indices, Out out,
+                      Indexed side = Indexed::source) {
   if (indices.empty()) return;
   GatherOps<SpaceOf<Out>>::move(op, out.space(), side, footprint(indices.view()), footprint(x),
                                 footprint(out));

@@ -113,7 +113,7 @@ reduce_by_key(const Keys& keys, const X& x, const R& reducer) {
   const std::int64_t count = offsets.size() - 1;
   decltype(reduce_by_key(keys, x, reducer)) runs{{keys.space(), count, uninitialized},
                                                  {keys.space(), count, uninitialized}};
-  detail::gather_trusted(op, keys.view(), offsets.view().slice(0, count), runs.keys.view());
+  detail::gather_unchecked(op, keys.view(), offsets.view().slice(0, count), runs.keys.view());
   detail::fold_segments(op, detail::segments_of(offsets, x.size()), detail::input(x), reducer,
                         runs.values.view());
   return runs;
@@ -140,7 +140,7 @@ void reduce_by_bin(const Bins& bins, const X& x, const R& reducer, Out&& out) {
   };
   if constexpr (requires { requires detail::CompiledScan<R, detail::ValueOf<X>>; }) {
     Vector<detail::ValueOf<X>, Space> sorted(space, x.size(), uninitialized);
-    detail::gather_trusted(op, in, binned.order, sorted.view());
+    detail::gather_unchecked(op, in, binned.order, sorted.view());
     fold(detail::input(sorted));
   } else {
     using Term = detail::Lifted<R, std::remove_const_t<decltype(in)>>;

@@ -49,7 +49,7 @@ void check_pointer(const char* op, const char* name, const T* data, std::int64_t
 void check_slice(std::int64_t size, std::int64_t first, std::int64_t count, std::int64_t step);
 
 /// The index of `name` in `names`. If it is absent, throws ArgumentError, which lists them.
-std::size_t place_of_name(const char* op, std::span<const std::string_view> names,
+std::size_t index_of_name(const char* op, std::span<const std::string_view> names,
                           std::string_view name);
 
 /// Throws ArgumentError unless `value` is finite and at least 0.

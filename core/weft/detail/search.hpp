@@ -33,7 +33,8 @@ WEFT_HOST_DEVICE std::int64_t lower_bound(const Array& sorted, std::int64_t begi
 
 /// The index of entry (row, column) in a canonical CSR pattern, or -1.
 template <class Pattern>
-WEFT_HOST_DEVICE std::int64_t place_in(const Pattern& A, std::int64_t row, std::int64_t column) {
+WEFT_HOST_DEVICE std::int64_t index_of_entry(const Pattern& A, std::int64_t row,
+                                             std::int64_t column) {
   const std::int64_t k = lower_bound(A.columns, A.offsets[row], A.offsets[row + 1], column);
   return k < A.offsets[row + 1] && A.columns[k] == column ? k : -1;
 }

@@ -121,7 +121,7 @@ class DynamicMatrix {
   friend void multiply_into(const DynamicMatrix& A, const detail::Spmm<V, Space>& product) {
     detail::DynamicProductOps<V, Space, T>::spmm(A.held_, product);
   }
-  friend detail::Rows<T> stored_rows(const DynamicMatrix& A) {
+  friend detail::RawRows<T> stored_rows(const DynamicMatrix& A) {
     return A.visit(
         []<class Held>(const Held& held) { return detail::rows_of<detail::ValueOf<Held>>(held); });
   }

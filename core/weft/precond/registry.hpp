@@ -59,7 +59,7 @@ template <MatrixLike Matrix>
 [[nodiscard]] LinearOperator<typename Matrix::value_type, typename Matrix::space_type>
 make_preconditioner(std::string_view name, const Matrix& A,
                     const PreconditionerOptions& options = {}) {
-  if (detail::place_of_name("make_preconditioner", preconditioner_names(), name) == 0) return {};
+  if (detail::index_of_name("make_preconditioner", preconditioner_names(), name) == 0) return {};
   return detail::on_csr(A, [&](const detail::AnyCsrOf<Matrix>& csr) {
     using Erased = detail::ErasedCsr<detail::ValueOf<Matrix>, detail::SpaceOf<Matrix>>;
     return detail::preconditioner_named(name, Erased{csr}, options);

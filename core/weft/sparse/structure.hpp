@@ -16,7 +16,7 @@ namespace detail {
 
 template <class T, class Space>
 struct DropOps {
-  static Derived<Space> above(const char* op, const AnyCsr<T, Space>& A, double tolerance);
+  static DerivedPattern<Space> above(const char* op, const AnyCsr<T, Space>& A, double tolerance);
 };
 
 template <class T, class Space>

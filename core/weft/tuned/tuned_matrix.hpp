@@ -97,8 +97,8 @@ class TunedMatrix {
   friend void multiply_into(const TunedMatrix& A, const detail::Spmm<V, Space>& product) {
     detail::TunedProductOps<V, Space, T>::spmm(*A.state_, product);
   }
-  friend detail::Rows<T> stored_rows(const TunedMatrix& A) {
-    return A.state_ ? Ops::rows(*A.state_) : detail::Rows<T>{};
+  friend detail::RawRows<T> stored_rows(const TunedMatrix& A) {
+    return A.state_ ? Ops::rows(*A.state_) : detail::RawRows<T>{};
   }
   friend const TunedMatrix* stored_transpose(const TunedMatrix& A, bool conjugate) {
     return A.state_ ? Ops::transpose(*A.state_, conjugate) : &A;

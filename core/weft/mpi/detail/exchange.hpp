@@ -49,8 +49,8 @@ class Exchange final : public NeighbourMessages {
     if (under_way_) fail<ArgumentError>(op, ": start came twice, with no finish between");
     space_ = own.space();
     const auto sent = sent_.view().on(space_);
-    gather_trusted(op, own, sent_indices_, sent);
-    gather_trusted(op, own, own_indices_, arrived(remote_, own_indices_.size()));
+    gather_unchecked(op, own, sent_indices_, sent);
+    gather_unchecked(op, own, own_indices_, arrived(remote_, own_indices_.size()));
     if (is_staged_) copy(sent, staged_sent_);
     if (!is_staged_ && !(sends_.empty() && receives_.empty())) space_.fence();
   }
@@ -67,7 +67,7 @@ class Exchange final : public NeighbourMessages {
     if (is_staged_) copy(staged_received_, arrived(0, remote_));
     if (arrival_.empty()) return arrived(0, size());
     const auto ordered = ordered_.view().on(space_);
-    gather_trusted(op, arrived(0, size()), arrival_, ordered);
+    gather_unchecked(op, arrived(0, size()), arrival_, ordered);
     return ordered;
   }
 

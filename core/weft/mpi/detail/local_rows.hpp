@@ -64,16 +64,16 @@ class LocalRows {
     // The interior's product treats the boundary rows as empty and overwrites them, so their
     // elements of z are saved first.
     if (product.beta.real != nullptr || product.beta.value != T{})
-      gather_trusted(op, product.z, boundary_rows_, sums);
+      gather_unchecked(op, product.z, boundary_rows_, sums);
     multiply_fused(tuned_interior_, product,
                    {fusion.kind, fusion.w, joins_dots ? dot(0).data() : fusion.result});
-    if (joins_dots) gather_trusted(op, fusion.w, boundary_rows_, weights);
+    if (joins_dots) gather_unchecked(op, fusion.w, boundary_rows_, weights);
     const auto needed = halo.finish();
     if (!has_boundary) return;
 
     multiply_fused(tuned_boundary_, Spmv<T, Space>{product.alpha, needed, product.beta, sums, sums},
                    {fusion.kind, weights, dot(1).data()});
-    gather_trusted(op, sums, boundary_rows_, product.y, Indexed::destination);
+    gather_unchecked(op, sums, boundary_rows_, product.y, Indexed::destination);
     if (joins_dots)
       weft::waxpby(1, dot(0), 1, dot(1), VectorView(space, static_cast<T*>(fusion.result), 1));
   }
@@ -95,7 +95,7 @@ class LocalRows {
   }
 
   const Csr& refreshed_boundary() {
-    gather_trusted("DistributedMatrix", whole_.values(), boundary_origins_, boundary_.values());
+    gather_unchecked("DistributedMatrix", whole_.values(), boundary_origins_, boundary_.values());
     return boundary_;
   }
 

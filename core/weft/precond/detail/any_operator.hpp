@@ -22,7 +22,7 @@ struct AnyOperator {
   bool fuses = false;
   bool replayable = false;      // a CUDA graph may capture it
   const T* diagonal = nullptr;  // its entries, if it is a diagonal matrix
-  Rows<T> rows{};               // its arrays, if the persistent kernel can read them
+  RawRows<T> rows{};            // its arrays, if the persistent kernel can read them
 
   void operator()(In x, Out y) const { apply(x, y, {{}, x, nullptr}); }
 };

@@ -31,6 +31,9 @@ void check_smoothed(const char* op, const S& smoother, [[maybe_unused]] Matrix& 
   if constexpr (MatrixLike<std::remove_cv_t<Matrix>>) {
     check_square(op, A);
     check_fits(op, A, A.rows(), "x", x);
+  } else if (x.size() > 1 && x.stride() != 1) {
+    fail<ArgumentError>(
+        op, ": x has a stride, but a callable A takes contiguous vectors; copy x first");
   }
   check_at_least(op, "sweeps", options.sweeps, 1);
   check_not_negative(op, "damping", options.damping.value_or(1));

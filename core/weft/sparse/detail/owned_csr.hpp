@@ -89,13 +89,13 @@ struct OwnedCsr {
 
 /// A pattern derived from another matrix. Entry `k` takes that matrix's value number `origins[k]`.
 template <class Space>
-struct Derived {
+struct DerivedPattern {
   OwnedPattern<Space> pattern;
   IndexArray<Space> origins;
 };
 
 template <class T, class Space>
-OwnedCsr<T, Space> gather_values(const char* op, Derived<Space> derived, const T* values) {
+OwnedCsr<T, Space> gather_values(const char* op, DerivedPattern<Space> derived, const T* values) {
   const Space space = derived.origins.space();
   Vector<T, Space> gathered(space, derived.origins.size(), uninitialized);
   GatherOps<Space>::move(op, space, Indexed::source, derived.origins.view(),

@@ -66,14 +66,15 @@ struct PatternOps {
   /// It neither allocates nor waits, so on a device the error is deferred.
   static void expect(const char* op, const char* name, const Pattern& A, std::uint64_t expected);
   /// The entries whose column minus row lies from `lowest` to `highest`.
-  static Derived<Space> band(const char* op, const Pattern& A, std::int64_t lowest,
-                             std::int64_t highest);
+  static DerivedPattern<Space> band(const char* op, const Pattern& A, std::int64_t lowest,
+                                    std::int64_t highest);
   /// The submatrix of those rows and columns. Within a row, the entries keep their order in A.
-  static Derived<Space> part(const char* op, const Pattern& A, Selection rows, Selection columns);
-  static Derived<Space> sort_rows(const char* op, const Pattern& A);
+  static DerivedPattern<Space> part(const char* op, const Pattern& A, Selection rows,
+                                    Selection columns);
+  static DerivedPattern<Space> sort_rows(const char* op, const Pattern& A);
   /// Concatenates each row of A with that of B. With `merge`, both must be canonical, and the rows
   /// are merged by column instead. The origins count A's entries first, and then B's.
-  static Derived<Space> join(const char* op, const Pattern& A, const Pattern& B, bool merge);
+  static DerivedPattern<Space> join(const char* op, const Pattern& A, const Pattern& B, bool merge);
   /// The inverse of `list`: the position in it of each number below `bound`, or -1. Throws
   /// ArgumentError unless the indices are distinct, and below `bound`.
   static Vector<std::int64_t, Space> invert(const char* op, const char* name, Space space,

@@ -102,8 +102,8 @@ struct Pattern {
   std::int64_t windows;
   std::int64_t leaf_count;
   std::int64_t long_count;
-  const Header* headers;  // the windows' slices, and then the leaves
-  const LaneRow* seats;   // one for each lane of each window
+  const Header* headers;     // the windows' slices, and then the leaves
+  const LaneRow* lane_rows;  // one for each lane of each window
   const std::uint16_t* codes;
   const Leaf* leaves;  // sorted by column, so that neighbours gather from the same part of x
   const std::int64_t* long_rows;         // their row indices, ascending
@@ -114,7 +114,7 @@ struct Pattern {
   [[nodiscard]] WEFT_HOST_DEVICE std::int64_t slices() const { return row_slices() + leaf_count; }
 
   [[nodiscard]] WEFT_HOST_DEVICE int length(std::int64_t slice, int lane) const {
-    return slice < row_slices() ? max(seats[slice * lanes + lane].length(), 0)
+    return slice < row_slices() ? max(lane_rows[slice * lanes + lane].length(), 0)
                                 : headers[slice].leaf_length(lane);
   }
   /// Which of the long rows a leaf's slot belongs to.

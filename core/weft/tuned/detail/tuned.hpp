@@ -46,7 +46,7 @@ struct Slices {
 /// A matrix's raw arrays, for a kernel that does the product itself, such as a persistent solver.
 /// Either the CSR arrays or `slices` are set. Where `entries` is 0, neither can be used.
 template <class T>
-struct Rows {
+struct RawRows {
   std::int64_t entries = 0;
   const std::int32_t* offsets = nullptr;
   const std::int32_t* columns = nullptr;
@@ -56,7 +56,7 @@ struct Rows {
 
 /// The `Rows` of any matrix, or empty ones if it has no such arrays with values of type `T`.
 template <class T, class Matrix>
-Rows<T> rows_of([[maybe_unused]] const Matrix& A) {
+RawRows<T> rows_of([[maybe_unused]] const Matrix& A) {
   if constexpr (std::same_as<T, ValueOf<Matrix>> && Matrix::traits.exposes_rows) {
     return stored_rows(A);
   } else if constexpr (std::convertible_to<const Matrix&, CsrView<const T, SpaceOf<Matrix>>>) {
@@ -84,7 +84,7 @@ struct TunedOps {
   /// The stored transpose, or null. `store_transpose` builds it from `A` if it is missing.
   static const TunedMatrix<T, Space>* transpose(const Tuned<T, Space>& tuned, bool conjugate);
   static void store_transpose(Tuned<T, Space>& tuned, bool conjugate, const AnyCsr<T, Space>& A);
-  static Rows<T> rows(const Tuned<T, Space>& tuned);
+  static RawRows<T> rows(const Tuned<T, Space>& tuned);
   static TunedDescription describe(const Tuned<T, Space>& tuned);
   static void lend_csr(const Tuned<T, Space>& tuned, CsrUser<T, Space> use);
 };

@@ -65,7 +65,8 @@ __global__ void __launch_bounds__(dots_threads, sizeof(T) <= 8 ? 4 : 2)
     if (lane_rank() == 0) sums_of(j)[blockIdx.x] = Packed<T>::of(sum);
   }
   __syncthreads();
-  if (!__syncthreads_or(thread_rank() == 0 && arrives_last(tickets + blockIdx.y, 1, gridDim.x)))
+  if (!__syncthreads_or(thread_rank() == 0 &&
+                        is_last_to_arrive(tickets + blockIdx.y, 1, gridDim.x)))
     return;
   for (int j = warp_rank(); j < count; j += dots_warps) {
     const T sum = join_in_place(sums_of(j), gridDim.x, Sum<T>{});

@@ -93,7 +93,7 @@ struct SharedMemoryRow {
 
   /// Copies `row` into the block's shared memory, which holds `room` entries. Returns false if the
   /// row is too long, or the memory is full.
-  __device__ bool load(const Rows<T>& A, int row, void* shared, int room, int* used) {
+  __device__ bool load(const RawRows<T>& A, int row, void* shared, int room, int* used) {
     const sliced::Pattern& pattern = A.slices.pattern;
     int seat = row / sliced::window_rows * sliced::window_rows;
     if (A.offsets != nullptr) {
@@ -102,9 +102,9 @@ struct SharedMemoryRow {
       const int window = seat;
 #pragma unroll 8
       for (int i = window; i < window + sliced::window_rows; ++i) {
-        if (pattern.seats[i].place == row - window) seat = i;
+        if (pattern.lane_rows[i].place == row - window) seat = i;
       }
-      length = pattern.seats[seat].length();
+      length = pattern.lane_rows[seat].length();
     }
     if (length < 0 || length > short_length) return false;
     // An odd distance between rows avoids bank conflicts.
@@ -233,7 +233,7 @@ struct PersistentRunner {
 
 template <class Method, class T>
 __global__ void __launch_bounds__(persistent_threads<T>)
-    persistent_kernel(Method method, Rows<T> A, int n, int room, int steps,
+    persistent_kernel(Method method, RawRows<T> A, int n, int room, int steps,
                       ControlBlock<T, typename Method::Scalars>* control,
                       SumExchange<T>* exchanges) {
   using Scalars = typename Method::Scalars;
@@ -270,7 +270,7 @@ bool iterate_persistent(const Method& method, const Launcher<T, Cuda, Scalars>& 
   constexpr std::int64_t entry_bytes = sizeof(T) + sizeof(int);
   constexpr std::int64_t static_bytes = 4096;
 
-  const Rows<T>& A = launcher.system.A.rows;
+  const RawRows<T>& A = launcher.system.A.rows;
   const auto* M = launcher.system.M;
   const std::int64_t n = launcher.system.x.size();
   if (A.entries == 0 || n <= short_length || (M != nullptr && M->diagonal == nullptr)) return false;

@@ -35,7 +35,7 @@ struct alignas(max(alignof(V), sizeof(unsigned))) Packed {
     return slot.value;
   }
   /// Reads past the L1 cache, for a value that another block wrote.
-  [[nodiscard]] __device__ V get_fresh() const {
+  [[nodiscard]] __device__ V load_coherent() const {
     Packed copy;
 #pragma unroll
     for (int i = 0; i < size; ++i) copy.words[i] = __ldcg(words + i);
@@ -154,7 +154,8 @@ __device__ V join_global_parts(Packed<V>* parts, std::int64_t count, const R& re
     for (std::int64_t g = warp_rank(); g < groups; g += warps) {
       Packed<V>* group = parts + g * parts_per_warp * stride;
       const auto size = static_cast<int>(min(count - g * parts_per_warp, parts_per_warp));
-      const V sum = join_parts(size, reducer, [&](int i) { return group[i * stride].get_fresh(); });
+      const V sum =
+          join_parts(size, reducer, [&](int i) { return group[i * stride].load_coherent(); });
       if (lane_rank() == 0) *(groups <= room ? shared + g : group) = Packed<V>::of(sum);
     }
     __syncthreads();
@@ -170,7 +171,7 @@ __device__ V join_in_place(Packed<V>* parts, std::int64_t count, const R& reduce
   for (;; count = div_up(count, parts_per_warp)) {
     for (std::int64_t done = 0; done < count; done += parts_per_warp) {
       const V sum = join_parts(static_cast<int>(min(count - done, parts_per_warp)), reducer,
-                               [&](int i) { return parts[done + i].get_fresh(); });
+                               [&](int i) { return parts[done + i].load_coherent(); });
       if (count <= parts_per_warp) return sum;
       if (lane_rank() == 0) parts[done / parts_per_warp] = Packed<V>::of(sum);
     }
@@ -181,7 +182,7 @@ __device__ V join_in_place(Packed<V>* parts, std::int64_t count, const R& reduce
 /// Detects the last block to finish. Adds `arrivals` to the counter `ticket`, ordered after the
 /// block's earlier writes. Returns true to the one caller that brings it to `expected`, which
 /// resets the counter and may then read what the others wrote.
-__device__ inline bool arrives_last(unsigned* ticket, unsigned arrivals, unsigned expected) {
+__device__ inline bool is_last_to_arrive(unsigned* ticket, unsigned arrivals, unsigned expected) {
   unsigned before = 0;
   // Only the last caller needs the acquire half of a fence, which empties the L1 cache.
   asm volatile("atom.release.gpu.global.add.u32 %0, [%1], %2;"

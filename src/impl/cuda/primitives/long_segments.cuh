@@ -106,8 +106,9 @@ class LongSegments {
     // Of the segments that begin in a tile, only the last can extend past it. So that segment can
     // use the tile's ticket.
     unsigned* ticket = exchange.tickets + work_before(segments, segment) / Shape::work;
-    if (lane_rank() == 0 && arrives_last(ticket, static_cast<unsigned>(leaves),
-                                         static_cast<unsigned>(leaves_of(segments, segment)))) {
+    if (lane_rank() == 0 &&
+        is_last_to_arrive(ticket, static_cast<unsigned>(leaves),
+                          static_cast<unsigned>(leaves_of(segments, segment)))) {
       completed_[atomicAdd(&completed_count_, 1)] = segment;
     }
   }

@@ -82,7 +82,7 @@ __device__ void join_spans(Packed<V>* shared, int count, int room, std::int64_t 
     if (thread_rank() == 0 && alone) finish(sum);
     if (thread_rank() == 0 && !alone) span_sums[span] = Packed<V>::of(sum);
   }
-  if (!alone && __syncthreads_or(thread_rank() == 0 && arrives_last(ticket, 1, gridDim.x))) {
+  if (!alone && __syncthreads_or(thread_rank() == 0 && is_last_to_arrive(ticket, 1, gridDim.x))) {
     const V sum = join_global_parts(span_sums, gridDim.x, reducer, shared, room);
     if (thread_rank() == 0) finish(sum);
   }

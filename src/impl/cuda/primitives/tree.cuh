@@ -12,7 +12,9 @@ inline constexpr int tree_warps = 8;
 inline constexpr int tree_span = tree_warps * parts_per_warp;
 
 /// The length of the array that `join_tree` needs: the `count` parts, and then one for each block.
-constexpr std::int64_t tree_room(std::int64_t count) { return count + div_up(count, tree_span); }
+constexpr std::int64_t tree_storage_size(std::int64_t count) {
+  return count + div_up(count, tree_span);
+}
 
 template <class V, Reducer R, class Finish>
 __global__ void __launch_bounds__(tree_warps* warp_size)
@@ -24,7 +26,7 @@ __global__ void __launch_bounds__(tree_warps* warp_size)
       join_global_parts(parts + first, min(count - first, tree_span), reducer, shared, tree_warps);
   if (gridDim.x > 1) {
     if (thread_rank() == 0) parts[count + blockIdx.x] = Packed<V>::of(sum);
-    if (!__syncthreads_or(thread_rank() == 0 && arrives_last(ticket, 1, gridDim.x))) return;
+    if (!__syncthreads_or(thread_rank() == 0 && is_last_to_arrive(ticket, 1, gridDim.x))) return;
     sum = join_global_parts(parts + count, gridDim.x, reducer, shared, tree_warps);
   }
   if (thread_rank() == 0) finish(sum);

@@ -28,7 +28,7 @@ class Scratch {
 
   /// Uninitialised, and aligned for any element.
   [[nodiscard]] std::byte* data() const;
-  /// Counters for `arrives_last`. They start at zero, and kernels must leave them at zero.
+  /// Counters for `is_last_to_arrive`. They start at zero, and kernels must leave them at zero.
   [[nodiscard]] unsigned* tickets() const;
 
  private:

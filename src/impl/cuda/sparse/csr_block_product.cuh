@@ -98,15 +98,16 @@ __global__ void __launch_bounds__(block_product_threads, 4)
     const std::int64_t leaves = div_up(end - begin, leaf_size);
     const std::int64_t home = part * list.room + leaf.first_slot;
     if (lane_rank() == 0) list.sums[part * list.room + slot] = Packed<PartSums<T>>::of(sums);
-    if (!__any_sync(whole_warp, lane_rank() == 0 && arrives_last(list.tickets + home, 1,
-                                                                 static_cast<unsigned>(leaves))))
+    if (!__any_sync(whole_warp,
+                    lane_rank() == 0 &&
+                        is_last_to_arrive(list.tickets + home, 1, static_cast<unsigned>(leaves))))
       continue;
     __syncwarp();
     const auto total = join_in_place(list.sums + home, leaves, Sum<PartSums<T>>{});
     if (lane_rank() == 0) Part<T>{product, part * part_width<T>}(leaf.row, total);
   }
   __syncthreads();
-  if (thread_rank() == 0 && arrives_last(list.blocks_done, 1, gridDim.x)) *list.count = 0;
+  if (thread_rank() == 0 && is_last_to_arrive(list.blocks_done, 1, gridDim.x)) *list.count = 0;
 }
 
 }  // namespace gpu

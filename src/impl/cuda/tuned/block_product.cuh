@@ -23,8 +23,8 @@ __global__ void __launch_bounds__(block_product_threads, 4)
   const int lane = teams.lane_in(strip);
   const Part<T> part = teams.columns_in(pass, product);
   const Header header = A.pattern.headers[slice];
-  const LaneRow lane_row = A.pattern.seats[slice * lanes + lane];
-  const int voted = A.pattern.seats[slice * lanes + lane_rank()].length();
+  const LaneRow lane_row = A.pattern.lane_rows[slice * lanes + lane];
+  const int voted = A.pattern.lane_rows[slice * lanes + lane_rank()].length();
   const auto sums =
       sum_lane<T, false, false>(A, header, {lane, lane_row.length(), voted},
                                 __shfl_sync(whole_warp, lane_row.length(), 0), X(part));

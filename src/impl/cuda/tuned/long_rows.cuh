@@ -60,7 +60,7 @@ __global__ void __launch_bounds__(join_threads)
     Slot<V> parts[parts_per_lane];
 #pragma unroll
     for (int i = 0; i < parts_per_lane; ++i)
-      parts[i].value = leaf_sums[first + min(count - 1, i)].get_fresh();
+      parts[i].value = leaf_sums[first + min(count - 1, i)].load_coherent();
     store(row, blockIdx.y, join_registers(parts, static_cast<int>(count), sum));
   }
   for (unsigned many = __ballot_sync(whole_warp, count > parts_per_lane); many != 0;

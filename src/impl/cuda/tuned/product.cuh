@@ -34,14 +34,14 @@ __device__ void sum_slices(const sliced::Matrix<Stored>& A, const T* x, std::int
   // The headers' load is issued first, so that it is in flight during the copy below.
   const int word = min(thread_rank(), 2 * slices - 1);
   const int4 header_word = __ldcs(reinterpret_cast<const int4*>(A.pattern.headers + first) + word);
-  copy_to_shared(A.pattern.seats + first * lanes, slices * lanes * int{sizeof(LaneRow)}, seats);
+  copy_to_shared(A.pattern.lane_rows + first * lanes, slices * lanes * int{sizeof(LaneRow)}, seats);
   if (word == thread_rank()) reinterpret_cast<int4*>(headers)[word] = header_word;
   if (thread_rank() == 0) next = static_cast<int>(blockDim.x) / warp_size;
   __syncthreads();
 
   for (int slice = warp_rank(); slice < slices; slice = __shfl_sync(whole_warp, slice, 0)) {
     const Header header = headers[slice];
-    const LaneRow lane_row = seats[slice * lanes + lane_rank()];
+    const LaneRow lane_row = lane_rows[slice * lanes + lane_rank()];
     const T sum = sum_lane<T, EvictFirst, Real<T>>(
         A, header, {lane_rank(), lane_row.length(), lane_row.length()}, header.steps, x);
     if (lane_row.length() != LaneRow::vacant)
@@ -72,7 +72,7 @@ __global__ void __launch_bounds__(1024)
     grid_dependency_sync();
     for (std::int64_t i = pattern.long_rows_before[window] + thread_rank();
          i < pattern.long_rows_before[window + windows]; i += threads) {
-      sums[pattern.long_rows[i] - first] = leaf_sums[pattern.first_slots[i]].get_fresh();
+      sums[pattern.long_rows[i] - first] = leaf_sums[pattern.first_slots[i]].load_coherent();
     }
   }
   __syncthreads();
@@ -106,8 +106,8 @@ void multiply_sliced(const char* name, sliced::Matrix<Stored> A, VectorView<cons
   const Operation op(name, x.space());
   const bool strided = x.stride() != 1;
   const ScratchArrays<T, Packed<T>, Packed<V>> scratch(
-      op,
-      {strided ? x.size() : 0, pattern.leaf_count, rows.reduces ? tree_room(pattern.windows) : 0});
+      op, {strided ? x.size() : 0, pattern.leaf_count,
+           rows.reduces ? tree_storage_size(pattern.windows) : 0});
   const auto [packed, leaf_sums, parts] = scratch.arrays();
   if (strided) map<T>(op, x.size(), ReadFrom<decltype(x)>{x}, WriteTo<T*>{packed});
   const T* gathered = strided ? packed : x.data();

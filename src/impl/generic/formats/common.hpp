@@ -109,8 +109,8 @@ void check_columns(const char* op, Space space, const P& A, std::int64_t base = 
 }
 
 template <class Space, class P>
-Derived<Space> entries_of(const char* op, Space space, const P& A) {
-  auto out = with_lengths(
+DerivedPattern<Space> entries_of(const char* op, Space space, const P& A) {
+  auto out = pattern_with_row_lengths(
       op, space, A.rows, A.cols, A.slots, WEFT_LAMBDA(std::int64_t row) {
         std::int64_t length = 0;
         if (A.slots > 0)

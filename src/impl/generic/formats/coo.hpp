@@ -25,10 +25,10 @@ void check(const char* op, Space space, const Coo& A) {
 
 /// A stable sort by row. It doesn't wait.
 template <class Space>
-Derived<Space> entries_of(const char* op, Space space, const Coo& A) {
+DerivedPattern<Space> entries_of(const char* op, Space space, const Coo& A) {
   Vector<Index, Space> rows(space, A.slots, uninitialized);
-  Derived<Space> out{{space, A.rows, A.cols, 0},
-                     sorting_order<Index>(op, A.row_indices, A.rows, rows.view())};
+  DerivedPattern<Space> out{{space, A.rows, A.cols, 0},
+                            sorting_order<Index>(op, A.row_indices, A.rows, rows.view())};
   out.pattern.columns =
       gathered(op, space, footprint(A.columns, A.slots), out.origins.view(), A.cols);
   offsets_of_sorted(op, space, rows.data(), A.slots, out.pattern.offsets.out());

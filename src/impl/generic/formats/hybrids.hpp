@@ -26,7 +26,7 @@ inline ErrorText error_text_of_part(const Dia& /*first*/) {
 
 /// The entries that pass `test(row, k)`, and the rest.
 template <class Space, class Test>
-std::array<Derived<Space>, 2> divide(const char* op, const AnyPattern<Space>& A, Test test) {
+std::array<DerivedPattern<Space>, 2> divide(const char* op, const AnyPattern<Space>& A, Test test) {
   auto ranks = rank_entries(op, A, test);
   auto passed = compact(op, A, ranks);
   std::int64_t* rank = ranks.starts.data();
@@ -36,7 +36,7 @@ std::array<Derived<Space>, 2> divide(const char* op, const AnyPattern<Space>& A,
 }
 
 template <class Space>
-std::array<Derived<Space>, 2> split(const Ell& /*first*/, const Request<Space>& request) {
+std::array<DerivedPattern<Space>, 2> split(const Ell& /*first*/, const Request<Space>& request) {
   const AnyPattern<Space> A = request.A;
   std::int64_t width = request.options.ell_width.value_or(0);
   if (!request.options.ell_width && A.rows > 0) {
@@ -51,7 +51,7 @@ std::array<Derived<Space>, 2> split(const Ell& /*first*/, const Request<Space>& 
 }
 
 template <class Space>
-std::array<Derived<Space>, 2> split(const Dia& /*first*/, const Request<Space>& request) {
+std::array<DerivedPattern<Space>, 2> split(const Dia& /*first*/, const Request<Space>& request) {
   const AnyPattern<Space> A = request.A;
   const auto diagonals = DiagonalCountOps<Space>::diagonals(request.op, A);
   const auto offsets = diagonals.offsets.view(), entries = diagonals.entries.view();

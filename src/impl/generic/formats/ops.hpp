@@ -59,7 +59,7 @@ void ProductOps<T, Space, Stored>::spmv(const Stored& A, const Spmv<T, Space>& p
     if (A.second.slots > 0)
       Second::spmv(A.second, {product.alpha, product.x, {T{1}}, product.y, product.y});
   } else {
-    A.slots > 0 && A.rows > 0 && A.cols > 0 ? multiply(A, product) : multiply_by_nothing(product);
+    A.slots > 0 && A.rows > 0 && A.cols > 0 ? multiply(A, product) : multiply_empty(product);
   }
 }
 
@@ -90,7 +90,7 @@ template <class T, class First, class Second, class Space>
 void build(const Request<Space>& request, const T* values, Arrays<Space>* arrays,
            Pair<First, Second>& out) {
   auto parts = split(out.first, request);
-  const auto build_part = [&](Derived<Space>& derived, auto& part) {
+  const auto build_part = [&](DerivedPattern<Space>& derived, auto& part) {
     const auto csr = gather_values(request.op, std::move(derived), values);
     build(Request<Space>{request.op, csr.view(), request.options, request.value_bytes,
                          error_text_of_part(out.first)},

@@ -24,7 +24,7 @@ std::span<const std::string_view> method_names() noexcept {
 }
 
 detail::Method detail::method_named(const char* op, std::string_view name) {
-  const std::size_t number = place_of_name(op, method_names(), name);
+  const std::size_t number = index_of_name(op, method_names(), name);
   // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): it views a literal
   return {number, method_names()[number].data()};
 }

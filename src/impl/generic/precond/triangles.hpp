@@ -54,8 +54,8 @@ struct FactorPatterns {
 /// order is that of `colours`, if given. An upper triangle's rows are reversed, so that in both
 /// triangles a row ends with the unknown that is solved last.
 template <class Space>
-Derived<Space> strict_triangle(const char* op, const AnyPattern<Space>& A, bool before,
-                               const std::int32_t* colours) {
+DerivedPattern<Space> strict_triangle(const char* op, const AnyPattern<Space>& A, bool before,
+                                      const std::int32_t* colours) {
   auto side = select(
       op, A, WEFT_LAMBDA(std::int64_t row, std::int64_t k) {
         const std::int64_t column = A.columns[k];
@@ -86,13 +86,13 @@ void locate_in_triangle(const char* op, const AnyPattern<Space>& B, const AnyPat
   for_each_entry(
       op, B, WEFT_LAMBDA(std::int64_t row, std::int64_t k) {
         const std::int64_t low = min(row, B.columns[k]), high = max(row, B.columns[k]);
-        places.set(k, upper ? place_in(A, low, high) : place_in(A, high, low));
+        places.set(k, upper ? index_of_entry(A, low, high) : index_of_entry(A, high, low));
       });
 }
 
 /// One triangle of A, and its mirror image.
 template <class Space>
-Derived<Space> mirrored(const char* op, const AnyPattern<Space>& A, bool upper) {
+DerivedPattern<Space> mirrored(const char* op, const AnyPattern<Space>& A, bool upper) {
   using Ops = PatternOps<Space>;
   const auto triangle = [&](std::int64_t gap) {
     return Ops::band(op, A, upper ? gap : lowest<std::int64_t>,
@@ -101,8 +101,8 @@ Derived<Space> mirrored(const char* op, const AnyPattern<Space>& A, bool upper) 
   };
   const auto stored = triangle(0), image = transposed(op, triangle(1).view());
   const auto left = (upper ? image : stored).view(), right = (upper ? stored : image).view();
-  Derived<Space> whole{Ops::join(op, left, right, false).pattern,
-                       {A.space, left.entries() + right.entries(), A.entries()}};
+  DerivedPattern<Space> whole{Ops::join(op, left, right, false).pattern,
+                              {A.space, left.entries() + right.entries(), A.entries()}};
   locate_in_triangle(op, whole.pattern.view(), A, upper, whole.origins.out());
   return whole;
 }
@@ -110,17 +110,18 @@ Derived<Space> mirrored(const char* op, const AnyPattern<Space>& A, bool upper) 
 template <class Space>
 Vector<std::int64_t, Space> find_diagonal(const char* op, const AnyPattern<Space>& A) {
   Vector<std::int64_t, Space> places(A.space, A.rows, uninitialized);
-  assign(op, places.view(), WEFT_LAMBDA(std::int64_t row) { return place_in(A, row, row); });
+  assign(op, places.view(), WEFT_LAMBDA(std::int64_t row) { return index_of_entry(A, row, row); });
   return places;
 }
 
 /// A with the diagonal entries that it lacks, or nothing if it lacks none.
 template <class Space>
-std::optional<Derived<Space>> with_whole_diagonal(const char* op, const AnyPattern<Space>& A) {
+std::optional<DerivedPattern<Space>> with_whole_diagonal(const char* op,
+                                                         const AnyPattern<Space>& A) {
   const auto diagonal = find_diagonal(op, A);
   if (weft::min(diagonal) >= 0) return {};
   const std::int64_t* place = diagonal.data();
-  auto missing = with_lengths(
+  auto missing = pattern_with_row_lengths(
                      op, A.space, A.rows, A.cols, 0,
                      WEFT_LAMBDA(std::int64_t row) { return std::int64_t{place[row] < 0 ? 1 : 0}; })
                      .pattern;
@@ -136,7 +137,7 @@ FactorPatterns<Space> analyse_pattern(const Factoring& how, const AnyPattern<Spa
                                       bool reads_upper) {
   using Kind = Factoring::Kind;
   const char* op = how.op;
-  std::optional<Derived<Space>> widened;
+  std::optional<DerivedPattern<Space>> widened;
   if (how.kind == Kind::ic) widened = mirrored(op, A, reads_upper);
   if (how.kind == Kind::ilu) widened = with_whole_diagonal(op, A);
   const AnyPattern<Space> whole = widened ? widened->pattern.view() : A;

@@ -13,7 +13,7 @@ namespace weft::detail {
 template <class T, class Space, class Index, class Offset, class Stored>
 void CsrProductOps<T, Space, Index, Offset, Stored>::spmv(View A, const Spmv<T, Space>& product,
                                                           const void* cuts, Index least) {
-  if (A.entries() == 0) return multiply_by_nothing(product);
+  if (A.entries() == 0) return multiply_empty(product);
   using Kernels = SparseKernels<Space>;
   // Each kernel is slow to compile, so only real values with 32-bit columns get a second one for a
   // contiguous x.

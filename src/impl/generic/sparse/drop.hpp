@@ -10,8 +10,8 @@
 namespace weft::detail {
 
 template <class T, class Space>
-Derived<Space> DropOps<T, Space>::above(const char* op, const AnyCsr<T, Space>& A,
-                                        double tolerance) {
+DerivedPattern<Space> DropOps<T, Space>::above(const char* op, const AnyCsr<T, Space>& A,
+                                               double tolerance) {
   return select<Space>(
       op, A, WEFT_LAMBDA(std::int64_t /*row*/, std::int64_t k) {
         return !(modulus(A.values[k]) <= tolerance);

@@ -76,8 +76,10 @@ Offsets<Space> rank_entries(const char* op, const AnyPattern<Space>& A, Test tes
 
 /// Stream compaction: the entries that passed the test of `rank_entries`, in their order.
 template <class Space>
-Derived<Space> compact(const char* op, const AnyPattern<Space>& A, const Offsets<Space>& kept) {
-  Derived<Space> out{{A.space, A.rows, A.cols, kept.total}, {A.space, kept.total, A.entries()}};
+DerivedPattern<Space> compact(const char* op, const AnyPattern<Space>& A,
+                              const Offsets<Space>& kept) {
+  DerivedPattern<Space> out{{A.space, A.rows, A.cols, kept.total},
+                            {A.space, kept.total, A.entries()}};
   const std::int64_t* rank = kept.starts.data();
   const auto offsets = out.pattern.offsets.out(), columns = out.pattern.columns.out(),
              origins = out.origins.out();
@@ -92,7 +94,7 @@ Derived<Space> compact(const char* op, const AnyPattern<Space>& A, const Offsets
 }
 
 template <class Space, class Test>
-Derived<Space> select(const char* op, const AnyPattern<Space>& A, Test test) {
+DerivedPattern<Space> select(const char* op, const AnyPattern<Space>& A, Test test) {
   return compact(op, A, rank_entries(op, A, test));
 }
 
@@ -134,10 +136,11 @@ Vector<std::int64_t, Space> last_places(const char* op, Space space, AnyIndices 
 /// Allocates a pattern whose rows have `length(row)` entries, and fills its offsets. The columns
 /// and the origins are uninitialised, and the origins can hold indices up to `most`. Waits.
 template <class Space, class Length>
-Derived<Space> with_lengths(const char* op, Space space, std::int64_t rows, std::int64_t cols,
-                            std::int64_t most, Length length) {
+DerivedPattern<Space> pattern_with_row_lengths(const char* op, Space space, std::int64_t rows,
+                                               std::int64_t cols, std::int64_t most,
+                                               Length length) {
   const auto [starts, total] = offsets_from(op, space, rows, length);
-  Derived<Space> out{{space, rows, cols, total}, {space, total, most}};
+  DerivedPattern<Space> out{{space, rows, cols, total}, {space, total, most}};
   copy_indices(op, space, footprint(starts.view()), out.pattern.offsets.out());
   return out;
 }

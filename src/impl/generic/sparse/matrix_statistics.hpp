@@ -59,15 +59,16 @@ Distribution distribution_of(const Vector<std::int64_t, Space>& counts) {
 template <class Space>
 bool has_symmetric_pattern(const char* op, const AnyPattern<Space>& A) {
   return !any_entry(
-      op, A,
-      WEFT_LAMBDA(std::int64_t row, std::int64_t k) { return place_in(A, A.columns[k], row) < 0; });
+      op, A, WEFT_LAMBDA(std::int64_t row, std::int64_t k) {
+        return index_of_entry(A, A.columns[k], row) < 0;
+      });
 }
 
 template <class T, class Space>
 bool equals_transpose(const char* op, const AnyCsr<T, Space>& A, bool conjugate) {
   return !any_entry<Space>(
       op, A, WEFT_LAMBDA(std::int64_t row, std::int64_t k) {
-        const std::int64_t place = place_in(A, A.columns[k], row);
+        const std::int64_t place = index_of_entry(A, A.columns[k], row);
         const T mirror = place < 0 ? T{} : A.values[place];
         return A.values[k] != (conjugate ? conjugated(mirror) : mirror);
       });

@@ -156,8 +156,8 @@ void PatternOps<Space>::expect(const char* op, const char* name, const Pattern& 
 }
 
 template <class Space>
-Derived<Space> PatternOps<Space>::band(const char* op, const Pattern& A, std::int64_t lowest,
-                                       std::int64_t highest) {
+DerivedPattern<Space> PatternOps<Space>::band(const char* op, const Pattern& A, std::int64_t lowest,
+                                              std::int64_t highest) {
   return select(
       op, A, WEFT_LAMBDA(std::int64_t row, std::int64_t k) {
         return A.columns[k] - row >= lowest && A.columns[k] - row <= highest;
@@ -181,15 +181,15 @@ Vector<std::int64_t, Space> PatternOps<Space>::invert(const char* op, const char
 }
 
 template <class Space>
-Derived<Space> PatternOps<Space>::part(const char* op, const Pattern& A, Selection rows,
-                                       Selection columns) {
+DerivedPattern<Space> PatternOps<Space>::part(const char* op, const Pattern& A, Selection rows,
+                                              Selection columns) {
   if (rows.list.size > 0) IndexChecks<Space>::below(op, A.space, rows.list, A.rows);
   const auto places = invert(op, "columns", A.space, columns.list, A.cols);
   const std::int64_t* place_of = places.data();
   const Slice slice = columns.slice;
 
   // First copy the selected rows whole, with -1 for each column that isn't selected.
-  auto whole = with_lengths(
+  auto whole = pattern_with_row_lengths(
       op, A.space, rows.slice.count, slice.count, A.entries(),
       WEFT_LAMBDA(std::int64_t row) { return A.length(rows[row]); });
   const Pattern B = whole.pattern.view();
@@ -210,7 +210,7 @@ Derived<Space> PatternOps<Space>::part(const char* op, const Pattern& A, Selecti
 }
 
 template <class Space>
-Derived<Space> PatternOps<Space>::sort_rows(const char* op, const Pattern& A) {
+DerivedPattern<Space> PatternOps<Space>::sort_rows(const char* op, const Pattern& A) {
   auto order =
       GroupOps<Space>::group(op, A.space, A.rows, A.cols, row_indices(op, A).view(), A.columns)
           .order;
@@ -221,10 +221,10 @@ Derived<Space> PatternOps<Space>::sort_rows(const char* op, const Pattern& A) {
 }
 
 template <class Space>
-Derived<Space> PatternOps<Space>::join(const char* op, const Pattern& A, const Pattern& B,
-                                       bool merge) {
+DerivedPattern<Space> PatternOps<Space>::join(const char* op, const Pattern& A, const Pattern& B,
+                                              bool merge) {
   const std::int64_t total = A.entries() + B.entries();
-  Derived<Space> out{{A.space, A.rows, A.cols, total}, {A.space, total, total}};
+  DerivedPattern<Space> out{{A.space, A.rows, A.cols, total}, {A.space, total, total}};
   const auto columns = out.pattern.columns.out(), origins = out.origins.out();
   assign_indices(
       op, A.space, out.pattern.offsets.out(),

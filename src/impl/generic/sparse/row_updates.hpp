@@ -29,7 +29,7 @@ struct UpdateRow {
 
 /// The product of a matrix with no entries, whose arrays may all be null.
 template <class T, class Space>
-void multiply_by_nothing(const Spmv<T, Space>& product) {
+void multiply_empty(const Spmv<T, Space>& product) {
   Backend<Space>::template map<T>("spmv", product.y.space(), product.y.size(), Constant<T>{},
                                   UpdateRow<T, Space>{product});
 }

@@ -35,7 +35,7 @@ class CsrLayout {
   }
 
   void lend_csr(CsrUser<T, Space> use) const { use(csr_); }
-  [[nodiscard]] Rows<T> rows() const {
+  [[nodiscard]] RawRows<T> rows() const {
     return csr_.visit([](auto csr) { return rows_of<T>(csr); });
   }
 

@@ -25,7 +25,7 @@ concept TunedLayout =
       layout.multiply(spmv, fusion);
       layout.multiply(spmm);
       layout.lend_csr(use);
-      { layout.rows() } -> std::same_as<Rows<T>>;
+      { layout.rows() } -> std::same_as<RawRows<T>>;
 
       // `update_values` compares fingerprints, and then takes two steps. Only `plan_values` may
       // fail, and `write_values` returns whether the values were reallocated.

@@ -75,7 +75,7 @@ class SlicedLayout {
       use(sliced::decode<T>("TunedMatrix", pattern_.space(), A, cols_, entries_));
     });
   }
-  [[nodiscard]] Rows<T> rows() const { return {.entries = entries_, .slices = slices_}; }
+  [[nodiscard]] RawRows<T> rows() const { return {.entries = entries_, .slices = slices_}; }
 
   [[nodiscard]] std::uint64_t fingerprint(const char* /*op*/) const { return fingerprint_; }
 

@@ -140,7 +140,7 @@ bool TunedOps<T, Space>::update_values(Tuned<T, Space>& tuned, const AnyCsr<T, S
 }
 
 template <class T, class Space>
-Rows<T> TunedOps<T, Space>::rows(const Tuned<T, Space>& tuned) {
+RawRows<T> TunedOps<T, Space>::rows(const Tuned<T, Space>& tuned) {
   return std::visit([](const auto& layout) { return layout.rows(); }, state_of(tuned).layout);
 }
 

@@ -50,7 +50,7 @@ std::int64_t segment_at(const S& segments, std::int64_t work) {
 template <>
 struct Backend<OpenMP> : HostBackend<OpenMP> {
   static int threads(OpenMP space) { return space.threads(); }
-  static int threads_at_hand(OpenMP space) {
+  static int available_threads(OpenMP space) {
     return std::max(1, space.threads() - openmp::resting_threads());
   }
 

@@ -134,8 +134,8 @@ struct SegmentOf {
     const std::int64_t begin = all.segments.start(s), end = all.segments.start(s + 1);
     if (end - begin <= short_length)
       return serial::left_to_right(begin, end, all.reducer, all.term);
-    return tree<any_depth>(div_up(end - begin, leaf_size), all.reducer,
-                           typename LongLeaves<S, R, Term>::Stored{all.slots, begin, end});
+    return tree<max_tree_depth>(div_up(end - begin, leaf_size), all.reducer,
+                                typename LongLeaves<S, R, Term>::Stored{all.slots, begin, end});
   }
 };
 

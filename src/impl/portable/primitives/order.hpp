@@ -31,7 +31,7 @@ WEFT_HOST_DEVICE typename R::value_type tree(std::int64_t count, const R& reduce
 
 // Values of `Depth` for a tree over one leaf's lanes, and for one over any number of leaves.
 inline constexpr int lane_depth = 6;
-inline constexpr int any_depth = 40;
+inline constexpr int max_tree_depth = 40;
 
 /// A leaf of `count` terms from `first`. Calling it gives one lane's sum.
 template <Reducer R, class Term>
@@ -78,8 +78,8 @@ template <Reducer R, class Term>
 WEFT_HOST_DEVICE typename R::value_type reduce(std::int64_t begin, std::int64_t end,
                                                const R& reducer, const Term& term) {
   if (end - begin <= short_length) return serial::left_to_right(begin, end, reducer, term);
-  return tree<any_depth>(div_up(end - begin, leaf_size), reducer,
-                         Leaves<R, Term>{reducer, term, begin, end});
+  return tree<max_tree_depth>(div_up(end - begin, leaf_size), reducer,
+                              Leaves<R, Term>{reducer, term, begin, end});
 }
 
 }  // namespace weft::detail::portable

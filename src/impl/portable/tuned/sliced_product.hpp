@@ -25,7 +25,7 @@ struct SumLane {
     const V sum = sliced::sum_lane<T, V>(A, slice, lane, x);
     if (slice >= pattern.row_slices()) {
       leaf_lanes[pattern.leaves[slice - pattern.row_slices()].slot * lanes + lane] = sum;
-    } else if (const sliced::LaneRow lane_row = pattern.seats[i];
+    } else if (const sliced::LaneRow lane_row = pattern.lane_rows[i];
                lane_row.length() != sliced::LaneRow::vacant) {
       store(i - i % sliced::window_rows + lane_row.place, sum);
     }
@@ -40,8 +40,8 @@ struct JoinLongRow {
 
   WEFT_HOST_DEVICE void operator()(std::int64_t i) const {
     const std::int64_t first = pattern.first_slots[i];
-    store(pattern.long_rows[i], tree<any_depth>(pattern.first_slots[i + 1] - first, Sum<V>{},
-                                                ReadFrom{leaf_sums + first}));
+    store(pattern.long_rows[i], tree<max_tree_depth>(pattern.first_slots[i + 1] - first, Sum<V>{},
+                                                     ReadFrom{leaf_sums + first}));
   }
 };
 

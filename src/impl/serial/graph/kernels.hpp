@@ -18,7 +18,7 @@ struct GraphKernels<Space> : GenericGraphKernels<Space> {
   }
   static bool uses_levels(std::int64_t rows, std::int64_t levels) { return rows >= 1024 * levels; }
   static bool levels_pay_now(Space space) {
-    return Backend<Space>::threads_at_hand(space) >= least_threads;
+    return Backend<Space>::available_threads(space) >= least_threads;
   }
 
   template <class Rule>

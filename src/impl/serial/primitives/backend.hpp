@@ -14,7 +14,7 @@ namespace weft::detail {
 template <>
 struct Backend<Serial> : HostBackend<Serial> {
   static int threads(Serial /*space*/) { return 1; }
-  static int threads_at_hand(Serial /*space*/) { return 1; }
+  static int available_threads(Serial /*space*/) { return 1; }
 
   template <class Body>
   static void for_ranges(Serial /*space*/, std::int64_t n, std::int64_t /*grain*/,

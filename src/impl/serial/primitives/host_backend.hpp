@@ -10,7 +10,7 @@ namespace weft::detail {
 /// The base of Serial's and OpenMP's back ends. For the host's kernels, each of them also has:
 ///
 ///   threads(space)                     the most threads that a call would use
-///   threads_at_hand(space)             those of them that have a core at present
+///   available_threads(space)           those of them that have a core at present
 ///   for_ranges(space, n, grain, body)  `body(begin, end)` over ranges that cover `[0, n)`;
 ///                                      a range of `grain` indices is worth a thread
 template <class Space>

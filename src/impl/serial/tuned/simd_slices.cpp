@@ -22,7 +22,7 @@ constexpr int lookahead = 64;
 int lanes_taking(const LaneRow* seats, int step) {
   int count = 0;
   for (int half = lanes / 2; half > 0; half /= 2) {
-    count += seats[count + half - 1].last_step >= step ? half : 0;
+    count += lane_rows[count + half - 1].last_step >= step ? half : 0;
   }
   return count;
 }
@@ -49,7 +49,7 @@ void sum_lanes(const sliced::Matrix<Stored>& A, const Header header, const LaneR
 
   for (int step = 0; step < header.steps;) {
     const int last = at.active - 1;
-    const int end = seats == nullptr ? header.leaf_length(last) : max(seats[last].length(), 0);
+    const int end = seats == nullptr ? header.leaf_length(last) : max(lane_rows[last].length(), 0);
     at.steps = end - step;
     if (at.steps > 0) walk<Width>(at);
     if (end == header.steps) return;
@@ -68,7 +68,7 @@ void prefetch_later_slice(const sliced::Pattern& pattern, std::int64_t slice) {
   constexpr int slices_ahead = 8;
   constexpr int codes_ahead = 256;
   prefetch(pattern.headers, slice + slices_ahead);
-  prefetch(pattern.seats, (slice + slices_ahead) * lanes);
+  prefetch(pattern.lane_rows, (slice + slices_ahead) * lanes);
   prefetch(pattern.codes, pattern.headers[slice].codes + codes_ahead);
 }
 
@@ -83,19 +83,19 @@ void sum_slices(const sliced::Matrix<Stored>& A, std::int64_t first, int count, 
       prefetch_later_slice(A.pattern, slice);
       const Header& header = A.pattern.headers[slice];
       const bool is_leaf = slice >= A.pattern.row_slices();
-      const LaneRow* seats = is_leaf ? nullptr : A.pattern.seats + slice * lanes;
+      const LaneRow* seats = is_leaf ? nullptr : A.pattern.lane_rows + slice * lanes;
       // The sort is stable, so consecutive rows of one length need no permutation back.
-      const bool in_order = !is_leaf && seats[0].last_step == seats[lanes - 1].last_step &&
-                            seats[lanes - 1].place - seats[0].place == lanes - 1;
+      const bool in_order = !is_leaf && lane_rows[0].last_step == lane_rows[lanes - 1].last_step &&
+                            lane_rows[lanes - 1].place - lane_rows[0].place == lanes - 1;
       alignas(Size) T by_lane[lanes];
-      T* sums = in_order ? out + seats[0].place : by_lane;
+      T* sums = in_order ? out + lane_rows[0].place : by_lane;
       header.wide ? sum_lanes<width, std::uint32_t>(A, header, seats, x, sums)
                   : sum_lanes<width, std::uint16_t>(A, header, seats, x, sums);
       if (is_leaf) {
         *out = std::bit_cast<LaneSums<T, width>>(by_lane).total();
       } else if (!in_order) {
 #pragma GCC unroll 32
-        for (int lane = 0; lane < lanes; ++lane) out[seats[lane].place] = by_lane[lane];
+        for (int lane = 0; lane < lanes; ++lane) out[lane_rows[lane].place] = by_lane[lane];
       }
     }
   });

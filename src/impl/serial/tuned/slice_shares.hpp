@@ -71,7 +71,7 @@ void move_near_threads(Storage& storage) {
     array = std::move(moved);
   };
   move(storage.codes, [&](std::int64_t slice) { return storage.headers[slice].codes; });
-  move(storage.seats, [](std::int64_t slice) { return slice * lanes; });
+  move(storage.lane_rows, [](std::int64_t slice) { return slice * lanes; });
   move(storage.headers, [](std::int64_t slice) { return slice; });
 }
 

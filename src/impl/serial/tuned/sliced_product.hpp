@@ -48,7 +48,7 @@ void sum_window(const Matrix<Stored>& A, std::int64_t window, const X& x, V* sum
   for (std::int64_t slice = window * window_slices; slice < (window + 1) * window_slices; ++slice) {
     V by_lane[lanes];
     sum_lanes<T>(A, slice, x, by_lane);
-    for (int i = 0; i < lanes; ++i) sums[A.pattern.seats[slice * lanes + i].place] = by_lane[i];
+    for (int i = 0; i < lanes; ++i) sums[A.pattern.lane_rows[slice * lanes + i].place] = by_lane[i];
   }
 }
 

@@ -28,8 +28,8 @@ WEFT_HOST_DEVICE inline void sort_window(const std::uint8_t* sizes, LaneRow* sea
     lane += rows;
   }
   for (int i = 0; i < window_rows; ++i) {
-    seats[next[sizes[i]]++] = {static_cast<std::int8_t>(sizes[i] - 2),
-                               static_cast<std::uint8_t>(i)};
+    lane_rows[next[sizes[i]]++] = {static_cast<std::int8_t>(sizes[i] - 2),
+                                   static_cast<std::uint8_t>(i)};
   }
 }
 
@@ -43,9 +43,9 @@ void sort_windows(const char* op, const CsrSource& source, PatternStorage<Space>
         const std::int64_t length = row < source.rows ? source.row_length(row) : LaneRow::vacant;
         return static_cast<std::uint8_t>(length <= short_length ? length + 1 : 0);
       });
-  out.seats = {space, row_sizes.size(), uninitialized};
+  out.lane_rows = {space, row_sizes.size(), uninitialized};
   const std::uint8_t* sizes = row_sizes.data();
-  LaneRow* seats = out.seats.data();
+  LaneRow* seats = out.lane_rows.data();
   Backend<Space>::for_each(
       op, space, windows, WEFT_LAMBDA(std::int64_t window) {
         sort_window(sizes + window * window_rows, seats + window * window_rows);
@@ -65,12 +65,12 @@ void cut_long_rows(const char* op, const CsrSource& source, PatternStorage<Space
   // A window's vacant lanes come last: first its long rows in order, then any past the
   // matrix's end.
   const auto long_rows_in = WEFT_LAMBDA(std::int64_t window, std::int64_t* rows) {
-    const LaneRow* seats = shape.seats + window * window_rows;
+    const LaneRow* seats = shape.lane_rows + window * window_rows;
     int first = window_rows;
-    while (first > 0 && seats[first - 1].length() == LaneRow::vacant) --first;
+    while (first > 0 && lane_rows[first - 1].length() == LaneRow::vacant) --first;
     const std::int64_t count = min(shape.rows - window * window_rows, window_rows) - first;
     for (int i = 0; rows != nullptr && i < count; ++i)
-      rows[i] = window * window_rows + seats[first + i].place;
+      rows[i] = window * window_rows + lane_rows[first + i].place;
     return count;
   };
   auto [before, count] = offsets_from(

@@ -18,7 +18,7 @@ Vector<std::int64_t, Space> decode_offsets(const char* op, Space space, const Pa
   std::int64_t* lengths = offsets.data();
   Backend<Space>::for_each(
       op, space, pattern.windows * window_rows, WEFT_LAMBDA(std::int64_t i) {
-        const LaneRow lane_row = pattern.seats[i];
+        const LaneRow lane_row = pattern.lane_rows[i];
         if (lane_row.length() > 0)
           lengths[i - i % window_rows + lane_row.place] = lane_row.length();
       });

@@ -36,7 +36,7 @@ struct CsrSource {
     if (const std::int64_t leaf = slice - pattern.row_slices(); leaf >= 0) {
       return {pattern.leaves[leaf].first_entry + lane, lanes, length};
     }
-    const int place = pattern.seats[slice * lanes + lane].place;
+    const int place = pattern.lane_rows[slice * lanes + lane].place;
     return {offsets[slice / window_slices * window_rows + place], 1, length};
   }
 };

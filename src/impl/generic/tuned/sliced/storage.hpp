@@ -13,7 +13,7 @@ struct PatternStorage {
   PatternStorage(Space space, std::int64_t row_count)
       : rows(row_count),
         headers(space),
-        seats(space),
+        lane_rows(space),
         codes(space),
         leaves(space),
         long_rows(space),
@@ -22,7 +22,7 @@ struct PatternStorage {
 
   std::int64_t rows;
   Vector<Header, Space> headers;
-  Vector<LaneRow, Space> seats;
+  Vector<LaneRow, Space> lane_rows;
   Vector<std::uint16_t, Space> codes;
   Vector<Leaf, Space> leaves;
   Vector<std::int64_t, Space> long_rows;
@@ -36,7 +36,7 @@ struct PatternStorage {
             leaves.size(),
             long_rows.size(),
             headers.data(),
-            seats.data(),
+            lane_rows.data(),
             codes.data(),
             leaves.data(),
             long_rows.data(),
