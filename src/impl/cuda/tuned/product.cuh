@@ -30,11 +30,12 @@ __device__ void sum_slices(const sliced::Matrix<Stored>& A, const T* x, std::int
                            int slices, sliced::Header* headers, T* sums) {
   using namespace sliced;
   __shared__ int next;
-  auto* seats = reinterpret_cast<LaneRow*>(headers + slices);
+  auto* lane_rows = reinterpret_cast<LaneRow*>(headers + slices);
   // The headers' load is issued first, so that it is in flight during the copy below.
   const int word = min(thread_rank(), 2 * slices - 1);
   const int4 header_word = __ldcs(reinterpret_cast<const int4*>(A.pattern.headers + first) + word);
-  copy_to_shared(A.pattern.lane_rows + first * lanes, slices * lanes * int{sizeof(LaneRow)}, seats);
+  copy_to_shared(A.pattern.lane_rows + first * lanes, slices * lanes * int{sizeof(LaneRow)},
+                 lane_rows);
   if (word == thread_rank()) reinterpret_cast<int4*>(headers)[word] = header_word;
   if (thread_rank() == 0) next = static_cast<int>(blockDim.x) / warp_size;
   __syncthreads();

@@ -19,7 +19,7 @@ constexpr int lookahead = 64;
 
 /// How many lanes take `step`, which the last lane must not. It is a binary search with no branch
 /// to mispredict.
-int lanes_taking(const LaneRow* seats, int step) {
+int lanes_taking(const LaneRow* lane_rows, int step) {
   int count = 0;
   for (int half = lanes / 2; half > 0; half /= 2) {
     count += lane_rows[count + half - 1].last_step >= step ? half : 0;
@@ -27,9 +27,9 @@ int lanes_taking(const LaneRow* seats, int step) {
   return count;
 }
 
-/// Sums the 32 lanes of a slice, phase by phase. `seats` is null for a leaf.
+/// Sums the 32 lanes of a slice, phase by phase. `lane_rows` is null for a leaf.
 template <int Width, class Code, class T, class Stored>
-void sum_lanes(const sliced::Matrix<Stored>& A, const Header header, const LaneRow* seats,
+void sum_lanes(const sliced::Matrix<Stored>& A, const Header header, const LaneRow* lane_rows,
                const T* x, T* sums) {
   const sliced::Pattern& pattern = A.pattern;
   const std::int64_t wide_codes_left =
@@ -49,7 +49,8 @@ void sum_lanes(const sliced::Matrix<Stored>& A, const Header header, const LaneR
 
   for (int step = 0; step < header.steps;) {
     const int last = at.active - 1;
-    const int end = seats == nullptr ? header.leaf_length(last) : max(lane_rows[last].length(), 0);
+    const int end =
+        lane_rows == nullptr ? header.leaf_length(last) : max(lane_rows[last].length(), 0);
     at.steps = end - step;
     if (at.steps > 0) walk<Width>(at);
     if (end == header.steps) return;
@@ -57,7 +58,7 @@ void sum_lanes(const sliced::Matrix<Stored>& A, const Header header, const LaneR
     step = end;
     at.values += at.steps * at.value_stride();
     at.codes += at.steps * at.code_stride();
-    at.active = seats == nullptr ? header.last_lanes : lanes_taking(seats, step);
+    at.active = lane_rows == nullptr ? header.last_lanes : lanes_taking(lane_rows, step);
     at.heads &= first_lanes(at.active);
     at.shifts &= first_lanes(at.active);
   }
@@ -83,14 +84,14 @@ void sum_slices(const sliced::Matrix<Stored>& A, std::int64_t first, int count, 
       prefetch_later_slice(A.pattern, slice);
       const Header& header = A.pattern.headers[slice];
       const bool is_leaf = slice >= A.pattern.row_slices();
-      const LaneRow* seats = is_leaf ? nullptr : A.pattern.lane_rows + slice * lanes;
+      const LaneRow* lane_rows = is_leaf ? nullptr : A.pattern.lane_rows + slice * lanes;
       // The sort is stable, so consecutive rows of one length need no permutation back.
       const bool in_order = !is_leaf && lane_rows[0].last_step == lane_rows[lanes - 1].last_step &&
                             lane_rows[lanes - 1].place - lane_rows[0].place == lanes - 1;
       alignas(Size) T by_lane[lanes];
       T* sums = in_order ? out + lane_rows[0].place : by_lane;
-      header.wide ? sum_lanes<width, std::uint32_t>(A, header, seats, x, sums)
-                  : sum_lanes<width, std::uint16_t>(A, header, seats, x, sums);
+      header.wide ? sum_lanes<width, std::uint32_t>(A, header, lane_rows, x, sums)
+                  : sum_lanes<width, std::uint16_t>(A, header, lane_rows, x, sums);
       if (is_leaf) {
         *out = std::bit_cast<LaneSums<T, width>>(by_lane).total();
       } else if (!in_order) {

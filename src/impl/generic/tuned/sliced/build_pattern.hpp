@@ -16,7 +16,7 @@ namespace weft::detail::sliced {
 
 /// Assigns a window's rows to its lanes by a stable counting sort, the longest first. `sizes` are
 /// the rows' lengths plus one, with 0 for a row that leaves its lane vacant.
-WEFT_HOST_DEVICE inline void sort_window(const std::uint8_t* sizes, LaneRow* seats) {
+WEFT_HOST_DEVICE inline void sort_window(const std::uint8_t* sizes, LaneRow* lane_rows) {
   int largest = 0;
   for (int i = 0; i < window_rows; ++i) largest = max<int>(largest, sizes[i]);
   std::uint16_t next[short_length + 2];
@@ -45,10 +45,10 @@ void sort_windows(const char* op, const CsrSource& source, PatternStorage<Space>
       });
   out.lane_rows = {space, row_sizes.size(), uninitialized};
   const std::uint8_t* sizes = row_sizes.data();
-  LaneRow* seats = out.lane_rows.data();
+  LaneRow* lane_rows = out.lane_rows.data();
   Backend<Space>::for_each(
       op, space, windows, WEFT_LAMBDA(std::int64_t window) {
-        sort_window(sizes + window * window_rows, seats + window * window_rows);
+        sort_window(sizes + window * window_rows, lane_rows + window * window_rows);
       });
 }
 
@@ -65,7 +65,7 @@ void cut_long_rows(const char* op, const CsrSource& source, PatternStorage<Space
   // A window's vacant lanes come last: first its long rows in order, then any past the
   // matrix's end.
   const auto long_rows_in = WEFT_LAMBDA(std::int64_t window, std::int64_t* rows) {
-    const LaneRow* seats = shape.lane_rows + window * window_rows;
+    const LaneRow* lane_rows = shape.lane_rows + window * window_rows;
     int first = window_rows;
     while (first > 0 && lane_rows[first - 1].length() == LaneRow::vacant) --first;
     const std::int64_t count = min(shape.rows - window * window_rows, window_rows) - first;

@@ -47,7 +47,7 @@ struct PatternStorage {
     const auto bytes_of = [](const auto&... arrays) {
       return ((arrays.size() * std::int64_t{sizeof(*arrays.data())}) + ...);
     };
-    return bytes_of(headers, seats, codes, leaves, long_rows, first_slots, long_rows_before);
+    return bytes_of(headers, lane_rows, codes, leaves, long_rows, first_slots, long_rows_before);
   }
 };
 
