@@ -41,6 +41,9 @@ target_compile_options(weft PRIVATE
   "$<$<COMPILE_LANGUAGE:CUDA>:--ftz=false>")
 # Compressed, the kernels take a fraction of the space. CUDA unpacks those that a program uses.
 target_compile_options(weft PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-Xfatbin=-compress-all>")
+if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13)  # every driver for it can unpack this mode
+  target_compile_options(weft PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--compress-mode=size>")
+endif()
 
 # Packs pass only between the functions of one kernel, so their calling convention is no matter.
 set_source_files_properties(impl/serial/dense/simd_vectors.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)

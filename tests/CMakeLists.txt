@@ -1,7 +1,8 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-# Tests are many and short, so they compile unoptimised. The library under them is as built.
+# Tests are many and short, so their host code compiles unoptimised. The library under them is as built.
+string(REPLACE -O3 "" CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")  # nvcc takes one -O
 function(weft_compile_as_test target)
   weft_own_target(${target})
   target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")

@@ -166,7 +166,7 @@ std::string advice(const Request& request, const Traits& traits, const Attempt& 
   std::string other = has(refused, next) ? "" : ", or --precond " + next;
   if (solver != "cg")
     other += solver == "gmres" ? ", or a larger --restart" : ", or --solver gmres";
-  const std::string cause(result.message);
+  std::string cause(result.message);
   switch (result.status) {
     case iteration_limit: return "try a larger --max-iters or --rtol" + other;
     case not_finite: return cause + "; look for one in the inputs, or scale the system";

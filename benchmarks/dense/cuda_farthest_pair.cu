@@ -15,7 +15,7 @@ constexpr int d = 784;
 constexpr int threads = 256;
 
 template <class T>
-using OnGpu = weft::Vector<T, weft::Cuda>;
+using GpuVector = weft::Vector<T, weft::Cuda>;
 using Pair = weft::FarthestPair<std::int64_t>;
 
 /// The peers rank pairs by one number: the distance, and below it the pair's place from the end.
@@ -121,9 +121,9 @@ class TiledGemm {
   }
 
   cublasHandle_t handle_ = cublas(CUBLAS_POINTER_MODE_HOST);
-  OnGpu<std::int8_t> images_;
-  OnGpu<int> norms_;
-  OnGpu<int> dots_{weft::Cuda{}, std::int64_t{largest_tile} * largest_tile};
+  GpuVector<std::int8_t> images_;
+  GpuVector<int> norms_;
+  GpuVector<int> dots_{weft::Cuda{}, std::int64_t{largest_tile} * largest_tile};
 };
 
 void stage(const Judge& judge) {

@@ -38,7 +38,7 @@ inline Region region(const Footprint& run) {
 }
 
 template <class T>
-Region region(const T* data, std::int64_t size, std::int64_t stride = 1) {
+Region region(T* data, std::int64_t size, std::int64_t stride = 1) {
   return region(footprint(data, size, stride));
 }
 

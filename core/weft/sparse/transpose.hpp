@@ -86,6 +86,7 @@ struct CsrType<TransposedView<A>> : CsrType<A> {};
 /// `TunedMatrix` specialises this to share ownership.
 template <class A>
 struct ViewSource {
+  // NOLINTNEXTLINE(modernize-pass-by-value): an owner is held by reference
   explicit ViewSource(const A& source) : matrix(source) {}
   std::conditional_t<is_matrix_view<A>, A, std::reference_wrapper<const A>> matrix;
 };

@@ -71,8 +71,10 @@ void multiply_at_once_with(const char* blas) {
   };
   std::thread first(repeat), second(repeat);
   for (int turn = 0; turn < 5; ++turn) {
-    const auto in_child = [&] { return squares_right(team); };
-    if (!squares_right(team) || !holds_in_child(in_child)) is_right = false;
+    if (!squares_right(team)) is_right = false;
+#ifndef __SANITIZE_ADDRESS__  // a child may inherit ASan's allocator locked by another thread
+    if (!holds_in_child([&] { return squares_right(team); })) is_right = false;
+#endif
   }
   is_over = true;
   first.join();

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include <weft/dense/detail/operands.hpp>
 #include <weft/detail/function_ref.hpp>
 #include <weft/primitives/any_indices.hpp>
 #include <weft/sparse/csr_view.hpp>
