@@ -25,7 +25,7 @@ conda_prefix() {
     echo "This step installs its tools with micromamba, which isn't on the path" >&2
     exit 1
   fi
-  micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$@"
+  micromamba create --yes --override-channels --channel conda-forge --prefix "$@" >/dev/null
 }
 
 # The project's files that match the patterns, committed or not, relative to its root.

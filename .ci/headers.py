@@ -69,7 +69,7 @@ def main(build: Path, *files: Path) -> int:
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(JOBS) as pool:
         precompiled = {start: Path(folder, f"start{i}.hpp") for i, start in enumerate(repaid)}
         # One that fails is then read as text, and fails again below.
-        list(pool.map(lambda start: precompile(*start, precompiled[start]), repaid))
+        list(pool.map(lambda start: precompile(start[0], start[1], precompiled[start]), repaid))
 
         def check(header: Path) -> tuple[bool, str]:
             start = starts[header]

@@ -11,7 +11,7 @@ ROOT = Path(__file__).resolve().parent.parent
 # A file may include its own layer and those before it.
 LAYERS = "base primitives dense sparse tuned formats graph precond krylov io mpi top".split()
 # A folder is the layer of its name, but for these. space/ is the public face of the primitives.
-FOLDER_LAYERS = {"detail": "base", "space": "primitives", "runtime": "primitives", "simd": "primitives", "vendor": "sparse"}
+FOLDER_LAYERS = {"detail": "base", "vendor": "sparse"} | dict.fromkeys(("space", "runtime", "simd"), "primitives")
 FILE_LAYERS = {
     "base": {"complex.hpp", "config.hpp", "error.hpp", "macros.hpp", "value.hpp", "impl/generic/lambda.hpp"},
     "primitives": {"impl/generic/instantiate.hpp"},

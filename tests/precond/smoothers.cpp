@@ -41,7 +41,7 @@ TEST(Smoother, ASweepOnPaper) {
   // From x = (1, 0, 1), the residual is (2, 4, 2).
   const auto A = csr_from_dense({{2, -1, 0}, {-1, 2, -1}, {0, -1, 2}});
   const std::vector<double> b{4, 2, 4}, x{1, 0, 1};
-  const auto near = [](std::vector<double> expected) {
+  const auto near = [](const std::vector<double>& expected) {
     return testing::Pointwise(testing::DoubleNear(1e-15), expected);
   };
   EXPECT_THAT(smoothed(weft::Jacobi(A), A, b, x, {.damping = 0.5}), ElementsAre(1.5, 1, 1.5));

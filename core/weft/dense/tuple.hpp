@@ -49,6 +49,7 @@ class Tuple {
 
 }  // namespace weft
 
+// NOLINTBEGIN(bugprone-std-namespace-modification): structured bindings need these two
 template <class... T>
 struct std::tuple_size<weft::Tuple<T...>> : std::integral_constant<std::size_t, sizeof...(T)> {};
 
@@ -57,3 +58,4 @@ struct std::tuple_element<I, weft::Tuple<T...>> {
   using type =
       std::remove_reference_t<decltype(std::declval<weft::Tuple<T...>>().template get<I>())>;
 };
+// NOLINTEND(bugprone-std-namespace-modification)

@@ -288,7 +288,7 @@ bool iterate_persistent(const Method& method, const Launcher<T, Cuda, Scalars>& 
 
   const std::int64_t padded = div_up(n, leaf_size) * leaf_size;
   const std::int64_t fewest = div_up(padded, most_blocks);
-  const std::int64_t filling = min(least_block_entries * n / A.entries, persistent_threads<T>);
+  const auto filling = min(least_block_entries * n / A.entries, persistent_threads<T>);
   const std::int64_t threads = ceil_power_of_two(max(max(fewest, filling), warp_size));
   // Rows differ, so a block gets room for more than its share.
   const std::int64_t share = (A.entries + n) * threads / n;

@@ -13,10 +13,12 @@ namespace weft::detail::gpu {
 
 /// A deleter that works on any thread, whatever its current device, without invalidating a capture.
 struct Destroy {
+  // NOLINTBEGIN(bugprone-exception-escape): only the first `driver()` may throw
   void operator()(cudaEvent_t event) const noexcept { run(driver().cuEventDestroy_v2, event); }
   void operator()(cudaStream_t stream) const noexcept { run(driver().cuStreamDestroy_v2, stream); }
   void operator()(cudaGraph_t graph) const noexcept { run(driver().cuGraphDestroy, graph); }
   void operator()(cudaGraphExec_t graph) const noexcept { run(driver().cuGraphExecDestroy, graph); }
+  // NOLINTEND(bugprone-exception-escape)
 
  private:
   template <class Handle>

@@ -52,6 +52,7 @@ DeviceScope::DeviceScope(Device device) {
   check_cuda(driver().cuCtxPushCurrent_v2(context), op);
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only the first `driver()` may throw
 DeviceScope::~DeviceScope() {
   if (entered_ < 0) return;
   CUcontext context = nullptr;
@@ -61,6 +62,7 @@ DeviceScope::~DeviceScope() {
 
 OutsideCapture::OutsideCapture() : mode_(exchange_capture_mode(CU_STREAM_CAPTURE_MODE_RELAXED)) {}
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only the first `driver()` may throw
 OutsideCapture::~OutsideCapture() { exchange_capture_mode(mode_); }
 
 Operation::Operation(const char* name, Cuda space)

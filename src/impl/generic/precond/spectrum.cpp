@@ -24,7 +24,10 @@ bool is_upper_bound(double bound, std::span<const CgStep> steps) {
 double largest_ritz_value(std::span<const CgStep> steps) {
   double low = 1 / steps[0].alpha;
   double high = 2 * low;
-  for (; std::isfinite(high) && !is_upper_bound(high, steps); high *= 2) low = high;
+  while (std::isfinite(high) && !is_upper_bound(high, steps)) {
+    low = high;
+    high *= 2;
+  }
   for (int halving = 0; halving < 30; ++halving) {
     const double middle = (low + high) / 2;
     (is_upper_bound(middle, steps) ? high : low) = middle;

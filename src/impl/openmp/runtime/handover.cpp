@@ -40,6 +40,7 @@ bool may_be_forked_child() {
   const char* name_end = std::strrchr(text.data(), ')');
   unsigned flags = 0;
   return !is_read || name_end == nullptr ||
+         // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the kernel wrote it
          std::sscanf(name_end, ") %*c %*d %*d %*d %*d %*d %u", &flags) != 1 ||
          (flags & forked_without_exec) != 0;
 }

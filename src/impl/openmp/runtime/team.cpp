@@ -106,8 +106,9 @@ void Team::start(int size) {
 
 void Team::stop() {
   if (!primary_) return;
+  const pthread_t thread = *primary_;
   dismiss();
-  pthread_join(*primary_, nullptr);
+  pthread_join(thread, nullptr);
   primary_.reset();
 }
 

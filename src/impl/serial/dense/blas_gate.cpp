@@ -23,7 +23,7 @@ BlasGate::BlasGate(void* library) {
   const std::string_view text = configuration == nullptr ? "" : configuration();
   const std::size_t place = text.find(key);
   if (place == std::string_view::npos) return;
-  width_ = std::max(1, std::atoi(&text[place] + key.size()));
+  width_ = std::max(1, static_cast<int>(std::strtol(&text[place] + key.size(), nullptr, 10)));
 
   constexpr int built_on_openmp = 2;
   if (find<int()>(library, "openblas_get_parallel")() == built_on_openmp) {
