@@ -78,19 +78,31 @@ Vector<T, Space> BlockJacobiOps<T, Space>::invert(const char* op, const AnyCsr<T
   return inverses;
 }
 
+/// An element of the inverses times r.
+template <class T, class Space>
+struct BlockRowProduct {
+  const T* inverses;
+  int size;
+  VectorView<const T, Space> r;
+
+  WEFT_HOST_DEVICE T operator()(std::int64_t row) const {
+    const std::int64_t n = r.size(), first = row - row % size;
+    const auto count = static_cast<int>(min(n - first, size));
+    T sum{};
+    for (int j = 0; j < count; ++j) sum = add(sum, mul(inverses[j * n + row], r[first + j]));
+    return sum;
+  }
+};
+
 template <class T, class Space>
 void BlockJacobiOps<T, Space>::correct(const char* op, RealOf<T> damping, const T* inverses,
                                        int size, VectorView<const T, Space> r, RealOf<T> keep,
                                        VectorView<T, Space> x) {
-  const std::int64_t n = x.size();
+  const BlockRowProduct<T, Space> product{inverses, size, r};
+  if (damping == 1 && keep == 0) return assign(op, x, product);
   assign(
-      op, x, WEFT_LAMBDA(std::int64_t row) {
-        const std::int64_t first = row - row % size;
-        const auto count = static_cast<int>(min(n - first, size));
-        T sum{};
-        for (int j = 0; j < count; ++j) sum = add(sum, mul(inverses[j * n + row], r[first + j]));
-        return combine(T(damping), sum, T(keep), x[row]);
-      });
+      op, x,
+      WEFT_LAMBDA(std::int64_t row) { return combine(T(damping), product(row), T(keep), x[row]); });
 }
 
 }  // namespace weft::detail

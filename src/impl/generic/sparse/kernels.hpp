@@ -48,6 +48,8 @@ struct GenericSparseKernels {
   static constexpr std::int64_t entry_threads = 8;
   /// The terms that `sum_in_order` loads before it adds any.
   static constexpr int loads_in_flight = 4;
+  /// The hashes in one term of a pattern's fingerprint.
+  static constexpr int fingerprint_run = 1;
   /// How many terms SpGEMM expands at once. They take some 2 GB, and amortise the launch overhead.
   static constexpr std::int64_t spgemm_batch = 1 << 26;
 

@@ -10,6 +10,7 @@
 #include <weft/impl/generic/dense/find.hpp>
 #include <weft/impl/generic/lambda.hpp>
 #include <weft/impl/generic/sparse/entries.hpp>
+#include <weft/impl/generic/sparse/kernels.hpp>
 #include <weft/space/detail/deferred_error.hpp>
 #include <weft/sparse/detail/patterns.hpp>
 
@@ -55,10 +56,11 @@ bool PatternOps<Space>::equal(const char* op, const Pattern& A, const Pattern& B
       });
 }
 
-/// Term `i` of a fingerprint: a hash of a few columns or, after those, of a few offsets.
-template <class Index, class Offset>
+/// A fingerprint is a sum of hashes, each of a few columns or, after those, of a few offsets. A
+/// term adds `Run` of them, which doesn't change the sum.
+template <class Index, class Offset, int Run>
 struct FingerprintTerm {
-  // Indices per term, which share the cost of one hash. With more, a warp's loads would spread over
+  // Indices per hash, which share its cost. With more, a warp's loads would spread over
   // too many cache lines. It is the same on every space, since a distributed matrix compares
   // fingerprints across them.
   static constexpr int width = 4;
@@ -69,16 +71,31 @@ struct FingerprintTerm {
   std::int64_t offset_count;
 
   [[nodiscard]] std::int64_t count() const {
-    return div_up(column_count, width) + div_up(offset_count, width);
+    return div_up(column_count, Run * width) + div_up(offset_count, Run * width);
   }
 
   WEFT_HOST_DEVICE std::uint64_t operator()(std::int64_t i) const {
-    const std::int64_t first_of_offsets = div_up(column_count, width);
-    const std::int64_t packed = i < first_of_offsets
-                                    ? pack(columns, i * width, column_count)
-                                    : pack(offsets, (i - first_of_offsets) * width, offset_count);
-    const std::uint64_t word = hash(i, packed);
-    return word ^ word >> 32;
+    const std::int64_t column_terms = div_up(column_count, Run * width);
+    return i < column_terms
+               ? sum(columns, i * Run, column_count, 0)
+               : sum(offsets, (i - column_terms) * Run, offset_count, div_up(column_count, width));
+  }
+
+  /// Adds the hashes of the groups from `first`, which are numbered from `origin`.
+  template <class I>
+  WEFT_HOST_DEVICE static std::uint64_t sum(const I* indices, std::int64_t first,
+                                            std::int64_t count, std::int64_t origin) {
+    std::uint64_t total = 0;
+    const auto take = [&](std::int64_t group, std::int64_t end) {
+      const std::uint64_t word = hash(origin + group, pack(indices, group * width, end));
+      total += word ^ word >> 32;
+    };
+    if (Run > 1 && (first + Run) * width <= count) {
+      for (int k = 0; k < Run; ++k) take(first + k, (first + k + 1) * width);
+    } else {
+      for (int k = 0; k < Run && (first + k) * width < count; ++k) take(first + k, count);
+    }
+    return total;
   }
 
   /// Packs up to `width` indices into one word. Pairs of them are the digits of a number in an odd
@@ -122,9 +139,9 @@ struct FinishFingerprint {
 
 template <class Index, class Offset, class Space>
 void queue_fingerprint_in(const char* op, const AnyPattern<Space>& A, FinishFingerprint finish) {
-  const FingerprintTerm<Index, Offset> term{static_cast<const Index*>(A.columns.data), A.entries(),
-                                            static_cast<const Offset*>(A.offsets.data),
-                                            A.offsets.size};
+  const FingerprintTerm<Index, Offset, SparseKernels<Space>::fingerprint_run> term{
+      static_cast<const Index*>(A.columns.data), A.entries(),
+      static_cast<const Offset*>(A.offsets.data), A.offsets.size};
   Backend<Space>::reduce(op, A.space, term.count(), Sum<std::uint64_t>{}, term, finish);
 }
 

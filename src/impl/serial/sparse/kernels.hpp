@@ -14,6 +14,7 @@ struct SparseKernels<Space> : GenericSparseKernels<Space> {
   static constexpr std::int64_t entry_span = 4096;
   static constexpr std::int64_t entry_threads = 1;
   static constexpr int loads_in_flight = 1;
+  static constexpr int fingerprint_run = 16;
   static constexpr std::int64_t spgemm_batch = 1 << 17;  // stays in the cache
 
   template <class Stored, class Index, class Offset, class X, class T>
