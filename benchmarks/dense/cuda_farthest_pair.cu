@@ -14,8 +14,6 @@ constexpr int n = 60'000;
 constexpr int d = 784;
 constexpr int threads = 256;
 
-template <class T>
-using GpuVector = weft::Vector<T, weft::Cuda>;
 using Pair = weft::FarthestPair<std::int64_t>;
 
 /// The peers rank pairs by one number: the distance, and below it the pair's place from the end.

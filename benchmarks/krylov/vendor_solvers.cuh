@@ -13,9 +13,6 @@
 
 namespace bench {
 
-template <class T>
-using GpuVector = weft::Vector<T, weft::Cuda>;
-
 /// Makes the product y = A x for these two vectors.
 template <class T>
 using Multiplier = std::function<std::function<void()>(OnGpu<const T> x, OnGpu<T> y)>;

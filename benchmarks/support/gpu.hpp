@@ -13,6 +13,9 @@
 
 namespace bench {
 
+template <class T>
+using GpuVector = weft::Vector<T, weft::Cuda>;
+
 inline void fence_gpu() { weft::Cuda{}.fence(); }
 
 inline std::string power_name(int exponent) { return "2^" + std::to_string(exponent); }
