@@ -48,7 +48,8 @@ def start_for(header: Path, command: Command) -> tuple[str, Command] | None:
 
 def precompile(name: str, command: Command, header: Path) -> tuple[bool, str]:
     header.write_text(f'#include "{file_of(name)}"\n')
-    return run([command.compiler, "-std=c++20", *command.flags, header, "-o", f"{header}.gch"])
+    warnings = [flag for flag in HOST if flag.startswith("-W")]  # -Wpedantic changes a macro
+    return run([command.compiler, "-std=c++20", *command.flags, *warnings, header, "-o", f"{header}.gch"])
 
 
 def compile_alone(header: Path, command: Command, start: Path | None) -> tuple[bool, str]:

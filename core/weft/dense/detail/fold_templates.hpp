@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include <weft/dense/vector_view.hpp>
 #include <weft/primitives/backend.hpp>
 #include <weft/primitives/order.hpp>
 #include <weft/primitives/reducers.hpp>

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <weft/dense/vector_view.hpp>
 #include <weft/impl/cuda/primitives/for_each.cuh>
 #include <weft/impl/cuda/primitives/join.cuh>
 #include <weft/impl/cuda/primitives/reduce.cuh>
