@@ -29,7 +29,7 @@ def run(arguments: Sequence[str | Path]) -> tuple[bool, str]:
     return done.returncode == 0, done.stdout
 
 
-def _sources(source: Path, build: Path) -> list[Path]:
+def sources_of(source: Path, build: Path) -> list[Path]:
     """The project's files that a compiled one stands for. weft_unit wraps several in one."""
     if build not in source.parents:
         return [source]
@@ -40,7 +40,7 @@ def _parse(entry: dict[str, str], build: Path) -> Iterator[tuple[Path, Command]]
     compiler, *words = shlex.split(re.sub(r"-isystem[ =]", "-isystem", entry["command"]))
     macros = sorted({word for word in words if word.startswith("-D")})
     others = [word for word in words if word.startswith(("-I", "-isystem", "-fopenmp", "-m"))]
-    for source in _sources(Path(entry["file"]).resolve(), build):
+    for source in sources_of(Path(entry["file"]).resolve(), build):
         yield source.resolve(), Command(compiler, "cu" in words, (*macros, *others))
 
 

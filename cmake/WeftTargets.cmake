@@ -17,7 +17,7 @@ endfunction()
 
 # Adds the files to `target` as one translation unit, the generated file `name`, whose extension
 # picks the compiler. They then share their headers and their templates' instances, which is most of
-# what a file costs to compile.
+# what a file costs to compile. .ci/units checks that their local names stay apart.
 function(weft_unit target name)
   set(text "")
   foreach(source IN LISTS ARGN)

@@ -37,11 +37,11 @@ std::string table(const std::vector<double>& residuals) {
 
 constexpr int left = 72, top = 48, width = 600, height = 340;
 
-std::string pixels(double value) { return exactly(std::round(10 * value) / 10); }
+std::string in_pixels(double value) { return exactly(std::round(10 * value) / 10); }
 
 std::string label(double x, double y, const char* anchor, const std::string& text) {
-  return "<text x=\"" + pixels(x) + "\" y=\"" + pixels(y) + "\" text-anchor=\"" + anchor + "\">" +
-         as_xml_text(text) + "</text>\n";
+  return "<text x=\"" + in_pixels(x) + "\" y=\"" + in_pixels(y) + "\" text-anchor=\"" + anchor +
+         "\">" + as_xml_text(text) + "</text>\n";
 }
 
 /// The least of 1, 2, 5, 10, 20, ... that cuts `range` into eight pieces at most.
@@ -77,11 +77,11 @@ std::string plot(const std::string& title, const std::vector<double>& residuals)
   std::string grid;
   for (long exponent = highest; exponent >= lowest; exponent -= tick_for(highest - lowest)) {
     const double y = y_of(static_cast<double>(exponent));
-    grid += "M" + pixels(left) + " " + pixels(y) + "h" + pixels(width);
+    grid += "M" + in_pixels(left) + " " + in_pixels(y) + "h" + in_pixels(width);
     text += label(left - 8, y + 4, "end", exponent == 0 ? "1" : "1e" + std::to_string(exponent));
   }
   for (long k = 0; k <= last; k += tick_for(last)) {
-    grid += "M" + pixels(x_of(k)) + " " + pixels(top) + "v" + pixels(height);
+    grid += "M" + in_pixels(x_of(k)) + " " + in_pixels(top) + "v" + in_pixels(height);
     text += label(x_of(k), top + height + 20, "middle", std::to_string(k));
   }
 
@@ -94,15 +94,16 @@ std::string plot(const std::string& title, const std::vector<double>& residuals)
         std::minmax_element(begin, begin + std::min(share, residuals.end() - begin));
     for (const auto at : {std::min(least, most), std::max(least, most)}) {
       if (!std::isfinite(*at)) continue;
-      line += pixels(x_of(at - residuals.begin())) + "," + pixels(y_of(std::log10(*at))) + " ";
+      line +=
+          in_pixels(x_of(at - residuals.begin())) + "," + in_pixels(y_of(std::log10(*at))) + " ";
     }
   }
   return R"(<svg xmlns="http://www.w3.org/2000/svg" font-family="sans-serif" font-size="13" width=")" +
-         pixels(left + width + 32) + R"(" height=")" + pixels(top + height + 56) + "\">\n" +
+         in_pixels(left + width + 32) + R"(" height=")" + in_pixels(top + height + 56) + "\">\n" +
          "<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n<path stroke=\"#ddd\" d=\"" +
          grid + "\"/>\n" + text +
          R"x(<text transform="rotate(-90)" y="18" text-anchor="middle" x=")x" +
-         pixels(-top - height / 2.0) + "\">relative residual</text>\n" +
+         in_pixels(-top - height / 2.0) + "\">relative residual</text>\n" +
          R"(<polyline fill="none" stroke="#2f70ad" stroke-width="1.5" stroke-linecap="round" )"
          R"(stroke-linejoin="round" points=")" +
          line + "\"/>\n</svg>\n";

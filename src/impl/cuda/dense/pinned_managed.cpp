@@ -40,7 +40,7 @@ bool moves_pages_on_demand(const char* op, Device device) {
   return able != 0;
 }
 
-void free_unused(Device device, void* data) {
+void free_managed(Device device, void* data) {
   const gpu::DeviceScope scope(device);
   const gpu::OutsideCapture outside;
   check_cuda(cudaFree(data), "free");
@@ -99,8 +99,8 @@ void free_managed(Cuda space, void* data) noexcept {
     const gpu::DeviceScope scope(space.device());
     const gpu::Capture capture =
         gpu::is_releasing_after(space) ? gpu::Capture{} : gpu::capture_on(space);
-    capture.blocks ? gpu::defer_free(space, capture.graph, data, free_unused)
-                   : free_unused(space.device(), data);
+    capture.blocks ? gpu::defer_free(space, capture.graph, data, free_managed)
+                   : free_managed(space.device(), data);
   } catch (...) {  // NOLINT(bugprone-empty-catch): CUDA has shut down, or the next call reports it
   }
 }
