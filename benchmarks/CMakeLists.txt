@@ -29,6 +29,12 @@ if(TARGET weft::mpi)
   add_subdirectory(mpi)
 endif()
 
+add_library(weft_for_scipy MODULE)
+weft_unit(weft_for_scipy all.cpp sparse/for_scipy.cpp support/families.cpp support/real_matrices.cpp)
+target_include_directories(weft_for_scipy PRIVATE .)
+weft_own_target(weft_for_scipy)
+target_link_libraries(weft_for_scipy PRIVATE weft::weft)
+
 foreach(source io/read.cpp sparse/scaling.cpp)
   cmake_path(GET source STEM name)
   add_executable(weft_benchmark_${name} ${source})

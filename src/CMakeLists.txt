@@ -46,7 +46,8 @@ if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13)  # every driver for it 
 endif()
 
 # Packs pass only between the functions of one kernel, so their calling convention is no matter.
-set_source_files_properties(impl/serial/dense/simd_vectors.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)
+set_source_files_properties(impl/serial/dense/simd_vectors.cpp impl/serial/sparse/row_sorter.cpp
+                            PROPERTIES COMPILE_OPTIONS -Wno-psabi)
 # Its remaining loops are over a few lanes, and run slower vectorised.
 set_source_files_properties(impl/serial/tuned/simd_slices.cpp PROPERTIES
   COMPILE_OPTIONS "-Wno-psabi;-fno-tree-vectorize")

@@ -171,9 +171,24 @@ void declare(CLI::App& app, Request& request) {
   Subcommand(app, request, convert, "convert", "Rewrite a matrix as clean Matrix Market")
       .matrix()
       .argument("OUT", request.output,
-                "The file to write, as gzip if it ends in .gz, or - for standard output");
+                "The file to write, as gzip if it ends in .gz, or - for standard output")
+      .choice("--reorder", request.reorder, {"rcm"},
+              "Renumber the rows and columns for a narrow band")
+      .file("--permutation", request.permutation,
+            "Write each new row's old number here, counted from 1 (default: OUT.perm)");
 
   Subcommand(app, request, devices, "devices", "List the spaces and GPUs");
+}
+
+/// Checks `--permutation` against `--reorder`, and gives it its default.
+void settle_permutation(Request& request) {
+  if (request.reorder.empty() && !request.permutation.empty())
+    throw weft::ArgumentError("--permutation needs --reorder");
+  if (request.reorder.empty() || !request.permutation.empty()) return;
+  if (request.output == "-" || request.output.starts_with("/dev/"))
+    throw weft::ArgumentError(
+        "OUT is no file to put the permutation beside; add --permutation FILE");
+  request.permutation = request.output + ".perm";
 }
 
 }  // namespace
@@ -204,6 +219,7 @@ std::optional<Request> parse_arguments(int argc, const char* const* argv) {
     throw weft::ArgumentError(
         "name a subcommand, as in 'weft solve poisson3d:64'; see 'weft --help'");
   }
+  settle_permutation(request);
   return request;
 }
 

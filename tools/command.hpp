@@ -30,6 +30,9 @@ struct Request {
   std::string x;  ///< what `spmv` multiplies, and where `solve` starts
   std::string op = "none";
 
+  std::string reorder;
+  std::string permutation;
+
   std::string rhs;
   std::string solver;
   std::string precond;

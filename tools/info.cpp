@@ -1,5 +1,8 @@
 // `weft info`: a matrix's statistics, its size in each format, and its spy plot.
+#include <algorithm>
 #include <cstdint>
+#include <cstdlib>
+#include <limits>
 #include <string>
 
 #include <weft/io/output.hpp>
@@ -34,6 +37,22 @@ void add_statistics(Report& report, const weft::MatrixStatistics& statistics) {
 }
 
 template <class Matrix>
+void add_rcm_bandwidth(Report& report, const Matrix& A) try {
+  if (A.rows() != A.cols() || A.rows() > std::numeric_limits<std::int32_t>::max()) return;
+  const auto order = weft::rcm(A);
+  weft::Vector<std::int64_t, weft::Serial> places({}, A.rows(), weft::uninitialized);
+  for (std::int64_t i = 0; i < A.rows(); ++i) places[order[i]] = i;
+  std::int64_t bandwidth = 0;
+  for (std::int64_t row = 0; row < A.rows(); ++row) {
+    for (auto k = A.offsets()[row]; k < A.offsets()[row + 1]; ++k)
+      bandwidth = std::max(bandwidth, std::abs(places[row] - places[A.columns()[k]]));
+  }
+  report.add("rcm_bandwidth", bandwidth);
+} catch (const weft::OutOfMemoryError&) {
+  return;  // the rest of the report needs less memory, and is still of use
+}
+
+template <class Matrix>
 void add_sizes(Report& report, const Matrix& A) {
   for (const weft::Format format : weft::all_formats) {
     try {
@@ -59,6 +78,7 @@ Report info(const Request& request) {
       [&]<class T, class Index, class Offset>(const HostMatrix<T, Index, Offset>& A) {
         const auto threaded = place(FastestHost{}, A);
         add_statistics(report, weft::statistics(threaded));
+        add_rcm_bandwidth(report, threaded);
         report.add("index_bits", std::int64_t{8 * sizeof(Index)});
         report.add("offset_bits", std::int64_t{8 * sizeof(Offset)});
         add_sizes(report, threaded);

@@ -94,11 +94,13 @@ void check_outputs(const Request& request) {
   };
   add("the output", request.output, request.run == solve && request.output != "-");
   add("--history", request.history, false);
+  add("the permutation", request.permutation, false);
   if (!takes_standard_output(request)) add("the report's output", "-", false);
 }
 
 bool takes_standard_output(const Request& request) {
-  return is_standard_output(request.output) || is_standard_output(request.history);
+  return is_standard_output(request.output) || is_standard_output(request.history) ||
+         is_standard_output(request.permutation);
 }
 
 }  // namespace command

@@ -89,14 +89,14 @@ HostMatrix lattice(Lattice shape) {
   });
 }
 
-/// R-MAT with Graph500's probabilities: 2^scale vertices, and 16 edges to each on average.
-HostMatrix rmat(int scale) {
+/// R-MAT with Graph500's probabilities: 2^scale vertices, and `degree` edges to each on average.
+HostMatrix rmat(int scale, double degree = 16) {
   const int n = 1 << scale;
   constexpr double a = 0.57, b = 0.19, c = 0.19, d = 0.05;
   return build(n, n, [=](int row, Columns& columns) {
     const int lower_halves = std::popcount(static_cast<unsigned>(row));
     const double share = std::pow(a + b, scale - lower_halves) * std::pow(c + d, lower_halves);
-    const auto edges = static_cast<std::int64_t>(16.0 * n * share + random_fraction(row, -1));
+    const auto edges = static_cast<std::int64_t>(degree * n * share + random_fraction(row, -1));
     for (std::int64_t edge = 0; edge < edges; ++edge) {
       int column = 0;
       for (int level = 0; level < scale; ++level) {
@@ -162,6 +162,21 @@ std::vector<Family> families(double share) {
       {"random", [=] { return uniform(count(2'000'000)); }},
       {"wide_lp", [=] { return wide_lp(count(8000)); }},
       {"small_mesh", [] { return lattice({.side = 32, .cut = 0.3}); }},
+  };
+}
+
+std::vector<Family> product_families(int shrink) {
+  const auto grid = [=](Lattice shape) {
+    shape.side /= shrink;
+    return [=] { return lattice(shape); };
+  };
+  return {
+      {"stencil7", grid({.side = 160, .points = 7})},
+      {"stencil27", grid({.side = 80})},
+      {"fem3dof", grid({.side = 36, .unknowns = 3, .cut = 0.3})},
+      {"mesh", grid({.side = 100, .cut = 0.45})},
+      {"road", grid({.side = 200, .points = 7, .cut = 0.7})},
+      {"rmat", [=] { return rmat(16 - 3 * std::ilogb(shrink), 12); }},
   };
 }
 

@@ -36,6 +36,7 @@
 #include <weft/formats/options.hpp>
 #include <weft/formats/registry.hpp>
 #include <weft/formats/spmv_rows.hpp>
+#include <weft/graph/algorithms.hpp>
 #include <weft/io/matrix_market.hpp>
 #include <weft/io/output.hpp>
 #include <weft/krylov/any_solver.hpp>
@@ -76,6 +77,7 @@
 #include <weft/sparse/spmv.hpp>
 #include <weft/sparse/structure.hpp>
 #include <weft/sparse/transpose.hpp>
+#include <weft/sparse/triple_product.hpp>
 #include <weft/sparse/triplets.hpp>
 #include <weft/tuned/spmv_reduce.hpp>
 #include <weft/tuned/tuned_matrix.hpp>

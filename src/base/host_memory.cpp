@@ -3,13 +3,18 @@
 #ifdef __linux__
 #include <sys/mman.h>
 #endif
+#include <sys/resource.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <new>
 
 #include <weft/detail/message.hpp>
 #include <weft/error.hpp>
+#include <weft/space/detail/control_group.hpp>
 
 namespace weft::detail {
 namespace {
@@ -26,6 +31,11 @@ void advise_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t
 #endif
 }
 
+std::int64_t physical_memory() {
+  const std::int64_t pages = sysconf(_SC_PHYS_PAGES);
+  return pages > 0 ? pages * sysconf(_SC_PAGESIZE) : std::numeric_limits<std::int64_t>::max();
+}
+
 }  // namespace
 
 void* host_allocate(std::size_t bytes) {
@@ -37,5 +47,16 @@ void* host_allocate(std::size_t bytes) {
 }
 
 void host_deallocate(void* data) noexcept { ::operator delete(data, alignment); }
+
+std::int64_t host_capacity() {
+  // Containers and batch schedulers enforce theirs by killing, so no allocation would report it.
+  static const std::int64_t machine = std::min(physical_memory(), memory_quota());
+  auto least = static_cast<rlim_t>(machine);
+  for (const auto resource : {RLIMIT_DATA, RLIMIT_AS}) {
+    rlimit limit{};
+    if (getrlimit(resource, &limit) == 0) least = std::min(least, limit.rlim_cur);
+  }
+  return static_cast<std::int64_t>(least);
+}
 
 }  // namespace weft::detail

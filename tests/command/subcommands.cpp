@@ -68,6 +68,26 @@ TEST_F(Command, ConvertWritesCleanMatrixMarket) {
   expect_refusal("weft convert a.mtx", "OUT is required");
 }
 
+TEST_F(Command, RcmNarrowsTheBandAndItsPermutationIsKept) {
+  save("a.mtx", mm("coordinate real general / 4 4 3 / 1 4 7 / 4 2 8 / 3 3 9"));
+  EXPECT_EQ(report("weft info a.mtx").at("rcm_bandwidth"), 1);
+  EXPECT_EQ(report("weft convert --reorder rcm a.mtx b.mtx").at("permutation"), "b.mtx.perm");
+  EXPECT_THAT(saved("b.mtx.perm"), ElementsAre(3, 2, 4, 1));
+  EXPECT_THAT(contents(folder / "b.mtx"), testing::EndsWith("4 4 3\n1 1 9\n3 2 8\n4 3 7\n"));
+  EXPECT_EQ(
+      run("weft convert --reorder rcm a.mtx - --permutation p | cmp - b.mtx && cmp p b.mtx.perm")
+          .status,
+      0);
+  save("tall.mtx", mm("coordinate real general / 100000 100000 0"));
+  EXPECT_EQ(run("weft convert --reorder rcm tall.mtx t && grep -x 100000 t.perm").status, 0);
+  expect_refusal("weft convert --reorder rcm a.mtx -", "add --permutation FILE");
+  expect_refusal("weft convert --reorder rcm a.mtx c --permutation a.mtx", "would be lost");
+  expect_refusal("weft convert a.mtx c --permutation p", "--permutation needs --reorder");
+  save("wide.mtx", mm("coordinate real general / 1 2 1 / 1 2 7"));
+  EXPECT_FALSE(report("weft info wide.mtx").contains("rcm_bandwidth"));
+  expect_refusal("weft convert --reorder rcm wide.mtx c", "1 x 2, but must be square");
+}
+
 TEST_F(Command, PaddingHasALimitThatCanBeRaised) {
   expect_refusal("weft spmv poisson2d:3 --format ell --max-slots 44",
                  "45 slots for 33 entries, past the limit of 44");

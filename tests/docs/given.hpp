@@ -21,7 +21,7 @@ using Indices = weft::Vector<std::int32_t, Space>;
 extern Space space;
 extern std::int64_t m, n, steps;
 extern double alpha, beta;
-extern weft::CsrMatrix<double, Space> A, B;
+extern weft::CsrMatrix<double, Space> A, B, P;
 extern weft::Vector<double, Space> b, x, y, values;
 
 namespace arrays {
@@ -50,6 +50,10 @@ extern Indices interior, boundary;
 void finish_exchange(weft::VectorView<double, Space> halo);
 }  // namespace formats
 
+namespace graphs {
+extern weft::Vector<double, Space> banded_b, banded_x;
+}
+
 namespace matrix_market {
 extern std::string path;
 template <class Matrix>
@@ -57,6 +61,7 @@ void run(const Matrix& matrix);
 }  // namespace matrix_market
 
 namespace matrix_operations {
+extern std::int64_t elements, unknowns;
 extern Indices i, j, fixed_rows;
 extern weft::Vector<double, Space> next_values, fixed_values;
 }  // namespace matrix_operations

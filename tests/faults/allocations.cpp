@@ -58,6 +58,8 @@ TEST_F(Allocations, MayFailInAConstruction) {
   fail_each([&] { return product_of(weft::transpose(A)); });
   fail_each([&] { return product_of(weft::add(2, A, 1, weft::lower_triangle(A))); });
   fail_each([&] { return product_of(weft::spgemm(A, weft::upper_triangle(A))); });
+  fail_each([&] { return product_of(weft::GalerkinPlan(A, A).multiply(A, A)); });
+  fail_each([&] { return product_of(weft::permute(A, weft::rcm(A))); });
 }
 
 TEST_F(Allocations, MayFailInAConversion) {
@@ -145,9 +147,12 @@ TEST_F(Allocations, AreNotMadeInSteadyState) {
   weft::GmresSolver<double, Space> gmres;
   const weft::SpgemmPlan plan(A, A);
   auto square = plan.multiply(A, A);
+  weft::GalerkinPlan galerkin(A, A);
+  auto cube = galerkin.multiply(A, A);
   const Vector<int> indices(space(), n);
   const auto step = [&] {
     plan.multiply(A, A, square);
+    galerkin.multiply(A, A, cube);
     weft::gather(b, indices, x);
     weft::spmv(A, b, x);
     weft::spmv(E, b, x);

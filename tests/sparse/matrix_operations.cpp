@@ -1,3 +1,4 @@
+#include <map>
 #include <numeric>
 
 #include "support/oracle.hpp"
@@ -131,6 +132,39 @@ TEST(Operations, HaveTheBitsOfSerial) {
   EXPECT_TRUE(same_bits(results(a.on_space()), results(a.view())));
 }
 
+TEST(Operations, AddMergesRowsThatCrossManySpans) {
+  // Columns that are multiples of 2 and of 3 meet at the multiples of 6.
+  HostCsr<> a{.cols = 90'000}, b{.cols = a.cols}, sum{.cols = a.cols};
+  for (const int end : {0, 90'000, 0, 0, 7, 20'001, 0}) {
+    for (int j = 0; j < end; ++j) {
+      if (j % 2 == 0) a.add(j, j);
+      if (j % 3 == 0) b.add(j, 1);
+      if (j % 2 == 0 || j % 3 == 0) sum.add(j, (j % 2 == 0 ? 2 * j : 0) + (j % 3 == 0 ? 5 : 0));
+    }
+    for (auto* m : {&a, &b, &sum}) m->end_row();
+  }
+  const auto C = weft::add(2, a.on_space(), weft::Scalar<double, Space>(space(), 5), b.on_space());
+  EXPECT_EQ(to_host(C.offsets()), sum.offsets);
+  EXPECT_EQ(to_host(C.columns()), sum.columns);
+  EXPECT_EQ(to_host(C.values()), sum.values);
+}
+
+TEST(Operations, SortRowsOfEveryLengthStably) {
+  std::vector<int> lengths(300);
+  std::iota(lengths.begin(), lengths.end(), 0);
+  const auto a = random_csr(lengths, 700, 1);
+  std::vector<double> expected;
+  for (int i = 0; i < a.rows(); ++i) {
+    std::multimap<int, double> row;
+    for (int k = a.offsets[i]; k < a.offsets[i + 1]; ++k) row.emplace(a.columns[k], a.values[k]);
+    for (const auto& entry : row) expected.push_back(entry.second);
+  }
+  const auto A = a.on_space();
+  EXPECT_EQ(values_of(weft::sort_rows(A)), expected);
+  EXPECT_EQ(values_of(weft::submatrix(A, weft::all, weft::all)), expected);
+  EXPECT_EQ(values_of(weft::transpose(weft::transpose(A))), expected);
+}
+
 TEST(Operations, ReachColumnsPast32Bits) {
   constexpr std::int64_t far = std::int64_t{1} << 40;
   const auto A =
@@ -207,35 +241,6 @@ TEST(SetDiagonal, ReplacesDuplicatesAndNeedsEveryEntry) {
   EXPECT_ERROR(weft::set_diagonal(vector_of({8, 9}), B), StructureError,
                "row 1 (counted from 0) stores no diagonal");
   EXPECT_THAT(to_host(B.values()), ElementsAre(1, 2));
-}
-
-TEST(SpgemmPlan, TakesNewValuesWithTheBitsOfSpgemm) {
-  auto A = random_csr(std::vector(700, 16), 500, 1).on_space();
-  const auto B = random_csr(std::vector(500, 30), 900, 2).on_space();
-  const weft::SpgemmPlan plan(A, B);
-  auto C = plan.multiply(A, B);
-  weft::copy(on_space(random_values(A.entries(), 3)), A.values());
-  plan.multiply(A, B, C);
-  const auto expected = weft::spgemm(A, B);
-  EXPECT_EQ(to_host(C.columns()), to_host(expected.columns()));
-  EXPECT_TRUE(same_bits(to_host(C.values()), to_host(expected.values())));
-  EXPECT_ERROR(plan.multiply(B, A, C), DimensionError,
-               "A is 500 x 900 with 15000 entries, but must be 700 x 500 with 11200");
-}
-
-TEST(SpgemmPlan, RefusesOtherPatternsOfTheSameSizes) {
-  const auto A = csr_from_dense({{1, 2}, {0, 3}}), B = csr_from_dense({{4, 0}, {5, 6}});
-  const weft::SpgemmPlan plan(A, B);
-  EXPECT_ERROR(plan.multiply(B, A), StructureError,
-               "SpgemmPlan: the offsets or columns of A differ");
-  auto C = plan.multiply(A, B);
-  EXPECT_THAT(to_host(C.values()), ElementsAre(14, 12, 15, 18));
-  EXPECT_ERROR_BY_FENCE(plan.multiply(A, A, C), StructureError, "of B differ");
-  auto unsorted = HostCsr<>{2, {0, 2, 4}, {1, 0, 0, 1}, {0, 0, 0, 0}}.on_space();
-  EXPECT_ERROR_BY_FENCE(plan.multiply(A, B, unsorted), StructureError, "of C differ");
-  auto wide = HostCsr<double, std::int64_t>{2, {0, 2, 4}, {0, 1, 0, 1}, {0, 0, 0, 0}}.on_space();
-  plan.multiply(A, B, wide);
-  EXPECT_THAT(to_host(wide.values()), ElementsAre(14, 12, 15, 18));
 }
 
 TEST(MatrixStatistics, OnPaper) {

@@ -43,6 +43,11 @@ auto csr_from_dense(const std::vector<std::vector<std::type_identity_t<T>>>& row
   return a.on_space();
 }
 
+template <weft::CsrLike Matrix>
+auto values_of(const Matrix& A) {
+  return to_host(A.values());
+}
+
 /// Rows of the given lengths, unsorted and with duplicates.
 template <class T = double, class Index = std::int32_t, class Offset = Index>
 HostCsr<T, Index, Offset> random_csr(const std::vector<int>& lengths, int cols, unsigned seed) {

@@ -78,6 +78,12 @@ WEFT_HOST_DEVICE bool is_finite(Complex<T> a) {
   return is_finite(a.real()) && is_finite(a.imag());
 }
 
+/// What a sum starts from. Unlike +0, it changes no first term.
+template <Value T>
+WEFT_HOST_DEVICE T empty_sum() {
+  return -T{};
+}
+
 /// factor * x. A real factor scales each part alone, so that 1 * (Inf + 2i) has no NaN in it.
 template <Value T>
 WEFT_HOST_DEVICE T scaled(T factor, T x) {

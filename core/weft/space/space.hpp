@@ -25,13 +25,17 @@ struct Memory;
 }  // namespace detail
 
 /// Says where data lives and where work runs. An instance is a small handle, and is passed by
-/// value. `fence()` waits for the work queued on it.
+/// value. `fence()` waits for the work queued on it, and off the host `order_after(other)` makes
+/// its later work wait for what is queued on `other`.
 template <class Space>
 concept ExecutionSpace = std::is_trivially_copyable_v<Space> && requires(const Space space) {
   typename Space::memory_type;
   { Space::name } -> std::convertible_to<const char*>;
   { Space::available() } -> std::same_as<bool>;
+  { space == space } -> std::same_as<bool>;
   space.fence();
+  requires std::same_as<typename Space::memory_type, detail::HostMemory> ||
+               requires { space.order_after(space); };
 };
 
 /// A space that runs on the CPU, and whose work is done when a call returns.

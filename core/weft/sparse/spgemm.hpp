@@ -2,147 +2,131 @@
 // B's, on every space. The result has sorted rows and no duplicates, and keeps terms that cancel.
 #pragma once
 
-#include <cstdint>
+#include <memory>
+#include <optional>
 #include <utility>
-#include <vector>
 
-#include <weft/detail/function_ref.hpp>
-#include <weft/sparse/detail/patterns.hpp>
+#include <weft/sparse/detail/entry_limit.hpp>
+#include <weft/sparse/detail/studied_pattern.hpp>
 #include <weft/sparse/spmv.hpp>
 
 namespace weft {
 
 namespace detail {
 
-/// The terms of a batch of rows of C = A B. Entry `e` of the batch is the sum of a[in_a[i]] *
-/// b[in_b[i]], for `i` from `starts[e]` up to `starts[e + 1]`.
+/// How to compute the values of a product whose pattern is known.
 template <class Space>
-struct ProductTerms {
-  IndexArray<Space> starts;
-  IndexArray<Space> in_a;
-  IndexArray<Space> in_b;
+struct NumericPhase;
 
-  [[nodiscard]] std::int64_t entries() const { return starts.size() - 1; }
+/// The result of the symbolic phase. It refers to the factors' patterns, which must outlive it.
+template <class Space>
+struct SymbolicProduct {
+  StudiedPattern<Space> pattern;
+  std::shared_ptr<const NumericPhase<Space>> numeric;
 };
 
 template <class Space>
 struct SpgemmPatternOps {
-  /// The symbolic phase, which returns the pattern of A B. It hands the terms to `take` in batches,
-  /// whose size bounds the memory that it needs.
-  static OwnedPattern<Space> expand(const char* op, const AnyPattern<Space>& A,
-                                    const AnyPattern<Space>& B,
-                                    FunctionRef<void(ProductTerms<Space>&)> take);
+  static SymbolicProduct<Space> analyse(const char* op, const AnyPattern<Space>& A,
+                                        const AnyPattern<Space>& B, EntryLimit limit);
 };
 
 template <class T, class Space>
 struct SpgemmOps {
-  static void sum(const char* op, const ProductTerms<Space>& terms, const T* a, const T* b,
-                  VectorView<T, Space> c);
   static OwnedCsr<T, Space> multiply(const char* op, const AnyCsr<T, Space>& A,
-                                     const AnyCsr<T, Space>& B);
+                                     const AnyCsr<T, Space>& B, EntryLimit limit);
+  /// R (A P).
+  static OwnedCsr<T, Space> multiply_three(const char* op, const AnyCsr<T, Space>& R,
+                                           const AnyCsr<T, Space>& A, const AnyCsr<T, Space>& P,
+                                           EntryLimit limit);
+  /// The numeric phase alone, on c's space. It neither allocates nor waits.
+  static void repeat(const char* op, const SymbolicProduct<Space>& product, const T* a, const T* b,
+                     VectorView<T, Space> c);
 };
 
-template <class MatrixA, class MatrixB>
-void check_factors(const char* op, const MatrixA& A, const MatrixB& B) {
-  assert_same_type<ValueOf<MatrixA>, ValueOf<MatrixB>>();
-  check_same_device(op, "A", A.space(), "B", B.space());
-  if (A.cols() != B.rows()) {
-    fail<DimensionError>(op, ": A is ", A.rows(), " x ", A.cols(), ", but B is ", B.rows(), " x ",
-                         B.cols());
+template <class Left, class Right>
+void check_factors(const char* op, const char* left_name, const Left& left, const char* right_name,
+                   const Right& right) {
+  assert_same_type<ValueOf<Left>, ValueOf<Right>>();
+  check_same_device(op, left_name, left.space(), right_name, right.space());
+  if (left.cols() != right.rows()) {
+    fail<DimensionError>(op, ": ", left_name, " is ", left.rows(), " x ", left.cols(), ", but ",
+                         right_name, " is ", right.rows(), " x ", right.cols());
   }
 }
 
 }  // namespace detail
 
 /// A B as a new CSR matrix. Runs on A's space, allocates, and waits. Throws DimensionError if the
-/// shapes disagree, and LimitError if the result outgrows the wider of their index types.
+/// shapes disagree. Before the result is allocated, it throws LimitError if that outgrows the wider
+/// of their index types, and OutOfMemoryError if it outgrows the memory.
 template <MatrixLike MatrixA, MatrixLike MatrixB>
 [[nodiscard]] detail::CsrForBoth<MatrixA, MatrixB> spgemm(const MatrixA& A, const MatrixB& B) {
+  using Ops = detail::SpgemmOps<detail::ValueOf<MatrixA>, detail::SpaceOf<MatrixA>>;
   const char* op = "spgemm";
-  detail::check_factors(op, A, B);
+  detail::check_factors(op, "A", A, "B", B);
   return detail::derive_from_both(op, A, B, [&](const auto& a, const auto& b) {
-    return detail::SpgemmOps<detail::ValueOf<MatrixA>, detail::SpaceOf<MatrixA>>::multiply(op, a,
-                                                                                           b);
+    return Ops::multiply(op, a, b, detail::entry_limit<detail::CsrForBoth<MatrixA, MatrixB>>());
   });
 }
 
 /// Repeats `spgemm`, with bitwise equal results, for values that change while the patterns stay the
-/// same. It keeps two indices for each multiplication, and no reference to the matrices.
+/// same. It is move-only, and keeps a copy of the three patterns but no reference to the matrices.
 template <ExecutionSpace Space>
 class SpgemmPlan {
  public:
-  /// Runs the symbolic phase on A's space, which allocates and waits.
+  /// Runs the symbolic phase on A's space, which allocates and waits. Throws as `spgemm` does.
   template <CsrLike MatrixA, CsrLike MatrixB>
   SpgemmPlan(const MatrixA& A, const MatrixB& B)
-      : a_(detail::AnyCsrOf<MatrixA>(A)), b_(detail::AnyCsrOf<MatrixB>(B)), c_(study(A, B)) {
-    fingerprints_.c = detail::PatternOps<Space>::fingerprint(op, c_.view());
-  }
+      : a_((detail::check_factors(op, "A", A, "B", B), op), A),
+        b_(study_unless_shared(A, B)),
+        c_(detail::SpgemmPatternOps<Space>::analyse(
+            op, a_.view(), b().view(),
+            detail::entry_limit<detail::CsrForBoth<MatrixA, MatrixB>>())) {}
 
-  /// A B as a new matrix. It allocates and waits, and throws as the next form does.
+  /// A B as a new matrix, on A's space. It allocates and waits, and throws as the next form does.
   template <CsrLike MatrixA, CsrLike MatrixB>
   [[nodiscard]] detail::CsrForBoth<MatrixA, MatrixB> multiply(const MatrixA& A,
                                                               const MatrixB& B) const {
-    auto C = detail::matrix_with_pattern<detail::CsrForBoth<MatrixA, MatrixB>>(op, c_);
+    auto C = detail::blank_result<detail::CsrForBoth<MatrixA, MatrixB>>(op, c_.pattern, A, B);
     multiply(A, B, C);
     C.space().fence();
     return C;
   }
 
   /// Overwrites the values of `C`, which must have the pattern that `multiply(A, B)` returns.
-  /// Queued on C's space; it neither allocates nor waits. Throws DimensionError if a size differs
-  /// from the plan's, and StructureError for another pattern. On a device, the next call that waits
-  /// throws that StructureError, and C's values are lost.
+  /// Queued on C's space; it doesn't wait, and in steady state doesn't allocate. Throws
+  /// DimensionError if a size differs from the plan's, and StructureError for another pattern. On a
+  /// device, the next call that waits throws that StructureError, and C's values are lost.
   template <CsrLike MatrixA, CsrLike MatrixB, CsrLike MatrixC>
   void multiply(const MatrixA& A, const MatrixB& B, MatrixC&& C) const {
-    using T = detail::ValueOf<MatrixC>;
-    const auto out = detail::output(C).values();
-    const auto check = [&](const char* name, const auto& M,
-                           const detail::AnyPattern<Space>& studied) {
-      detail::assert_same_type<T, detail::ValueOf<decltype(M)>>();
-      detail::check_same_device(op, name, M.space(), "the plan", a_.space);
-      detail::check_pattern_size(op, name, M, studied);
-    };
-    check("A", A, a_);
-    check("B", B, b_);
-    check("C", C, c_.view());
-    detail::check_disjoint(op, "A", detail::footprint(A.values()), "C", detail::footprint(out));
-    detail::check_disjoint(op, "B", detail::footprint(B.values()), "C", detail::footprint(out));
-    detail::check_pattern(op, "A", out.space(), A, fingerprints_.a);
-    detail::check_pattern(op, "B", out.space(), B, fingerprints_.b);
-    detail::check_pattern(op, "C", out.space(), C, fingerprints_.c);
-    std::int64_t first = 0;
-    for (const auto& terms : batches_) {
-      detail::SpgemmOps<T, Space>::sum(op, terms, A.values().data(), B.values().data(),
-                                       out.slice(first, terms.entries()));
-      first += terms.entries();
-    }
+    using detail::PlanOperand;
+    const auto out = detail::output(C);
+    detail::check_plan_operands(op, PlanOperand{"C", out, c_.pattern}, PlanOperand{"A", A, a_},
+                                PlanOperand{"B", B, b()});
+    detail::SpgemmOps<detail::ValueOf<MatrixC>, Space>::repeat(op, c_, A.values().data(),
+                                                               B.values().data(), out.values());
   }
 
  private:
+  using Studied = detail::StudiedPattern<Space>;
   static constexpr const char* op = "SpgemmPlan";
 
+  /// Nothing if B has A's index arrays, as in a square.
   template <class MatrixA, class MatrixB>
-  detail::OwnedPattern<Space> study(const MatrixA& A, const MatrixB& B) {
-    detail::check_factors(op, A, B);
-    const auto keep = [&](detail::ProductTerms<Space>& terms) {
-      batches_.push_back(std::move(terms));
-    };
-    return detail::on_csr(A, [&](const detail::AnyCsrOf<MatrixA>& a) {
-      return detail::on_csr(B, [&](const detail::AnyCsrOf<MatrixB>& b) {
-        fingerprints_.a = detail::PatternOps<Space>::fingerprint(op, a);
-        fingerprints_.b = detail::PatternOps<Space>::fingerprint(op, b);
-        return detail::SpgemmPatternOps<Space>::expand(op, a, b, keep);
-      });
-    });
+  static std::optional<Studied> study_unless_shared(const MatrixA& A, const MatrixB& B) {
+    const detail::AnyPattern<Space> a = detail::AnyCsrOf<MatrixA>(A);
+    const detail::AnyPattern<Space> b = detail::AnyCsrOf<MatrixB>(B);
+    if (a.rows == b.rows && a.cols == b.cols && a.offsets == b.offsets && a.columns == b.columns)
+      return std::nullopt;
+    return Studied(op, B);
   }
 
-  std::vector<detail::ProductTerms<Space>> batches_;
-  struct {
-    std::uint64_t a, b, c;
-  } fingerprints_{};
-  detail::AnyPattern<Space> a_;  // only the sizes are read, since the arrays may be gone
-  detail::AnyPattern<Space> b_;
-  detail::OwnedPattern<Space> c_;
+  [[nodiscard]] const Studied& b() const { return b_ ? *b_ : a_; }
+
+  Studied a_;
+  std::optional<Studied> b_;
+  detail::SymbolicProduct<Space> c_;
 };
 
 template <CsrLike MatrixA, CsrLike MatrixB>

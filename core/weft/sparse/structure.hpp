@@ -19,11 +19,6 @@ struct DropOps {
   static DerivedPattern<Space> above(const char* op, const AnyCsr<T, Space>& A, double tolerance);
 };
 
-template <class T, class Space>
-OwnedCsr<T, Space> sorted_copy(const char* op, const AnyCsr<T, Space>& A) {
-  return gather_values(op, PatternOps<Space>::sort_rows(op, A), A.values);
-}
-
 template <class Matrix>
 CsrFor<Matrix> band(const char* op, const Matrix& A, std::int64_t lowest, std::int64_t highest) {
   return derive(op, A, [&](const AnyCsrOf<Matrix>& csr) {
@@ -57,9 +52,8 @@ template <class Matrix>
 CsrFor<Matrix> part(const char* op, const Matrix& A, Selection rows, Selection columns) {
   using Ops = PatternOps<SpaceOf<Matrix>>;
   return derive(op, A, [&](const AnyCsrOf<Matrix>& csr) {
-    auto taken = gather_values(op, Ops::part(op, csr, rows, columns), csr.values);
-    if (Ops::is_canonical(op, taken.view())) return taken;
-    return sorted_copy(op, taken.view());
+    return gather_values(op, Ops::part(op, csr, rows, columns, entry_limit<CsrFor<Matrix>>()),
+                         csr.values);
   });
 }
 
@@ -69,8 +63,10 @@ CsrFor<Matrix> part(const char* op, const Matrix& A, Selection rows, Selection c
 template <MatrixLike Matrix>
 [[nodiscard]] detail::CsrFor<Matrix> sort_rows(const Matrix& A) {
   const char* op = "sort_rows";
-  return detail::derive(
-      op, A, [&](const detail::AnyCsrOf<Matrix>& csr) { return detail::sorted_copy(op, csr); });
+  return detail::derive(op, A, [&](const detail::AnyCsrOf<Matrix>& csr) {
+    return detail::gather_values(
+        op, detail::PatternOps<detail::SpaceOf<Matrix>>::sort_rows(op, csr), csr.values);
+  });
 }
 
 /// `A` with each row sorted, and duplicates added in their order. Zeros stay.

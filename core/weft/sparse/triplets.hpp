@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <type_traits>
-#include <utility>
 
 #include <weft/dense/detail/index_checks.hpp>
 #include <weft/dense/detail/operands.hpp>
@@ -15,15 +14,14 @@ namespace weft {
 namespace detail {
 
 template <class Index, class Rows, class Columns>
-Grouping<SpaceOf<Rows>> group_triplets(const char* op, std::int64_t rows, std::int64_t cols,
-                                       SpaceOf<Rows> space, const Rows& row_indices,
-                                       const Columns& column_indices) {
+Triplets<SpaceOf<Rows>> triplets_of(const char* op, std::int64_t rows, std::int64_t cols,
+                                    SpaceOf<Rows> space, const Rows& row_indices,
+                                    const Columns& column_indices) {
   assert_same_type<ValueOf<Rows>, ValueOf<Columns>>();
   check_same_size(op, "row_indices", row_indices.size(), "column_indices", column_indices.size());
   check_csr_shape(op, rows, cols, 0, sizeof(Index), sizeof(std::int64_t));
-  return GroupOps<SpaceOf<Rows>>::group(op, space, rows, cols,
-                                        any_indices(op, "row_indices", row_indices, space),
-                                        any_indices(op, "column_indices", column_indices, space));
+  return {space, rows, cols, any_indices(op, "row_indices", row_indices, space),
+          any_indices(op, "column_indices", column_indices, space)};
 }
 
 }  // namespace detail
@@ -42,11 +40,12 @@ template <class Index = void, class Offset = Index, VectorLike Rows, VectorLike 
   const char* op = "csr_from_triplets";
   detail::check_conform(op, "row_indices", row_indices.view(), "values", values.view());
   detail::check_conform(op, "column_indices", column_indices.view(), "values", values.view());
-  auto groups = detail::group_triplets<IndexUsed>(op, rows, cols, values.space(), row_indices,
-                                                  column_indices);
-  auto A = detail::adopt<
-      CsrMatrix<detail::ValueOf<Values>, detail::SpaceOf<Values>, IndexUsed, OffsetUsed>>(
-      op, detail::sum_groups(op, std::move(groups), detail::input(values)));
+  using T = detail::ValueOf<Values>;
+  using Space = detail::SpaceOf<Values>;
+  const auto triplets =
+      detail::triplets_of<IndexUsed>(op, rows, cols, values.space(), row_indices, column_indices);
+  auto A = detail::adopt<CsrMatrix<T, Space, IndexUsed, OffsetUsed>>(
+      op, detail::GroupSumOps<T, Space>::assemble(op, triplets, detail::input(values)));
   values.space().fence();
   return A;
 }

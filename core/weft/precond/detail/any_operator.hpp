@@ -48,7 +48,7 @@ AnyOperator<T, Space> erase_operator(const char* op, const char* name, F& f, Vec
   static_assert(MatrixLike<Plain> || Operator<F, T, Space>,
                 "weft: A and M are matrices, or are called as f(in, out) with views of x's type "
                 "and space. Build a preconditioner from a matrix of that type on that space. A "
-                "Chebyshev mustn't be const");
+                "Chebyshev mustn't be const, and a ChebyshevSmoother is no preconditioner");
   const auto apply = [](const void* object, In in, Out out,
                         [[maybe_unused]] const Fusion<T, Space>& fusion) {
     F& own = *reinterpret_cast<F*>(const_cast<void*>(object));

@@ -46,6 +46,8 @@ class Buffer {
   [[nodiscard]] Space space() const noexcept { return space_; }
   [[nodiscard]] T* data() const noexcept { return data_; }
   [[nodiscard]] std::int64_t size() const noexcept { return size_; }
+  /// Forgets the elements from `size` on. They stay allocated.
+  void truncate(std::int64_t size) noexcept { size_ = size; }
 
  private:
   Space space_;

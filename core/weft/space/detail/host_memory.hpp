@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include <weft/space/space.hpp>
 
@@ -8,6 +9,8 @@ namespace weft::detail {
 
 [[nodiscard]] void* host_allocate(std::size_t bytes);
 void host_deallocate(void* data) noexcept;
+/// The bytes that this process could hold: the machine's, or those of a control group or `ulimit`.
+[[nodiscard]] std::int64_t host_capacity();
 
 /// Every space aligns its allocations to this, which is also the most that an element may ask for.
 inline constexpr std::size_t allocation_alignment = 256;

@@ -68,6 +68,12 @@ struct OwnedPattern {
         cols(col_count),
         offsets(space, rows + 1, max(max(rows, cols), entries)),
         columns(space, entries, max(rows, cols)) {}
+  OwnedPattern(std::int64_t row_count, std::int64_t col_count, IndexArray<Space> row_offsets,
+               IndexArray<Space> column_indices)
+      : rows(row_count),
+        cols(col_count),
+        offsets(std::move(row_offsets)),
+        columns(std::move(column_indices)) {}
 
   std::int64_t rows;
   std::int64_t cols;
@@ -94,12 +100,18 @@ struct DerivedPattern {
   IndexArray<Space> origins;
 };
 
+/// out[k] = values[origins[k]], with no check. It neither allocates nor waits.
+template <class T, class Space>
+void gather_by_origins(const char* op, AnyIndices origins, const T* values,
+                       VectorView<T, Space> out) {
+  GatherOps<Space>::move(op, out.space(), Indexed::source, origins,
+                         footprint(values, highest<std::int64_t>), footprint(out));
+}
+
 template <class T, class Space>
 OwnedCsr<T, Space> gather_values(const char* op, DerivedPattern<Space> derived, const T* values) {
-  const Space space = derived.origins.space();
-  Vector<T, Space> gathered(space, derived.origins.size(), uninitialized);
-  GatherOps<Space>::move(op, space, Indexed::source, derived.origins.view(),
-                         footprint(values, highest<std::int64_t>), footprint(gathered.view()));
+  Vector<T, Space> gathered(derived.origins.space(), derived.origins.size(), uninitialized);
+  gather_by_origins(op, derived.origins.view(), values, gathered.view());
   return {std::move(derived.pattern), std::move(gathered)};
 }
 
@@ -164,7 +176,8 @@ auto on_csr(const Matrix& A, const Use& use) {
       result.emplace(use(csr));
     } else {
       csr.visit([&]<class View>(View null) {
-        result.emplace(use(CsrFor<View>(null.space(), null.rows(), null.cols())));
+        const CsrFor<View> empty(null.space(), null.rows(), null.cols());
+        result.emplace(use(AnyCsr<T, Space>(empty)));
       });
     }
     csr.space.fence();
@@ -184,11 +197,10 @@ CsrFor<Matrix> derive(const char* op, const Matrix& A, const Use& use) {
   return adopt<CsrFor<Matrix>>(op, on_csr(A, use));
 }
 
-/// `derive` for two matrices, on the space of the first.
+/// `on_csr` for two matrices, for work on the space of the first.
 template <class MatrixA, class MatrixB, class Use>
-CsrForBoth<MatrixA, MatrixB> derive_from_both(const char* op, const MatrixA& A, const MatrixB& B,
-                                              const Use& use) {
-  auto built = on_csr(A, [&](const AnyCsrOf<MatrixA>& a) {
+auto on_both(const MatrixA& A, const MatrixB& B, const Use& use) {
+  return on_csr(A, [&](const AnyCsrOf<MatrixA>& a) {
     return on_csr(B, [&](const AnyCsrOf<MatrixB>& b) {
       // `b` may be a temporary on another stream.
       b.space.fence();
@@ -197,7 +209,13 @@ CsrForBoth<MatrixA, MatrixB> derive_from_both(const char* op, const MatrixA& A, 
       return result;
     });
   });
-  return adopt<CsrForBoth<MatrixA, MatrixB>>(op, std::move(built));
+}
+
+/// `derive` for two matrices, on the space of the first.
+template <class MatrixA, class MatrixB, class Use>
+CsrForBoth<MatrixA, MatrixB> derive_from_both(const char* op, const MatrixA& A, const MatrixB& B,
+                                              const Use& use) {
+  return adopt<CsrForBoth<MatrixA, MatrixB>>(op, on_both(A, B, use));
 }
 
 }  // namespace weft::detail

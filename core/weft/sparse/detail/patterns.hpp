@@ -6,9 +6,26 @@
 #include <utility>
 
 #include <weft/dense/array_view.hpp>
+#include <weft/sparse/detail/entry_limit.hpp>
 #include <weft/sparse/detail/owned_csr.hpp>
 
 namespace weft::detail {
+
+/// The positions of the triplets of a `rows` x `cols` matrix. One with a negative index is skipped.
+template <class Space>
+struct Triplets {
+  Space space;
+  std::int64_t rows;
+  std::int64_t cols;
+  AnyIndices row_of;
+  AnyIndices column_of;
+
+  [[nodiscard]] std::int64_t size() const { return row_of.size; }
+  /// Whether 32 bits hold every index, and can count the triplets.
+  [[nodiscard]] bool is_narrow() const {
+    return max(max(rows, cols), size()) <= highest<std::int32_t>;
+  }
+};
 
 /// Triplets grouped by (row, column): a CSR pattern, and which triplets add up to each entry.
 template <class Space>
@@ -20,9 +37,8 @@ struct Grouping {
 
 template <class Space>
 struct GroupOps {
-  /// Skips triplets with a negative index, and throws StructureError for one past the shape.
-  static Grouping<Space> group(const char* op, Space space, std::int64_t rows, std::int64_t cols,
-                               AnyIndices row_of, AnyIndices column_of);
+  /// Throws StructureError for a triplet past the shape.
+  static Grouping<Space> group(const char* op, const Triplets<Space>& triplets);
 };
 
 template <class T, class Space>
@@ -30,15 +46,10 @@ struct GroupSumOps {
   /// Adds up each entry's triplets in input order. It neither allocates nor waits.
   static void sum(const char* op, const Grouping<Space>& groups, VectorView<const T, Space> values,
                   VectorView<T, Space> sums);
+  /// `group` and `sum` at once.
+  static OwnedCsr<T, Space> assemble(const char* op, const Triplets<Space>& triplets,
+                                     VectorView<const T, Space> values);
 };
-
-template <class T, class Space>
-OwnedCsr<T, Space> sum_groups(const char* op, Grouping<Space> groups,
-                              VectorView<const T, Space> values) {
-  Vector<T, Space> sums(values.space(), groups.pattern.columns.size(), uninitialized);
-  GroupSumOps<T, Space>::sum(op, groups, values, sums);
-  return {std::move(groups.pattern), std::move(sums)};
-}
 
 /// A selection of rows or columns: `list` if it isn't empty, and otherwise `slice`.
 struct Selection {
@@ -68,9 +79,9 @@ struct PatternOps {
   /// The entries whose column minus row lies from `lowest` to `highest`.
   static DerivedPattern<Space> band(const char* op, const Pattern& A, std::int64_t lowest,
                                     std::int64_t highest);
-  /// The submatrix of those rows and columns. Within a row, the entries keep their order in A.
+  /// The submatrix of those rows and columns. Its rows are sorted, and duplicates keep their order.
   static DerivedPattern<Space> part(const char* op, const Pattern& A, Selection rows,
-                                    Selection columns);
+                                    Selection columns, EntryLimit limit);
   static DerivedPattern<Space> sort_rows(const char* op, const Pattern& A);
   /// Concatenates each row of A with that of B. With `merge`, both must be canonical, and the rows
   /// are merged by column instead. The origins count A's entries first, and then B's.
@@ -81,28 +92,6 @@ struct PatternOps {
                                             AnyIndices list, std::int64_t bound);
 };
 
-/// Checks that `A` has the shape and the entry count of a pattern that a plan analysed.
-/// Doesn't wait.
-template <class Matrix, class Space>
-void check_pattern_size(const char* op, const char* name, const Matrix& A,
-                        const AnyPattern<Space>& studied) {
-  if (A.rows() != studied.rows || A.cols() != studied.cols || A.entries() != studied.entries()) {
-    fail<DimensionError>(op, ": ", name, " is ", A.rows(), " x ", A.cols(), " with ", A.entries(),
-                         " entries, but must be ", studied.rows, " x ", studied.cols, " with ",
-                         studied.entries());
-  }
-}
-
-/// Checks that A's offsets and columns have that fingerprint. The check is queued on `space`.
-template <class Matrix, class Space>
-void check_pattern(const char* op, const char* name, Space space, const Matrix& A,
-                   std::uint64_t fingerprint) {
-  if (A.entries() == 0) return;  // such patterns of one shape are all alike
-  PatternOps<Space>::expect(
-      op, name, {space, A.rows(), A.cols(), footprint(A.offsets()), footprint(A.columns())},
-      fingerprint);
-}
-
 template <class T, class Space>
 OwnedCsr<T, Space> owned_copy(const char* op, const AnyCsr<T, Space>& A) {
   return {PatternOps<Space>::copy(op, A), copy_to(A.space, A.all_values())};
@@ -112,8 +101,8 @@ OwnedCsr<T, Space> owned_copy(const char* op, const AnyCsr<T, Space>& A) {
 template <class T, class Space>
 OwnedCsr<T, Space> canonical_copy(const char* op, const AnyCsr<T, Space>& A) {
   const auto rows = PatternOps<Space>::row_indices(op, A);
-  return sum_groups(op, GroupOps<Space>::group(op, A.space, A.rows, A.cols, rows.view(), A.columns),
-                    A.all_values());
+  return GroupSumOps<T, Space>::assemble(op, {A.space, A.rows, A.cols, rows.view(), A.columns},
+                                         A.all_values());
 }
 
 /// Returns `use(A)` if `A` is canonical, and otherwise `use` of a canonical copy.

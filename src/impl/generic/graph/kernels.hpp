@@ -67,6 +67,8 @@ template <class Space>
 struct GenericGraphKernels {
   /// Whether a schedule assigns its rows to warps, as `Task`s.
   static constexpr bool has_teams = false;
+  /// The fewest vertices on a level of a breadth-first search that are worth a thread each.
+  static constexpr std::int64_t wide_level = 16;
 
   /// Whether levels are worth finding on this space, whether those found are wide enough to keep,
   /// and whether this call should use them. If not, one thread takes the rows in order.

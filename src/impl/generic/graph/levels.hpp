@@ -1,4 +1,4 @@
-// Finds the levels and the colours of rows, and schedules them.
+// Finds the levels of rows, and schedules them.
 #pragma once
 
 #include <bit>
@@ -27,46 +27,6 @@ struct LevelRule {
     return level;
   }
 };
-
-/// Greedy colouring: the least colour that no earlier neighbour has, in a pattern or its transpose.
-template <class Space>
-struct ColourRule {
-  AnyPattern<Space> sides[2];
-
-  WEFT_DETAIL_CALLS_FUNCTOR
-  template <class Label>
-  WEFT_HOST_DEVICE std::int32_t operator()(std::int64_t row, const Label& colour_of) const {
-    for (std::int32_t first = 0;; first += 64) {
-      std::uint64_t taken = 0;
-      for (const AnyPattern<Space>& A : sides) {
-        for (std::int64_t k = A.offsets[row]; k < A.offsets[row + 1] && A.columns[k] < row; ++k) {
-          const std::int32_t place = colour_of(A.columns[k]) - first;
-          if (place >= 0 && place < 64) taken |= std::uint64_t{1} << place;
-        }
-      }
-      for (std::int32_t place = 0; place < 64; ++place) {
-        if ((taken >> place & 1) == 0) return first + place;
-      }
-    }
-  }
-};
-
-/// The transpose of a pattern that has no duplicates, with sorted rows.
-template <class Space>
-OwnedPattern<Space> transposed(const char* op, const AnyPattern<Space>& A) {
-  const auto rows = PatternOps<Space>::row_indices(op, A);
-  return GroupOps<Space>::group(op, A.space, A.cols, A.rows, A.columns, rows.view()).pattern;
-}
-
-/// The greedy colouring of the rows of a canonical pattern.
-template <class Space>
-Vector<std::int32_t, Space> colour_rows(const char* op, const AnyPattern<Space>& A) {
-  Vector<std::int32_t, Space> colours(A.space, A.rows, uninitialized);
-  const auto mirror = transposed(op, A);
-  GraphKernels<Space>::label(op, colours.view(), Direction::down,
-                             ColourRule<Space>{{A, mirror.view()}});
-  return colours;
-}
 
 // A row's sort key is its level, followed by this many bits that hold its `Task::team_bits`.
 inline constexpr int team_key_bits = 3;

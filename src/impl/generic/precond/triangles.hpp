@@ -8,6 +8,7 @@
 
 #include <weft/dense/reductions.hpp>
 #include <weft/detail/search.hpp>
+#include <weft/graph/detail/graph_ops.hpp>
 #include <weft/impl/generic/graph/levels.hpp>
 #include <weft/impl/generic/lambda.hpp>
 #include <weft/impl/generic/sparse/entries.hpp>
@@ -90,6 +91,13 @@ void locate_in_triangle(const char* op, const AnyPattern<Space>& B, const AnyPat
       });
 }
 
+/// The transpose of a pattern that has no duplicates, with sorted rows.
+template <class Space>
+OwnedPattern<Space> transposed(const char* op, const AnyPattern<Space>& A) {
+  const auto rows = PatternOps<Space>::row_indices(op, A);
+  return GroupOps<Space>::group(op, {A.space, A.cols, A.rows, A.columns, rows.view()}).pattern;
+}
+
 /// One triangle of A, and its mirror image.
 template <class Space>
 DerivedPattern<Space> mirrored(const char* op, const AnyPattern<Space>& A, bool upper) {
@@ -141,8 +149,8 @@ FactorPatterns<Space> analyse_pattern(const Factoring& how, const AnyPattern<Spa
   if (how.kind == Kind::ic) widened = mirrored(op, A, reads_upper);
   if (how.kind == Kind::ilu) widened = with_whole_diagonal(op, A);
   const AnyPattern<Space> whole = widened ? widened->pattern.view() : A;
-  const auto colours =
-      how.kind == Kind::gauss_seidel ? colour_rows(op, A) : Vector<std::int32_t, Space>(A.space);
+  const auto colours = how.kind == Kind::gauss_seidel ? GraphOps<Space>::colouring(op, A).labels
+                                                      : Vector<std::int32_t, Space>(A.space);
 
   FactorPatterns<Space> found{{}, IndexArray<Space>(A.space), find_diagonal(op, whole), {}};
   found.reads_upper = reads_upper;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <utility>
 
 #include <weft/dense/detail/index_checks.hpp>
@@ -15,6 +16,22 @@
 #include <weft/sparse/detail/patterns.hpp>
 
 namespace weft::detail {
+
+/// An `AnyPattern` that has 32-bit indices, for loops in which a choice of width would cost time.
+struct NarrowPattern {
+  template <class Space>
+  static bool fits(const AnyPattern<Space>& A) {
+    return A.offsets.element_bytes == 4 && A.columns.element_bytes == 4;
+  }
+
+  template <class Space>
+  explicit NarrowPattern(const AnyPattern<Space>& A)
+      : offsets(static_cast<const std::int32_t*>(A.offsets.data)),
+        columns(static_cast<const std::int32_t*>(A.columns.data)) {}
+
+  const std::int32_t* offsets;
+  const std::int32_t* columns;
+};
 
 /// The row that holds entry `k`. It searches exponentially from `row`, since the answer is
 /// seldom far.
@@ -62,6 +79,15 @@ bool any_entry(const char* op, const AnyPattern<Space>& A, Test test) {
         if (test(row, k) && atomic_read(found) == 0) weft::atomic_max(found, 1);
       });
   return fetch(flag.view(), 0) != 0;
+}
+
+/// For a square, canonical pattern. Waits.
+template <class Space>
+bool has_symmetric_pattern(const char* op, const AnyPattern<Space>& A) {
+  return !any_entry(
+      op, A, WEFT_LAMBDA(std::int64_t row, std::int64_t k) {
+        return index_of_entry(A, A.columns[k], row) < 0;
+      });
 }
 
 /// For each entry, how many earlier ones pass `test(row, k)`: an exclusive scan. Waits.
@@ -137,9 +163,10 @@ Vector<std::int64_t, Space> last_places(const char* op, Space space, AnyIndices 
 /// and the origins are uninitialised, and the origins can hold indices up to `most`. Waits.
 template <class Space, class Length>
 DerivedPattern<Space> pattern_with_row_lengths(const char* op, Space space, std::int64_t rows,
-                                               std::int64_t cols, std::int64_t most,
-                                               Length length) {
+                                               std::int64_t cols, std::int64_t most, Length length,
+                                               std::optional<EntryLimit> limit = {}) {
   const auto [starts, total] = offsets_from(op, space, rows, length);
+  if (limit) limit->check(op, total);
   DerivedPattern<Space> out{{space, rows, cols, total}, {space, total, most}};
   copy_indices(op, space, footprint(starts.view()), out.pattern.offsets.out());
   return out;

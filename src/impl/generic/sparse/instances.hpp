@@ -2,11 +2,14 @@
 #pragma once
 
 #include <weft/impl/generic/instantiate.hpp>
+#include <weft/impl/generic/sparse/add.hpp>
 #include <weft/impl/generic/sparse/csr.hpp>
 #include <weft/impl/generic/sparse/csr_checks.hpp>
 #include <weft/impl/generic/sparse/diagonal.hpp>
 #include <weft/impl/generic/sparse/dirichlet.hpp>
 #include <weft/impl/generic/sparse/drop.hpp>
+#include <weft/impl/generic/sparse/elements.hpp>
+#include <weft/impl/generic/sparse/fingerprint.hpp>
 #include <weft/impl/generic/sparse/matrix_statistics.hpp>
 #include <weft/impl/generic/sparse/patterns.hpp>
 #include <weft/impl/generic/sparse/spgemm.hpp>
@@ -23,6 +26,9 @@ WEFT_FOR_INDEX_PAIRS(WEFT_FOR_VALUES, TransposeOps)
 WEFT_FOR_SPACE(PatternOps)
 WEFT_FOR_SPACE(GroupOps)
 WEFT_FOR_VALUES(GroupSumOps)
+WEFT_FOR_SPACE(ElementPatternOps)
+WEFT_FOR_VALUES(ElementOps)
+WEFT_FOR_VALUES(AddOps)
 WEFT_FOR_SPACE(SpgemmPatternOps)
 WEFT_FOR_VALUES(SpgemmOps)
 

@@ -2,12 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include <weft/detail/arithmetic.hpp>
 #include <weft/impl/generic/sparse/row_updates.hpp>
 #include <weft/primitives/backend.hpp>
 #include <weft/primitives/segments.hpp>
-#include <weft/sparse/detail/any_csr.hpp>
+#include <weft/sparse/detail/patterns.hpp>
 
 namespace weft::detail {
 
@@ -34,6 +35,19 @@ struct EntryProduct {
   WEFT_HOST_DEVICE auto operator()(std::int64_t k) const { return follow(fetch(k)); }
 };
 
+/// The inverse of a `Selection`: each column's new number, or -1.
+struct Renumbering {
+  Slice slice;
+  const std::int64_t* numbers;  // null for the slice itself
+
+  [[nodiscard]] WEFT_HOST_DEVICE std::int64_t operator[](std::int64_t column) const {
+    if (numbers != nullptr) return numbers[column];
+    const std::int64_t past = column - slice.first;
+    const std::int64_t number = slice.step == 1 ? past : past / slice.step;
+    return past >= 0 && number * slice.step == past && number < slice.count ? number : -1;
+  }
+};
+
 /// Each back end specialises this, with the members of `GenericSparseKernels`.
 template <class Space>
 struct SparseKernels;
@@ -50,8 +64,34 @@ struct GenericSparseKernels {
   static constexpr int loads_in_flight = 4;
   /// The hashes in one term of a pattern's fingerprint.
   static constexpr int fingerprint_run = 1;
-  /// How many terms SpGEMM expands at once. They take some 2 GB, and amortise the launch overhead.
+  /// The steps along the merge path that a thread of `add` takes.
+  static constexpr std::int64_t merge_span = 16;
+  /// The most terms that SpGEMM expands at once. They take some 2 GB.
   static constexpr std::int64_t spgemm_batch = 1 << 26;
+  /// SpGEMM's `RowProductKernels`, if there are any.
+  using RowProduct = void;
+
+  // These sort all the entries at once. They do the work of the `Ops` of their names, beside which
+  // they are defined.
+  static Grouping<Space> group(const char* op, const Triplets<Space>& triplets);
+  template <class T>
+  static OwnedCsr<T, Space> assemble(const char* op, const Triplets<Space>& triplets,
+                                     VectorView<const T, Space> values);
+  template <class T, class Index, class Offset>
+  static CsrMatrix<T, Space, Index, Offset> transpose(const char* op,
+                                                      CsrView<const T, Space, Index, Offset> A,
+                                                      bool conjugate,
+                                                      Vector<Offset, Space>* origins);
+  static DerivedPattern<Space> part(const char* op, const AnyPattern<Space>& A, Selection rows,
+                                    Renumbering columns, EntryLimit limit);
+
+  /// A back end may have a way to `add` some matrices with no count of the result.
+  template <class T>
+  static std::optional<OwnedCsr<T, Space>> add_in_one_pass(
+      const char* /*op*/, Coefficient<T> /*alpha*/, const AnyCsr<T, Space>& /*A*/,
+      Coefficient<T> /*beta*/, const AnyCsr<T, Space>& /*B*/, EntryLimit /*limit*/) {
+    return std::nullopt;
+  }
 
   /// SpMV, for an A that has entries. `x` is `product.x`, as a view or as a pointer.
   template <class Stored, class Index, class Offset, class X, class T>

@@ -56,14 +56,6 @@ Distribution distribution_of(const Vector<std::int64_t, Space>& counts) {
   return {least, most, weft::mean(counts), std::sqrt(weft::variance(counts))};
 }
 
-template <class Space>
-bool has_symmetric_pattern(const char* op, const AnyPattern<Space>& A) {
-  return !any_entry(
-      op, A, WEFT_LAMBDA(std::int64_t row, std::int64_t k) {
-        return index_of_entry(A, A.columns[k], row) < 0;
-      });
-}
-
 template <class T, class Space>
 bool equals_transpose(const char* op, const AnyCsr<T, Space>& A, bool conjugate) {
   return !any_entry<Space>(

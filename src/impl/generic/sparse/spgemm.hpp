@@ -1,129 +1,266 @@
-// SpGEMM by expansion, sorting and compression (ESC; Bell, Dalton and Olson, 2012): it lists all
-// the terms, sorts them by entry, and adds them. The work is linear in the terms, and balanced, for
-// any two patterns.
+// SpGEMM row by row (Gustavson, 1978), in two phases: count each row's entries, and then find them.
+// The back end's `RowProduct` supplies the kernels. What they leave goes by expansion: rows of A
+// that are too long for them, factors that outgrow 32-bit indices, and all on a back end with none.
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <utility>
 #include <vector>
 
-#include <weft/detail/arithmetic.hpp>
-#include <weft/impl/generic/lambda.hpp>
-#include <weft/impl/generic/sparse/entries.hpp>
-#include <weft/impl/generic/sparse/sum_in_order.hpp>
+#include <weft/impl/generic/sparse/expansion.hpp>
+#include <weft/impl/generic/sparse/row_product.hpp>
 #include <weft/sparse/spgemm.hpp>
 
 namespace weft::detail {
 
-struct BatchStart {
-  std::int64_t row;
-  std::int64_t term;
+template <class Space>
+using RowProductOf = typename SparseKernels<Space>::RowProduct;
+
+template <class Space>
+concept HasRowProduct = RowProductKernels<RowProductOf<Space>, Space>;
+
+/// Whether any row has more than `most` entries.
+template <class Space>
+bool has_row_past(const char* op, Space space, const AnyPattern<Space>& A, std::int64_t most) {
+  return A.entries() > most && A.rows > find_first(
+                                            op, space, A.rows, WEFT_LAMBDA(std::int64_t i) {
+                                              return A.length(i) > most;
+                                            });
+}
+
+template <HasRowProduct Space>
+bool suits_row_kernels(const char* op, const AnyPattern<Space>& A, const AnyPattern<Space>& B) {
+  return max(max(A.rows, A.cols), max(B.cols, B.entries())) <= highest<std::int32_t> &&
+         !has_row_past(op, A.space, B, RowProductOf<Space>::longest_b_row);
+}
+
+/// The entries of A that lie in rows too long for the row kernels, if there are any.
+template <HasRowProduct Space>
+std::optional<DerivedPattern<Space>> long_rows_of(const char* op, const AnyPattern<Space>& A) {
+  constexpr std::int64_t longest = RowProductOf<Space>::longest_row;
+  if (!has_row_past(op, A.space, A, longest)) return std::nullopt;
+  return select(
+      op, A, WEFT_LAMBDA(std::int64_t row, std::int64_t /*k*/) { return A.length(row) > longest; });
+}
+
+/// Copies the columns of `part`, which has some of the rows of `C`, into C. Returns their places.
+template <class Space>
+IndexArray<Space> place_rows(const char* op, const AnyPattern<Space>& part, ProductPattern C) {
+  IndexArray<Space> places(part.space, part.entries(), C.entries);
+  const WritableIndices out = places.out();
+  for_each_entry(
+      op, part, WEFT_LAMBDA(std::int64_t row, std::int64_t k) {
+        const std::int64_t place = C.offsets[row] + k - part.offsets[row];
+        C.columns[place] = static_cast<std::int32_t>(part.columns[k]);
+        out.set(k, place);
+      });
+  return places;
+}
+
+/// What a caller knows without a look.
+enum class RowsOfB : std::uint8_t { unknown, canonical };
+
+/// Holds `FactorPair`, with copies of the arrays that the kernels can't read as they are.
+template <class Space>
+class PreparedFactors {
+ public:
+  PreparedFactors(const char* op, const AnyPattern<Space>& A, AnyPattern<Space> B, RowsOfB known) {
+    B.space = A.space;
+    bool is_canonical = known == RowsOfB::canonical || PatternOps<Space>::is_canonical(op, B);
+    const std::int32_t* origins = nullptr;
+    if (RowProductOf<Space>::needs_sorted_rows && !is_canonical) {
+      const auto& sorted = sorted_.emplace(PatternOps<Space>::sort_rows(op, B));
+      B = sorted.pattern.view();
+      origins = narrow(op, A.space, sorted.origins.view());
+      is_canonical = PatternOps<Space>::is_canonical(op, B);
+    }
+    factors_ = {.rows = static_cast<std::int32_t>(A.rows),
+                .cols = static_cast<std::int32_t>(B.cols),
+                .a_entries = A.entries(),
+                .b_entries = B.entries(),
+                .b_rows = static_cast<std::int32_t>(B.rows),
+                .a_offsets = A.offsets,
+                .a_columns = narrow(op, A.space, A.columns),
+                .b_offsets = narrow(op, A.space, B.offsets),
+                .b_columns = narrow(op, A.space, B.columns),
+                .b_origins = origins,
+                .b_is_canonical = is_canonical};
+  }
+
+  [[nodiscard]] const FactorPair& view() const { return factors_; }
+
+ private:
+  const std::int32_t* narrow(const char* op, Space space, AnyIndices indices) {
+    if (indices.element_bytes == 4) return static_cast<const std::int32_t*>(indices.data);
+    auto& copy = narrowed_.emplace_back(space, indices.size, uninitialized);
+    copy_indices(op, space, indices, {footprint(copy.view())});
+    return copy.data();
+  }
+
+  std::optional<DerivedPattern<Space>> sorted_;
+  std::vector<Vector<std::int32_t, Space>> narrowed_;
+  FactorPair factors_{};
 };
 
-/// Cuts A's rows into batches of about `spgemm_batch` terms. They hold whole rows, so one may be
-/// empty or larger. `before` has the number of terms before each entry of A.
-template <class Space>
-Vector<BatchStart, Serial> cut_batches(const char* op, const AnyPattern<Space>& A,
-                                       const Offsets<Space>& before) {
-  constexpr std::int64_t terms_in_batch = SparseKernels<Space>::spgemm_batch;
-  const std::int64_t count = before.total / terms_in_batch + 1;
-  const std::int64_t* terms = before.starts.data();
-  Vector<BatchStart, Space> starts(A.space, count + 1, uninitialized);
-  assign(
-      op, starts.view(), WEFT_LAMBDA(std::int64_t batch) {
-        const std::int64_t row = partition_point(
-            A.rows, [&](std::int64_t r) { return terms[A.offsets[r]] >= batch * terms_in_batch; });
-        return BatchStart{row, terms[A.offsets[row]]};
-      });
-  return copy_to(Serial{}, starts);
-}
+template <HasRowProduct Space>
+struct CountedProduct {
+  OwnedPattern<Space> pattern;  // with its offsets
+  typename RowProductOf<Space>::SeenColumns seen;
+};
 
-/// Stacks the patterns vertically.
-template <class Space>
-OwnedPattern<Space> stack(const char* op, Space space, std::int64_t rows, std::int64_t cols,
-                          const std::vector<OwnedPattern<Space>>& parts) {
-  std::int64_t entries = 0;
-  for (const auto& part : parts) entries += part.columns.size();
-  OwnedPattern<Space> whole(space, rows, cols, entries);
-  const auto offsets = whole.offsets.out(), columns = whole.columns.out();
-  std::int64_t first_row = 0, first_entry = 0;
-  for (const auto& owned : parts) {
-    const AnyPattern<Space> part = owned.view();
-    Backend<Space>::for_each(
-        op, space, max(part.rows + 1, part.entries()), WEFT_LAMBDA(std::int64_t i) {
-          if (i <= part.rows) offsets.set(first_row + i, first_entry + part.offsets[i]);
-          if (i < part.entries()) columns.set(first_entry + i, part.columns[i]);
-        });
-    first_row += part.rows;
-    first_entry += part.entries();
+/// Counts the entries of C, and allocates its pattern. `expanded` has the rows that went by
+/// expansion, or is null.
+template <HasRowProduct Space>
+CountedProduct<Space> allocate_product(const char* op, Space space, const FactorPair& factors,
+                                       const OwnedPattern<Space>* expanded, EntryLimit limit) {
+  Vector<std::int64_t, Space> lengths(space, std::int64_t{factors.rows} + 1);
+  if (expanded != nullptr) {
+    const AnyPattern<Space> part = expanded->view();
+    assign(
+        op, lengths.view().slice(0, part.rows),
+        WEFT_LAMBDA(std::int64_t row) { return part.length(row); });
   }
-  return whole;
+  auto seen = RowProductOf<Space>::count(op, space, factors, lengths.data());
+  const auto [starts, entries] = offsets_in_place(std::move(lengths));
+  limit.check(op, entries);
+  OwnedPattern<Space> C(space, factors.rows, factors.cols, entries);
+  copy_indices(op, space, footprint(starts.view()), C.offsets.out());
+  return {std::move(C), std::move(seen)};
 }
 
 template <class Space>
-OwnedPattern<Space> SpgemmPatternOps<Space>::expand(const char* op, const AnyPattern<Space>& A,
-                                                    const AnyPattern<Space>& B,
-                                                    FunctionRef<void(ProductTerms<Space>&)> take) {
-  const Space space = A.space;
-  const auto counted = offsets_from(
-      op, space, A.entries(), WEFT_LAMBDA(std::int64_t k) { return B.length(A.columns[k]); });
-  const auto batches = cut_batches(op, A, counted);
-  const auto row_indices = PatternOps<Space>::row_indices(op, A);
-  const AnyIndices before = footprint(counted.starts.view()), row_of = row_indices.view();
+ProductPattern for_kernels(const AnyPattern<Space>& C) {
+  return {C.offsets, static_cast<std::int32_t*>(const_cast<void*>(C.columns.data)), C.entries()};
+}
 
-  std::vector<OwnedPattern<Space>> parts;
-  for (std::int64_t batch = 0; batch + 1 < batches.size(); ++batch) {
-    const BatchStart from = batches[batch], to = batches[batch + 1];
-    const std::int64_t n = to.term - from.term;
-    IndexArray<Space> storage[] = {
-        {space, n, A.rows}, {space, n, B.cols}, {space, n, A.entries()}, {space, n, B.entries()}};
-    const auto rows = storage[0].out(), columns = storage[1].out(), in_a = storage[2].out(),
-               in_b = storage[3].out();
-    for_each_entry(
-        op, space, before, A.entries(), from.term, to.term,
-        WEFT_LAMBDA(std::int64_t a, std::int64_t term) {
-          const std::int64_t b = B.offsets[A.columns[a]] + term - before[a];
-          const std::int64_t i = term - from.term;
-          rows.set(i, row_of[a] - from.row);
-          columns.set(i, B.columns[b]);
-          in_a.set(i, a);
-          in_b.set(i, b);
-        });
-    auto groups = GroupOps<Space>::group(op, space, to.row - from.row, B.cols, rows, columns);
-    ProductTerms<Space> terms{std::move(groups.starts),
-                              gathered(op, space, in_a, groups.order.view(), A.entries()),
-                              gathered(op, space, in_b, groups.order.view(), B.entries())};
-    take(terms);
-    parts.push_back(std::move(groups.pattern));
+/// The row kernels' part of a numeric phase. On a back end with none, it is empty.
+template <class Space>
+struct ScheduledRows {};
+template <HasRowProduct Space>
+struct ScheduledRows<Space> {
+  PreparedFactors<Space> factors;
+  typename RowProductOf<Space>::Schedule schedule;
+};
+
+template <class Space>
+struct NumericPhase {
+  std::optional<ScheduledRows<Space>> rows;
+  std::vector<ProductTerms<Space>> batches;  // of the rows that go by expansion
+  std::optional<IndexArray<Space>> places;   // of their entries in C, unless they are all of C
+};
+
+template <HasRowProduct Space>
+OwnedPattern<Space> analyse_by_rows(const char* op, const AnyPattern<Space>& A,
+                                    const AnyPattern<Space>& B, EntryLimit limit,
+                                    NumericPhase<Space>& numeric) {
+  using Rows = RowProductOf<Space>;
+  std::optional<OwnedPattern<Space>> expanded;
+  if (const auto part = long_rows_of(op, A)) {
+    expanded = expand<Space>(op, part->pattern.view(), B, limit, [&](ProductTerms<Space>& terms) {
+      terms.in_a = gathered(op, A.space, part->origins.view(), terms.in_a.view(), A.entries());
+      numeric.batches.push_back(std::move(terms));
+    });
   }
-  return stack(op, space, A.rows, B.cols, parts);
+  PreparedFactors<Space> factors(op, A, B, RowsOfB::unknown);
+  auto [pattern, seen] =
+      allocate_product(op, A.space, factors.view(), expanded ? &*expanded : nullptr, limit);
+  const ProductPattern C = for_kernels(pattern.view());
+  auto schedule = Rows::schedule(op, A.space, factors.view(), C);
+  Rows::find_columns(op, A.space, factors.view(), schedule, seen, C);
+  if (expanded) numeric.places = place_rows(op, expanded->view(), C);
+  numeric.rows = {{std::move(factors), std::move(schedule)}};
+  return std::move(pattern);
+}
+
+template <class T, HasRowProduct Space>
+OwnedCsr<T, Space> multiply_by_rows(const char* op, const AnyCsr<T, Space>& A,
+                                    const AnyCsr<T, Space>& B, EntryLimit limit, RowsOfB known) {
+  using Rows = RowProductOf<Space>;
+  std::optional<OwnedCsr<T, Space>> expanded;
+  if (auto part = long_rows_of<Space>(op, A)) {
+    expanded =
+        multiply_by_expansion(op, gather_values(op, std::move(*part), A.values).view(), B, limit);
+  }
+  const PreparedFactors<Space> factors(op, A, B, known);
+  auto [pattern, seen] =
+      allocate_product(op, A.space, factors.view(), expanded ? &expanded->pattern : nullptr, limit);
+  const ProductPattern C = for_kernels(pattern.view());
+  Vector<T, Space> values(A.space, C.entries, uninitialized);
+  Rows::find_entries(op, A.space, factors.view(), Rows::schedule(op, A.space, factors.view(), C),
+                     seen, C, ProductValues<T>{A.values, B.values, values.data()});
+  if (expanded) {
+    const auto places = place_rows(op, expanded->pattern.view(), C);
+    GatherOps<Space>::move(op, A.space, Indexed::destination, places.view(),
+                           footprint(expanded->values.view()), footprint(values.view()));
+  }
+  return {std::move(pattern), std::move(values)};
+}
+
+template <class Space>
+SymbolicProduct<Space> SpgemmPatternOps<Space>::analyse(const char* op, const AnyPattern<Space>& A,
+                                                        const AnyPattern<Space>& B,
+                                                        EntryLimit limit) {
+  limit = limit.beside(A, B);
+  const auto numeric = std::make_shared<NumericPhase<Space>>();
+  if constexpr (HasRowProduct<Space>) {
+    if (suits_row_kernels(op, A, B))
+      return {{op, analyse_by_rows(op, A, B, limit, *numeric)}, numeric};
+  }
+  const auto keep = [&](ProductTerms<Space>& terms) {
+    numeric->batches.push_back(std::move(terms));
+  };
+  return {{op, expand<Space>(op, A, B, limit, keep)}, numeric};
 }
 
 template <class T, class Space>
-void SpgemmOps<T, Space>::sum(const char* op, const ProductTerms<Space>& terms, const T* a,
-                              const T* b, VectorView<T, Space> c) {
-  const AnyIndices starts = terms.starts.view(), in_a = terms.in_a.view(), in_b = terms.in_b.view();
-  Backend<Space>::for_each(
-      op, c.space(), c.size(), WEFT_LAMBDA(std::int64_t e) {
-        c[e] = sum_in_order<T, Space>(starts[e], starts[e + 1],
-                                      [&](std::int64_t i) { return mul(a[in_a[i]], b[in_b[i]]); });
-      });
+OwnedCsr<T, Space> multiply_two(const char* op, const AnyCsr<T, Space>& A,
+                                const AnyCsr<T, Space>& B, EntryLimit limit,
+                                [[maybe_unused]] RowsOfB known) {
+  limit = limit.beside(A, B);
+  if constexpr (HasRowProduct<Space>) {
+    if (suits_row_kernels<Space>(op, A, B)) return multiply_by_rows(op, A, B, limit, known);
+  }
+  return multiply_by_expansion(op, A, B, limit);
 }
 
 template <class T, class Space>
 OwnedCsr<T, Space> SpgemmOps<T, Space>::multiply(const char* op, const AnyCsr<T, Space>& A,
-                                                 const AnyCsr<T, Space>& B) {
-  std::vector<Vector<T, Space>> parts;
-  auto pattern = SpgemmPatternOps<Space>::expand(op, A, B, [&](ProductTerms<Space>& terms) {
-    sum(op, terms, A.values, B.values, parts.emplace_back(A.space, terms.entries(), uninitialized));
-  });
-  Vector<T, Space> values(A.space, pattern.columns.size(), uninitialized);
-  std::int64_t first = 0;
-  for (const auto& part : parts) {
-    weft::copy(part, values.view().slice(first, part.size()));
-    first += part.size();
+                                                 const AnyCsr<T, Space>& B, EntryLimit limit) {
+  return multiply_two(op, A, B, limit, RowsOfB::unknown);
+}
+
+template <class T, class Space>
+OwnedCsr<T, Space> SpgemmOps<T, Space>::multiply_three(const char* op, const AnyCsr<T, Space>& R,
+                                                       const AnyCsr<T, Space>& A,
+                                                       const AnyCsr<T, Space>& P,
+                                                       EntryLimit limit) {
+  const auto AP = multiply(op, A, P, limit.intermediate("A P").beside(R.entries()));
+  A.space.fence();
+  auto C = multiply_two(op, R, AP.view(), limit.beside(A, P), RowsOfB::canonical);
+  R.space.fence();  // A P is freed on A's space
+  return C;
+}
+
+template <class T, class Space>
+void SpgemmOps<T, Space>::repeat(const char* op, const SymbolicProduct<Space>& product, const T* a,
+                                 const T* b, VectorView<T, Space> c) {
+  if (c.empty()) return;
+  const NumericPhase<Space>& numeric = *product.numeric;
+  if constexpr (HasRowProduct<Space>) {
+    if (const auto& rows = numeric.rows) {
+      RowProductOf<Space>::find_values(op, c.space(), rows->factors.view(), rows->schedule,
+                                       for_kernels(product.pattern.view()),
+                                       ProductValues<T>{a, b, c.data()});
+    }
   }
-  return {std::move(pattern), std::move(values)};
+  const AnyIndices places = numeric.places ? numeric.places->view() : AnyIndices{};
+  std::int64_t first = 0;
+  for (const auto& terms : numeric.batches) {
+    sum_terms(op, terms, a, b, c, first, places);
+    first += terms.entries();
+  }
 }
 
 }  // namespace weft::detail

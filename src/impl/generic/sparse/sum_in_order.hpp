@@ -8,7 +8,7 @@
 
 namespace weft::detail {
 
-/// term(begin) + term(begin + 1) + ..., left to right, for a range that isn't empty. A GPU loads
+/// term(begin) + term(begin + 1) + ..., left to right, or 0 for an empty range. A GPU loads
 /// several terms before it adds any.
 template <class T, class Space, class Term>
 WEFT_HOST_DEVICE T sum_in_order(std::int64_t begin, std::int64_t end, const Term& term) {

@@ -44,13 +44,12 @@ struct TransposedEntry {
   Index column;
 };
 
-template <class T, class Space, class Index, class Offset>
-CsrMatrix<T, Space, Index, Offset> TransposeOps<T, Space, Index, Offset>::transpose(
-    CsrView<const T, Space, Index, Offset> A, bool conjugate, Vector<Offset, Space>* origins) {
+template <class Space>
+template <class T, class Index, class Offset>
+CsrMatrix<T, Space, Index, Offset> GenericSparseKernels<Space>::transpose(
+    const char* op, CsrView<const T, Space, Index, Offset> A, bool conjugate,
+    Vector<Offset, Space>* origins) {
   using Entry = TransposedEntry<T, Index>;
-  const char* op = "transpose";
-  check_csr_shape(op, A.cols(), A.rows(), A.entries(), sizeof(Index), sizeof(Offset));
-  if (A.entries() == 0) return {A.space(), A.cols(), A.rows()};
   auto pattern = transpose_pattern(op, A.cols(), A.offsets(), A.columns());
   Vector<Index, Space> columns(A.space(), A.entries(), uninitialized);
   Vector<T, Space> values(A.space(), A.entries(), uninitialized);
@@ -68,6 +67,15 @@ CsrMatrix<T, Space, Index, Offset> TransposeOps<T, Space, Index, Offset>::transp
       });
   if (origins != nullptr) *origins = std::move(pattern.origins);
   return {Unchecked{}, A.rows(), std::move(pattern.offsets), std::move(columns), std::move(values)};
+}
+
+template <class T, class Space, class Index, class Offset>
+CsrMatrix<T, Space, Index, Offset> TransposeOps<T, Space, Index, Offset>::transpose(
+    CsrView<const T, Space, Index, Offset> A, bool conjugate, Vector<Offset, Space>* origins) {
+  const char* op = "transpose";
+  check_csr_shape(op, A.cols(), A.rows(), A.entries(), sizeof(Index), sizeof(Offset));
+  if (A.entries() == 0) return {A.space(), A.cols(), A.rows()};
+  return SparseKernels<Space>::transpose(op, A, conjugate, origins);
 }
 
 }  // namespace weft::detail

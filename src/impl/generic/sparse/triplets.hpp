@@ -20,10 +20,11 @@ namespace weft::detail {
 /// `GroupOps::group` with an `Index` that is wide enough for the shape and for the number of
 /// triplets. `in_order` says that they are sorted already.
 template <class Index, class Space>
-Grouping<Space> group_in(const char* op, Space space, std::int64_t rows, std::int64_t cols,
-                         AnyIndices row_of, AnyIndices column_of, bool in_order) {
+Grouping<Space> group_in(const char* op, const Triplets<Space>& triplets, bool in_order) {
   using Unsigned = std::make_unsigned_t<Index>;
-  const std::int64_t n = row_of.size;
+  const Space space = triplets.space;
+  const std::int64_t n = triplets.size(), rows = triplets.rows, cols = triplets.cols;
+  const AnyIndices row_of = triplets.row_of, column_of = triplets.column_of;
   Vector<Index, Space> sorted(space, n, uninitialized), keys(space, n, uninitialized);
   const Index* order = sorted.data();
   const auto sort_keys_up_to = [&](std::int64_t most) {
@@ -70,10 +71,12 @@ Grouping<Space> group_in(const char* op, Space space, std::int64_t rows, std::in
   return {std::move(pattern), std::move(sorted), std::move(runs)};
 }
 
+/// Throws StructureError for the first triplet that lies past the shape.
 template <class Space>
-Grouping<Space> GroupOps<Space>::group(const char* op, Space space, std::int64_t rows,
-                                       std::int64_t cols, AnyIndices row_of, AnyIndices column_of) {
-  const std::int64_t n = row_of.size;
+void check_triplets(const char* op, const Triplets<Space>& triplets) {
+  const Space space = triplets.space;
+  const std::int64_t n = triplets.size(), rows = triplets.rows, cols = triplets.cols;
+  const AnyIndices row_of = triplets.row_of, column_of = triplets.column_of;
   const std::int64_t bad = find_first(
       op, space, n, WEFT_LAMBDA(std::int64_t k) {
         return row_of[k] >= 0 && column_of[k] >= 0 && (row_of[k] >= rows || column_of[k] >= cols);
@@ -83,16 +86,28 @@ Grouping<Space> GroupOps<Space>::group(const char* op, Space space, std::int64_t
                          fetch(space, column_of, bad), "), outside the ", rows, " x ", cols,
                          " matrix (indices start at 0)");
   }
+}
+
+template <class Space>
+Grouping<Space> GenericSparseKernels<Space>::group(const char* op,
+                                                   const Triplets<Space>& triplets) {
+  check_triplets(op, triplets);
+  const std::int64_t n = triplets.size();
+  const AnyIndices row_of = triplets.row_of, column_of = triplets.column_of;
   const bool in_order =
       n == find_first(
-               op, space, n, WEFT_LAMBDA(std::int64_t k) {
+               op, triplets.space, n, WEFT_LAMBDA(std::int64_t k) {
                  const std::int64_t last = max(k - 1, 0);
                  return row_of[k] < 0 || column_of[k] < 0 || row_of[k] < row_of[last] ||
                         (row_of[k] == row_of[last] && column_of[k] < column_of[last]);
                });
-  return max(max(rows, cols), n) <= highest<std::int32_t>
-             ? group_in<std::int32_t>(op, space, rows, cols, row_of, column_of, in_order)
-             : group_in<std::int64_t>(op, space, rows, cols, row_of, column_of, in_order);
+  return triplets.is_narrow() ? group_in<std::int32_t>(op, triplets, in_order)
+                              : group_in<std::int64_t>(op, triplets, in_order);
+}
+
+template <class Space>
+Grouping<Space> GroupOps<Space>::group(const char* op, const Triplets<Space>& triplets) {
+  return SparseKernels<Space>::group(op, triplets);
 }
 
 template <class Index, class T, class Space>
@@ -112,6 +127,23 @@ void GroupSumOps<T, Space>::sum(const char* op, const Grouping<Space>& groups,
                                 VectorView<const T, Space> values, VectorView<T, Space> sums) {
   groups.order.view().element_bytes == 4 ? sum_groups_in<std::int32_t>(op, groups, values, sums)
                                          : sum_groups_in<std::int64_t>(op, groups, values, sums);
+}
+
+template <class Space>
+template <class T>
+OwnedCsr<T, Space> GenericSparseKernels<Space>::assemble(const char* op,
+                                                         const Triplets<Space>& triplets,
+                                                         VectorView<const T, Space> values) {
+  auto groups = GroupOps<Space>::group(op, triplets);
+  Vector<T, Space> sums(triplets.space, groups.pattern.columns.size(), uninitialized);
+  GroupSumOps<T, Space>::sum(op, groups, values, sums);
+  return {std::move(groups.pattern), std::move(sums)};
+}
+
+template <class T, class Space>
+OwnedCsr<T, Space> GroupSumOps<T, Space>::assemble(const char* op, const Triplets<Space>& triplets,
+                                                   VectorView<const T, Space> values) {
+  return SparseKernels<Space>::assemble(op, triplets, values);
 }
 
 }  // namespace weft::detail

@@ -12,6 +12,7 @@ template <HostSpace Space>
 struct GraphKernels<Space> : GenericGraphKernels<Space> {
   /// Level order has poor cache locality, so it pays only with several threads and wide levels.
   static constexpr int least_threads = 4;
+  static constexpr std::int64_t wide_level = highest<std::int64_t>;
 
   static bool may_use_levels(Space space) {
     return Backend<Space>::threads(space) >= least_threads;

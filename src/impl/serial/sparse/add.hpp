@@ -1,0 +1,70 @@
+// The sum of two matrices on one thread, which needs no count to know where each row goes. It
+// allocates room for both, and never touches the pages that stay unused.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+#include <weft/impl/generic/sparse/add.hpp>
+#include <weft/impl/serial/sparse/kernels.hpp>
+
+namespace weft::detail {
+
+namespace serial {
+
+/// Returns the entries of the sum, or -1 if a row of either matrix isn't canonical.
+template <class T>
+[[gnu::noinline]] std::int64_t merge_all(const NarrowPattern A, const NarrowPattern B,
+                                         std::int64_t rows, const ScaledSum<T> sum,
+                                         std::int32_t* offsets, std::int32_t* columns, T* values) {
+  std::int64_t e = 0;
+  std::int32_t previous = -1;
+  bool rises = true;  // the merged rows do so only if both matrices' do
+  offsets[0] = 0;
+  merge_between(
+      A, B, {0, 0, 0}, {rows, A.offsets[rows], B.offsets[rows]},
+      [&](std::int32_t column, auto... entry) {
+        rises &= std::exchange(previous, column) < column;
+        columns[e] = column;
+        values[e++] = sum(entry...);
+      },
+      [&](std::int64_t row) {
+        offsets[row + 1] = static_cast<std::int32_t>(e);
+        previous = -1;
+      });
+  return rises ? e : -1;
+}
+
+}  // namespace serial
+
+template <HostSpace Space>
+template <class T>
+std::optional<OwnedCsr<T, Space>> SparseKernels<Space>::add_in_one_pass(
+    const char* op, Coefficient<T> alpha, const AnyCsr<T, Space>& A, Coefficient<T> beta,
+    const AnyCsr<T, Space>& B, EntryLimit limit) {
+  const Space space = A.space;
+  const std::int64_t most = A.entries() + B.entries();
+  if (Backend<Space>::threads(space) > 1 || !NarrowPattern::fits(A) || !NarrowPattern::fits(B) ||
+      most > highest<std::int32_t> || !limit.admits(most))
+    return std::nullopt;
+  const NarrowPattern left(A), right(B);
+  if (std::equal(left.offsets, left.offsets + A.rows + 1, right.offsets) &&
+      std::equal(left.columns, left.columns + A.entries(), right.columns))
+    return std::nullopt;  // there is nothing to merge
+
+  Vector<std::int32_t, Space> offsets(space, A.rows + 1, uninitialized);
+  Buffer<std::int32_t, Space> columns(op, space, most);
+  Buffer<T, Space> values(op, space, most);
+  const std::int64_t entries =
+      serial::merge_all<T>(left, right, A.rows, {alpha.get(), A.values, beta.get(), B.values},
+                           offsets.data(), columns.data(), values.data());
+  if (entries < 0) return std::nullopt;
+  columns.truncate(entries);
+  values.truncate(entries);
+  return {{{A.rows, A.cols, std::move(offsets), Vector<std::int32_t, Space>(std::move(columns))},
+           Vector<T, Space>(std::move(values))}};
+}
+
+}  // namespace weft::detail
