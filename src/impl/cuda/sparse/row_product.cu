@@ -46,14 +46,6 @@ void launch_long_rows(const Operation& op, const FactorPair& factors, const Piec
   launch(op, long_rows_kernel<bitmap_threads>, grid, factors, rows, lengths, C);
 }
 
-/// The stash takes at most half the memory of the factors, and pays only if most rows are hashed.
-int stash_width(const FactorPair& factors, std::int64_t hashed_rows) {
-  constexpr int line = 8;
-  if (hashed_rows < factors.rows / 2) return 0;
-  const std::int64_t places = max(factors.a_entries, factors.b_entries) * 3 / 2;
-  return static_cast<int>(min(places / factors.rows, medium_row)) / line * line;
-}
-
 struct Bins {
   PieceList short_rows, medium_rows, long_rows, pieces;
   int* merges_any;
@@ -87,14 +79,12 @@ void fill_merged_rows(const Operation& op, const FactorPair& factors,
 }
 
 void find_other_columns(const Operation& op, const FactorPair& factors,
-                        const RowProduct::Schedule& rows, RowProduct::SeenColumns& seen,
-                        ProductPattern C) {
-  const ColumnStash stash{seen.columns.data(), seen.width};
+                        const RowProduct::Schedule& rows, ProductPattern C) {
   launch_long_rows(op, factors, rows.long_rows.data(), rows.long_rows.size(), nullptr, C);
   launch_warps(op, hashed_columns_kernel<medium_row>, factors, rows.medium_rows.data(),
-               rows.medium_rows.size(), stash, C);
+               rows.medium_rows.size(), C);
   launch_warps(op, hashed_columns_kernel<short_row>, factors, rows.short_rows.data(),
-               rows.short_rows.size(), stash, C);
+               rows.short_rows.size(), C);
 }
 
 template <class T>
@@ -110,10 +100,9 @@ void find_other_values(const Operation& op, const FactorPair& factors,
 }  // namespace
 
 // Each kernel counts the rows that it can, and lists the rest for the next.
-auto RowProduct::count(const char* name, Cuda space, const FactorPair& factors,
-                       std::int64_t* lengths) -> SeenColumns {
-  SeenColumns none{Vector<int, Cuda>(space), 0};
-  if (factors.a_entries == 0) return none;
+void RowProduct::count(const char* name, Cuda space, const FactorPair& factors,
+                       std::int64_t* lengths) {
+  if (factors.a_entries == 0) return;
   const Operation op(name, space);
   Scalar<int, Cuda> unmerged(space), overflowed(space);
   Pieces rows(space, factors.rows, uninitialized);
@@ -122,18 +111,10 @@ auto RowProduct::count(const char* name, Cuda space, const FactorPair& factors,
                                        : count_merged_kernel<many_ways>,
          thread_for_each_row(factors), factors, lengths, {rows.data(), unmerged.data()});
   Pieces long_rows(space, unmerged.get(), uninitialized);
-  if (long_rows.empty()) return none;
-  const int width = stash_width(factors, long_rows.size());
-  SeenColumns seen{{space, std::int64_t{factors.rows} * width, uninitialized}, width};
-  if (width > 0 && long_rows.size() < factors.rows) {  // the others keep this mark
-    op.queued(cudaMemset2DAsync(seen.columns.data(), sizeof(int) * width, -1, sizeof(int),
-                                factors.rows, op.stream()));
-  }
+  if (long_rows.empty()) return;
   launch_warps(op, count_hashed_kernel<medium_row>, factors, rows.data(), long_rows.size(), lengths,
-               ColumnStash{seen.columns.data(), width},
                PieceList{long_rows.data(), overflowed.data()});
   launch_long_rows(op, factors, long_rows.data(), overflowed.get(), lengths, {});
-  return seen;
 }
 
 auto RowProduct::schedule(const char* name, Cuda space, const FactorPair& factors, ProductPattern C)
@@ -158,10 +139,10 @@ auto RowProduct::schedule(const char* name, Cuda space, const FactorPair& factor
 }
 
 void RowProduct::find_columns(const char* name, Cuda space, const FactorPair& factors,
-                              const Schedule& schedule, SeenColumns& seen, ProductPattern C) {
+                              const Schedule& schedule, ProductPattern C) {
   const Operation op(name, space);
   fill_merged_rows(op, factors, schedule, C, ProductValues<void>{});
-  find_other_columns(op, factors, schedule, seen, C);
+  find_other_columns(op, factors, schedule, C);
 }
 
 template <class T>
@@ -174,11 +155,10 @@ void RowProduct::find_values(const char* name, Cuda space, const FactorPair& fac
 
 template <class T>
 void RowProduct::find_entries(const char* name, Cuda space, const FactorPair& factors,
-                              const Schedule& schedule, SeenColumns& seen, ProductPattern C,
-                              ProductValues<T> values) {
+                              const Schedule& schedule, ProductPattern C, ProductValues<T> values) {
   const Operation op(name, space);
   fill_merged_rows(op, factors, schedule, C, values);
-  find_other_columns(op, factors, schedule, seen, C);
+  find_other_columns(op, factors, schedule, C);
   find_other_values(op, factors, schedule, C, values);
 }
 
@@ -187,7 +167,7 @@ void RowProduct::find_entries(const char* name, Cuda space, const FactorPair& fa
   template void RowProduct::find_values(const char*, Cuda, const FactorPair&, const Schedule&,  \
                                         ProductPattern, ProductValues<T>);                      \
   template void RowProduct::find_entries(const char*, Cuda, const FactorPair&, const Schedule&, \
-                                         SeenColumns&, ProductPattern, ProductValues<T>);
+                                         ProductPattern, ProductValues<T>);
 // NOLINTEND(bugprone-macro-parentheses)
 WEFT_VALUE_KERNELS(float)
 WEFT_VALUE_KERNELS(double)

@@ -31,25 +31,17 @@ struct RowProduct {
     bool merges_any;
   };
 
-  /// Empty, or `width` places for each row: see `ColumnStash`.
-  struct SeenColumns {
-    Vector<std::int32_t, Cuda> columns;
-    int width;
-  };
-
-  static SeenColumns count(const char* name, Cuda space, const FactorPair& factors,
-                           std::int64_t* lengths);
+  static void count(const char* name, Cuda space, const FactorPair& factors, std::int64_t* lengths);
   static Schedule schedule(const char* name, Cuda space, const FactorPair& factors,
                            ProductPattern C);
   static void find_columns(const char* name, Cuda space, const FactorPair& factors,
-                           const Schedule& schedule, SeenColumns& seen, ProductPattern C);
+                           const Schedule& schedule, ProductPattern C);
   template <class T>
   static void find_values(const char* name, Cuda space, const FactorPair& factors,
                           const Schedule& schedule, ProductPattern C, ProductValues<T> values);
   template <class T>
   static void find_entries(const char* name, Cuda space, const FactorPair& factors,
-                           const Schedule& schedule, SeenColumns& seen, ProductPattern C,
-                           ProductValues<T> values);
+                           const Schedule& schedule, ProductPattern C, ProductValues<T> values);
 };
 
 }  // namespace weft::detail::gpu

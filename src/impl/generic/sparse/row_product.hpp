@@ -39,22 +39,21 @@ struct ProductValues {
 
 /// Each kernel leaves out the rows in which A has more than `longest_row` entries.
 template <class K, class Space>
-concept RowProductKernels = requires(
-    const char* op, Space space, FactorPair factors, std::int64_t* lengths, ProductPattern C,
-    typename K::Schedule schedule, typename K::SeenColumns seen, ProductValues<double> values) {
-  { K::longest_row } -> std::convertible_to<std::int64_t>;
-  // The most entries in a row of B, and whether they must be sorted.
-  { K::longest_b_row } -> std::convertible_to<std::int64_t>;
-  { K::needs_sorted_rows } -> std::convertible_to<bool>;
-  // It may keep some rows' columns, so that they needn't be found again.
-  { K::count(op, space, factors, lengths) } -> std::same_as<typename K::SeenColumns>;
-  // Divides the rows among the kernels that follow.
-  { K::schedule(op, space, factors, C) } -> std::same_as<typename K::Schedule>;
-  K::find_columns(op, space, factors, schedule, seen, C);
-  // Needs the columns. It neither allocates nor waits.
-  K::find_values(op, space, factors, schedule, C, values);
-  // Both at once.
-  K::find_entries(op, space, factors, schedule, seen, C, values);
-};
+concept RowProductKernels =
+    requires(const char* op, Space space, FactorPair factors, std::int64_t* lengths,
+             ProductPattern C, typename K::Schedule schedule, ProductValues<double> values) {
+      { K::longest_row } -> std::convertible_to<std::int64_t>;
+      // The most entries in a row of B, and whether they must be sorted.
+      { K::longest_b_row } -> std::convertible_to<std::int64_t>;
+      { K::needs_sorted_rows } -> std::convertible_to<bool>;
+      K::count(op, space, factors, lengths);
+      // Divides the rows among the kernels that follow.
+      { K::schedule(op, space, factors, C) } -> std::same_as<typename K::Schedule>;
+      K::find_columns(op, space, factors, schedule, C);
+      // Needs the columns. It neither allocates nor waits.
+      K::find_values(op, space, factors, schedule, C, values);
+      // Both at once.
+      K::find_entries(op, space, factors, schedule, C, values);
+    };
 
 }  // namespace weft::detail

@@ -104,17 +104,11 @@ class PreparedFactors {
   FactorPair factors_{};
 };
 
-template <HasRowProduct Space>
-struct CountedProduct {
-  OwnedPattern<Space> pattern;  // with its offsets
-  typename RowProductOf<Space>::SeenColumns seen;
-};
-
 /// Counts the entries of C, and allocates its pattern. `expanded` has the rows that went by
 /// expansion, or is null.
 template <HasRowProduct Space>
-CountedProduct<Space> allocate_product(const char* op, Space space, const FactorPair& factors,
-                                       const OwnedPattern<Space>* expanded, EntryLimit limit) {
+OwnedPattern<Space> allocate_product(const char* op, Space space, const FactorPair& factors,
+                                     const OwnedPattern<Space>* expanded, EntryLimit limit) {
   Vector<std::int64_t, Space> lengths(space, std::int64_t{factors.rows} + 1);
   if (expanded != nullptr) {
     const AnyPattern<Space> part = expanded->view();
@@ -122,12 +116,12 @@ CountedProduct<Space> allocate_product(const char* op, Space space, const Factor
         op, lengths.view().slice(0, part.rows),
         WEFT_LAMBDA(std::int64_t row) { return part.length(row); });
   }
-  auto seen = RowProductOf<Space>::count(op, space, factors, lengths.data());
+  RowProductOf<Space>::count(op, space, factors, lengths.data());
   const auto [starts, entries] = offsets_in_place(std::move(lengths));
   limit.check(op, entries);
   OwnedPattern<Space> C(space, factors.rows, factors.cols, entries);
   copy_indices(op, space, footprint(starts.view()), C.offsets.out());
-  return {std::move(C), std::move(seen)};
+  return C;
 }
 
 template <class Space>
@@ -164,14 +158,14 @@ OwnedPattern<Space> analyse_by_rows(const char* op, const AnyPattern<Space>& A,
     });
   }
   PreparedFactors<Space> factors(op, A, B, RowsOfB::unknown);
-  auto [pattern, seen] =
+  auto pattern =
       allocate_product(op, A.space, factors.view(), expanded ? &*expanded : nullptr, limit);
   const ProductPattern C = for_kernels(pattern.view());
   auto schedule = Rows::schedule(op, A.space, factors.view(), C);
-  Rows::find_columns(op, A.space, factors.view(), schedule, seen, C);
+  Rows::find_columns(op, A.space, factors.view(), schedule, C);
   if (expanded) numeric.places = place_rows(op, expanded->view(), C);
   numeric.rows = {{std::move(factors), std::move(schedule)}};
-  return std::move(pattern);
+  return pattern;
 }
 
 template <class T, HasRowProduct Space>
@@ -184,12 +178,12 @@ OwnedCsr<T, Space> multiply_by_rows(const char* op, const AnyCsr<T, Space>& A,
         multiply_by_expansion(op, gather_values(op, std::move(*part), A.values).view(), B, limit);
   }
   const PreparedFactors<Space> factors(op, A, B, known);
-  auto [pattern, seen] =
+  auto pattern =
       allocate_product(op, A.space, factors.view(), expanded ? &expanded->pattern : nullptr, limit);
   const ProductPattern C = for_kernels(pattern.view());
   Vector<T, Space> values(A.space, C.entries, uninitialized);
-  Rows::find_entries(op, A.space, factors.view(), Rows::schedule(op, A.space, factors.view(), C),
-                     seen, C, ProductValues<T>{A.values, B.values, values.data()});
+  Rows::find_entries(op, A.space, factors.view(), Rows::schedule(op, A.space, factors.view(), C), C,
+                     ProductValues<T>{A.values, B.values, values.data()});
   if (expanded) {
     const auto places = place_rows(op, expanded->pattern.view(), C);
     GatherOps<Space>::move(op, A.space, Indexed::destination, places.view(),

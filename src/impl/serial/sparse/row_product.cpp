@@ -214,9 +214,9 @@ void fill_product(const char* op, Space space, const FactorPair& factors, Produc
 }  // namespace
 
 template <class Space>
-auto RowProduct<Space>::count(const char* op, Space space, const FactorPair& factors,
-                              std::int64_t* lengths) -> SeenColumns {
-  if (factors.a_entries == 0) return {};
+void RowProduct<Space>::count(const char* op, Space space, const FactorPair& factors,
+                              std::int64_t* lengths) {
+  if (factors.a_entries == 0) return;
   RowQueue queue(factors, Backend<Space>::threads(space));
   // A tag alone is a third of an entry.
   const bool is_dense = affords_dense(factors, div_up(queue.tasks(), 3), 0);
@@ -224,20 +224,18 @@ auto RowProduct<Space>::count(const char* op, Space space, const FactorPair& fac
     is_dense ? count_rows<DenseTable>(queue, factors, lengths)
              : count_rows<HashTable>(queue, factors, lengths);
   });
-  return {};
 }
 
 template <class Space>
 void RowProduct<Space>::find_columns(const char* op, Space space, const FactorPair& factors,
-                                     Schedule /*schedule*/, SeenColumns /*seen*/,
-                                     ProductPattern C) {
+                                     Schedule /*schedule*/, ProductPattern C) {
   fill_product(op, space, factors, C, ProductValues<void>{});
 }
 
 template <class Space>
 template <class T>
 void RowProduct<Space>::find_entries(const char* op, Space space, const FactorPair& factors,
-                                     Schedule /*schedule*/, SeenColumns /*seen*/, ProductPattern C,
+                                     Schedule /*schedule*/, ProductPattern C,
                                      ProductValues<T> values) {
   fill_product(op, space, factors, C, values);
 }
@@ -267,7 +265,7 @@ void RowProduct<Space>::find_values(const char* op, Space space, const FactorPai
   template void RowProduct<Space>::find_values(const char*, Space, const FactorPair&, Schedule,  \
                                                ProductPattern, ProductValues<T>);                \
   template void RowProduct<Space>::find_entries(const char*, Space, const FactorPair&, Schedule, \
-                                                SeenColumns, ProductPattern, ProductValues<T>);
+                                                ProductPattern, ProductValues<T>);
 #define WEFT_KERNELS(Space)                 \
   template struct RowProduct<Space>;        \
   WEFT_VALUE_KERNELS(float, Space)          \

@@ -14,25 +14,22 @@ struct RowProduct {
   static constexpr std::int64_t longest_b_row = highest<std::int64_t>;
   static constexpr bool needs_sorted_rows = false;
 
-  // The threads take rows as they come, and find their columns again.
+  // The threads take rows as they come.
   struct Schedule {};
-  struct SeenColumns {};
 
-  static SeenColumns count(const char* op, Space space, const FactorPair& factors,
-                           std::int64_t* lengths);
+  static void count(const char* op, Space space, const FactorPair& factors, std::int64_t* lengths);
   static Schedule schedule(const char* /*op*/, Space /*space*/, const FactorPair& /*factors*/,
                            ProductPattern /*C*/) {
     return {};
   }
   static void find_columns(const char* op, Space space, const FactorPair& factors,
-                           Schedule schedule, SeenColumns seen, ProductPattern C);
+                           Schedule schedule, ProductPattern C);
   template <class T>
   static void find_values(const char* op, Space space, const FactorPair& factors, Schedule schedule,
                           ProductPattern C, ProductValues<T> values);
   template <class T>
   static void find_entries(const char* op, Space space, const FactorPair& factors,
-                           Schedule schedule, SeenColumns seen, ProductPattern C,
-                           ProductValues<T> values);
+                           Schedule schedule, ProductPattern C, ProductValues<T> values);
 };
 
 }  // namespace weft::detail::serial

@@ -53,27 +53,15 @@ struct alignas(16) ColumnSet {
   }
 };
 
-/// The unsorted columns that the count saw, in `width` places for each row. A row is there if it
-/// fits, and its first place isn't negative.
-struct ColumnStash {
-  int* columns;
-  int width;
-
-  [[nodiscard]] __device__ int* of(int row) const { return columns + std::int64_t{row} * width; }
-};
-
 /// Counts the listed rows, but for those that overflow the table, which it lists in `others`.
 template <int Capacity>
 __global__ void __launch_bounds__(row_warps* warp_size)
     count_hashed_kernel(FactorPair factors, const Piece* rows, std::int64_t count,
-                        std::int64_t* lengths, ColumnStash stash, PieceList others) {
+                        std::int64_t* lengths, PieceList others) {
   __shared__ ColumnSet<Capacity> sets[row_warps];
   if (warp_of_grid() >= count) return;
   const int row = rows[warp_of_grid()].row;
-  const int length =
-      sets[warp_rank()].collect(factors, row, [=, own = stash.of(row)](int column, int n) {
-        if (n < stash.width) own[n] = column;
-      });
+  const int length = sets[warp_rank()].collect(factors, row, [](int /*column*/, int /*n*/) {});
   if (length > Capacity) return others.append(row, lane_rank() == 0);
   if (lane_rank() == 0) lengths[row] = length;
 }
@@ -81,7 +69,7 @@ __global__ void __launch_bounds__(row_warps* warp_size)
 template <int Capacity>
 __global__ void __launch_bounds__(row_warps* warp_size)
     hashed_columns_kernel(FactorPair factors, const Piece* rows, std::int64_t count,
-                          ColumnStash stash, ProductPattern C) {
+                          ProductPattern C) {
   constexpr int items = Capacity / warp_size;
   __shared__ ColumnSet<Capacity> sets[row_warps];
   __shared__ int lists[row_warps][padded(Capacity)];
@@ -89,11 +77,7 @@ __global__ void __launch_bounds__(row_warps* warp_size)
   const int row = rows[warp_of_grid()].row;
   const RowSpan c(C.offsets, row);
   int* list = lists[warp_rank()];
-  if (const int* seen = stash.of(row); c.length <= stash.width && *seen >= 0) {
-    for (int i = lane_rank(); i < c.length; i += warp_size) list[padded(i)] = seen[i];
-  } else {
-    sets[warp_rank()].collect(factors, row, [=](int column, int n) { list[padded(n)] = column; });
-  }
+  sets[warp_rank()].collect(factors, row, [=](int column, int n) { list[padded(n)] = column; });
   __syncwarp();
 
   int keys[items];
