@@ -86,7 +86,7 @@ TEST(Spgemm, RowsAtTheEdgesOfTheTables) {
   HostCsr<> a{.cols = 0}, b{.cols = 5000};
   for (const int length : {1, 31, 32, 33, 48, 49, 128, 129, 256, 257, 512, 513, 1024, 1025}) {
     for (const int start : {0, 1}) {
-      for (int j = start; j < length; ++j) b.add(4 * j, j + 0.1);
+      for (int j = start; j < length; ++j) b.add(std::int64_t{4} * j, j + 0.1);
       b.end_row();
       a.add(a.cols++, 0.3);
     }

@@ -126,7 +126,8 @@ OwnedPattern<Space> allocate_product(const char* op, Space space, const FactorPa
 
 template <class Space>
 ProductPattern for_kernels(const AnyPattern<Space>& C) {
-  return {C.offsets, static_cast<std::int32_t*>(const_cast<void*>(C.columns.data)), C.entries()};
+  void* columns = const_cast<void*>(C.columns.data);
+  return {C.offsets, static_cast<std::int32_t*>(columns), C.entries()};
 }
 
 /// The row kernels' part of a numeric phase. On a back end with none, it is empty.

@@ -129,7 +129,8 @@ __device__ bool for_each_step(const Chunk& chunk, int first, int stride, const L
   if (first >= chunk.terms()) return true;
   for (auto next = load(chunk.term(first)); first < chunk.terms();) {
     const auto loaded = next;
-    if ((first += stride) < chunk.terms()) next = load(chunk.term(first));
+    first += stride;
+    if (first < chunk.terms()) next = load(chunk.term(first));
     if (!use(loaded)) return false;
   }
   return true;
