@@ -14,8 +14,8 @@ weft_own_target(weft_command)
 target_link_libraries(weft_command PRIVATE weft_problems CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 # The work happens in the library, so optimising the command harder would only slow the build. Only
-# the first unit has loops of its own over a matrix.
-target_compile_options(weft_command PRIVATE -O0)
+# the first unit has loops of its own over a matrix. -Og is about as quick as -O0, at half the size.
+target_compile_options(weft_command PRIVATE "$<$<NOT:$<CONFIG:Debug>>:-Og>")
 set_property(SOURCE "${CMAKE_CURRENT_BINARY_DIR}/units/weft_command/files.cpp" APPEND
              PROPERTY COMPILE_OPTIONS "$<$<NOT:$<CONFIG:Debug>>:-O1>")
 # Its symbols' names, and the operations that it never calls, would double its size.
