@@ -20,20 +20,33 @@ template <class T>
                                          std::int64_t rows, const ScaledSum<T> sum,
                                          std::int32_t* offsets, std::int32_t* columns, T* values) {
   std::int64_t e = 0;
-  std::int32_t previous = -1;
   bool rises = true;  // the merged rows do so only if both matrices' do
   offsets[0] = 0;
-  merge_between(
-      A, B, {0, 0, 0}, {rows, A.offsets[rows], B.offsets[rows]},
-      [&](std::int32_t column, auto... entry) {
-        rises &= std::exchange(previous, column) < column;
-        columns[e] = column;
-        values[e++] = sum(entry...);
-      },
-      [&](std::int64_t row) {
-        offsets[row + 1] = static_cast<std::int32_t>(e);
-        previous = -1;
-      });
+  for (std::int64_t row = 0, a = 0, b = 0; row < rows; ++row) {
+    const std::int64_t a_end = A.offsets[row + 1], b_end = B.offsets[row + 1];
+    std::int32_t previous = -1;
+    const auto take = [&](std::int32_t column, bool in_a, bool in_b) {
+      rises &= std::exchange(previous, column) < column;
+      columns[e] = column;
+      values[e++] = sum(a, in_a, b, in_b);
+      a += in_a;
+      b += in_b;
+    };
+    // Unlike `merge_between`, this branches, so that a processor runs ahead of the comparisons.
+    while (a < a_end && b < b_end) {
+      const std::int32_t left = A.columns[a], right = B.columns[b];
+      if (left == right) {
+        take(left, true, true);
+      } else if (left < right) {
+        take(left, true, false);
+      } else {
+        take(right, false, true);
+      }
+    }
+    while (a < a_end) take(A.columns[a], true, false);
+    while (b < b_end) take(B.columns[b], false, true);
+    offsets[row + 1] = static_cast<std::int32_t>(e);
+  }
   return rises ? e : -1;
 }
 
