@@ -25,26 +25,24 @@ template <class T>
   for (std::int64_t row = 0, a = 0, b = 0; row < rows; ++row) {
     const std::int64_t a_end = A.offsets[row + 1], b_end = B.offsets[row + 1];
     std::int32_t previous = -1;
-    const auto take = [&](std::int32_t column, bool in_a, bool in_b) {
+    const auto take = [&](std::int32_t column, T value) {
       rises &= std::exchange(previous, column) < column;
       columns[e] = column;
-      values[e++] = sum(a, in_a, b, in_b);
-      a += in_a;
-      b += in_b;
+      values[e++] = value;
     };
     // Unlike `merge_between`, this branches, so that a processor runs ahead of the comparisons.
     while (a < a_end && b < b_end) {
       const std::int32_t left = A.columns[a], right = B.columns[b];
       if (left == right) {
-        take(left, true, true);
+        take(left, sum(a++, true, b++, true));
       } else if (left < right) {
-        take(left, true, false);
+        take(left, sum(a++, true, b, false));
       } else {
-        take(right, false, true);
+        take(right, sum(a, false, b++, true));
       }
     }
-    while (a < a_end) take(A.columns[a], true, false);
-    while (b < b_end) take(B.columns[b], false, true);
+    for (; a < a_end; ++a) take(A.columns[a], sum(a, true, b, false));
+    for (; b < b_end; ++b) take(B.columns[b], sum(a, false, b, true));
     offsets[row + 1] = static_cast<std::int32_t>(e);
   }
   return rises ? e : -1;
