@@ -87,12 +87,7 @@ void ElementOps<T, Space>::sum_matrices(const char* op, const Grouping<Space>& g
   if (matrices.strides() == packed_strides(op, matrices.shape(), Layout::row_major))
     return GroupSumOps<T, Space>::sum(op, groups, matrices.flat(), sums);
   const RowMajorOrder<T, 3> values{matrices.data(), matrices.shape(), matrices.strides()};
-  const AnyIndices order = groups.order.view(), starts = groups.starts.view();
-  Backend<Space>::for_each(
-      op, sums.space(), sums.size(), WEFT_LAMBDA(std::int64_t e) {
-        sums[e] = sum_in_order<T, Space>(starts[e], starts[e + 1],
-                                         [&](std::int64_t i) { return values[order[i]]; });
-      });
+  sum_groups(op, groups.order.view(), groups.starts.view(), values, sums);
 }
 
 template <class T, class Space>

@@ -110,11 +110,10 @@ Grouping<Space> GroupOps<Space>::group(const char* op, const Triplets<Space>& tr
   return SparseKernels<Space>::group(op, triplets);
 }
 
-template <class Index, class T, class Space>
-void sum_groups_in(const char* op, const Grouping<Space>& groups, VectorView<const T, Space> values,
-                   VectorView<T, Space> sums) {
-  const auto* order = static_cast<const Index*>(groups.order.view().data);
-  const auto* starts = static_cast<const Index*>(groups.starts.view().data);
+/// sums[e] = the sum of values[order[i]], for `i` from `starts[e]` up to `starts[e + 1]`.
+template <class Positions, class Values, class T, class Space>
+void sum_groups(const char* op, Positions order, Positions starts, Values values,
+                VectorView<T, Space> sums) {
   Backend<Space>::for_each(
       op, sums.space(), sums.size(), WEFT_LAMBDA(std::int64_t e) {
         sums[e] = sum_in_order<T, Space>(starts[e], starts[e + 1],
@@ -125,8 +124,12 @@ void sum_groups_in(const char* op, const Grouping<Space>& groups, VectorView<con
 template <class T, class Space>
 void GroupSumOps<T, Space>::sum(const char* op, const Grouping<Space>& groups,
                                 VectorView<const T, Space> values, VectorView<T, Space> sums) {
-  groups.order.view().element_bytes == 4 ? sum_groups_in<std::int32_t>(op, groups, values, sums)
-                                         : sum_groups_in<std::int64_t>(op, groups, values, sums);
+  const AnyIndices order = groups.order.view(), starts = groups.starts.view();
+  const auto sum_as = [&]<class Index>(Index /*width*/) {
+    sum_groups(op, static_cast<const Index*>(order.data), static_cast<const Index*>(starts.data),
+               values, sums);
+  };
+  order.element_bytes == 4 ? sum_as(std::int32_t{}) : sum_as(std::int64_t{});
 }
 
 template <class Space>
