@@ -78,23 +78,20 @@ void fill_merged_rows(const Operation& op, const FactorPair& factors,
          thread_for_each_row(factors), factors, C, values);
 }
 
-void find_other_columns(const Operation& op, const FactorPair& factors,
-                        const RowProduct::Schedule& rows, ProductPattern C) {
+/// Of the medium and long rows.
+void find_longer_columns(const Operation& op, const FactorPair& factors,
+                         const RowProduct::Schedule& rows, ProductPattern C) {
   launch_long_rows(op, factors, rows.long_rows.data(), rows.long_rows.size(), nullptr, C);
   launch_warps(op, hashed_columns_kernel<medium_row>, factors, rows.medium_rows.data(),
                rows.medium_rows.size(), C);
-  launch_warps(op, hashed_columns_kernel<short_row>, factors, rows.short_rows.data(),
-               rows.short_rows.size(), C);
 }
 
 template <class T>
-void find_other_values(const Operation& op, const FactorPair& factors,
-                       const RowProduct::Schedule& rows, ProductPattern C,
-                       ProductValues<T> values) {
+void find_longer_values(const Operation& op, const FactorPair& factors,
+                        const RowProduct::Schedule& rows, ProductPattern C,
+                        ProductValues<T> values) {
   for (const Pieces* list : {&rows.pieces, &rows.medium_rows})
     launch_warps(op, values_kernel<medium_row, T>, factors, list->data(), list->size(), C, values);
-  launch_warps(op, values_kernel<short_row, T>, factors, rows.short_rows.data(),
-               rows.short_rows.size(), C, values);
 }
 
 }  // namespace
@@ -142,7 +139,9 @@ void RowProduct::find_columns(const char* name, Cuda space, const FactorPair& fa
                               const Schedule& schedule, ProductPattern C) {
   const Operation op(name, space);
   fill_merged_rows(op, factors, schedule, C, ProductValues<void>{});
-  find_other_columns(op, factors, schedule, C);
+  find_longer_columns(op, factors, schedule, C);
+  launch_warps(op, hashed_columns_kernel<short_row>, factors, schedule.short_rows.data(),
+               schedule.short_rows.size(), C);
 }
 
 template <class T>
@@ -150,7 +149,9 @@ void RowProduct::find_values(const char* name, Cuda space, const FactorPair& fac
                              const Schedule& schedule, ProductPattern C, ProductValues<T> values) {
   const Operation op(name, space);
   fill_merged_rows(op, factors, schedule, {C.offsets, nullptr, C.entries}, values);
-  find_other_values(op, factors, schedule, C, values);
+  find_longer_values(op, factors, schedule, C, values);
+  launch_warps(op, values_kernel<short_row, T>, factors, schedule.short_rows.data(),
+               schedule.short_rows.size(), C, values);
 }
 
 template <class T>
@@ -158,8 +159,10 @@ void RowProduct::find_entries(const char* name, Cuda space, const FactorPair& fa
                               const Schedule& schedule, ProductPattern C, ProductValues<T> values) {
   const Operation op(name, space);
   fill_merged_rows(op, factors, schedule, C, values);
-  find_other_columns(op, factors, schedule, C);
-  find_other_values(op, factors, schedule, C, values);
+  find_longer_columns(op, factors, schedule, C);
+  find_longer_values(op, factors, schedule, C, values);
+  launch_warps(op, hashed_entries_kernel<T>, factors, schedule.short_rows.data(),
+               schedule.short_rows.size(), C, values);
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
