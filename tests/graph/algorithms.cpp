@@ -66,6 +66,23 @@ TEST(IndependentSet, IsIndependentAndMaximalAtEitherDistance) {
   }
 }
 
+TEST(Components, AreNotJoinedByFill) {
+  const auto A = csr_from_dense({{2, 1, 0, 0}, {1, 2, 0, 0}, {0, 0, 2, 1}, {0, 0, 1, 2}});
+  const auto expect_two = [](const auto& M) {
+    EXPECT_THAT(to_host(weft::connected_components(M).labels), ElementsAre(0, 0, 1, 1));
+  };
+  const weft::ConvertOptions options{.min_diagonal_fill = 0.1, .block_size = 3};
+  for (const char* format : {"dia", "hdc", "bsr"}) {
+    SCOPED_TRACE(format);
+    const weft::DynamicMatrix M(A, format, options);
+    expect_two(M);
+    expect_two(weft::transpose_view(M));
+  }
+  const auto D = weft::convert<weft::DiaMatrix>(A);
+  expect_two(D);
+  expect_two(D.view());
+}
+
 TEST(Colouring, IsGreedy) {
   for (const auto& a : sample_graphs()) {
     std::vector<int> expected;

@@ -37,6 +37,9 @@ struct Bsr {
   }
 };
 
+template <>
+inline constexpr bool has_fill<Bsr> = true;
+
 }  // namespace detail::formats
 
 template <Value T, ExecutionSpace Space>

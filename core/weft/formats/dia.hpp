@@ -31,6 +31,9 @@ struct Dia {
   }
 };
 
+template <>
+inline constexpr bool has_fill<Dia> = true;
+
 }  // namespace detail::formats
 
 template <Value T, ExecutionSpace Space>

@@ -48,7 +48,8 @@ class DynamicMatrix {
   static constexpr detail::OperatorTraits traits{.multiplies_blocks = true,
                                                  .takes_fusion = true,
                                                  .exposes_rows = true,
-                                                 .stores_transpose = true};
+                                                 .stores_transpose = true,
+                                                 .may_store_fill = true};
 
   /// A 0 x 0 matrix in CSR.
   DynamicMatrix() = default;
@@ -128,6 +129,9 @@ class DynamicMatrix {
   friend const TunedMatrix<T, Space>* stored_transpose(const DynamicMatrix& A, bool conjugate) {
     const auto* tuned = A.get_if<TunedMatrix<T, Space>>();
     return tuned != nullptr ? stored_transpose(*tuned, conjugate) : nullptr;
+  }
+  friend bool stores_fill(const DynamicMatrix& A) {
+    return A.visit([](const auto& held) { return detail::zeros_are_fill(held); });
   }
   friend void lend_csr(const DynamicMatrix& A, detail::CsrUser<T, Space> use) {
     Ops::lend_csr(A.held_, use);

@@ -1,5 +1,6 @@
 // Algorithms on the undirected graph of a square matrix in any format. Its vertices are the rows,
-// and i and j are neighbours if they differ and (i, j) or (j, i) is stored, even as a zero.
+// and i and j are neighbours if they differ and (i, j) or (j, i) is stored, even as a zero. In
+// DIA, HDC and BSR a zero is fill, and no edge.
 //
 // Each runs on A's space, allocates, waits, and gives the same result on every space. Each throws
 // DimensionError unless A is square, and LimitError if it has 2^31 rows or more.

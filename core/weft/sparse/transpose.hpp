@@ -105,7 +105,8 @@ class TransposedView {
   static constexpr detail::OperatorTraits traits{.is_replayable = false,
                                                  .multiplies_blocks = true,
                                                  .takes_fusion = true,
-                                                 .wraps_operand = true};
+                                                 .wraps_operand = true,
+                                                 .may_store_fill = true};
 
   TransposedView(detail::Unchecked /*tag*/, const Matrix& A, bool conjugate)
       : source_(A), conjugate_(conjugate) {}
@@ -141,6 +142,7 @@ class TransposedView {
   friend void multiply_into(const TransposedView& A, const detail::Spmm<T, space_type>& product) {
     A.lend(product.Y.space(), [&](const auto& built) { detail::multiply_block(built, product); });
   }
+  friend bool stores_fill(const TransposedView& A) { return detail::zeros_are_fill(A.source()); }
   friend void validate_operand(const TransposedView& A) { detail::validate_view(A.source()); }
   friend void lend_csr(const TransposedView& A, detail::CsrUser<value_type, space_type> use) {
     A.lend(A.space(),

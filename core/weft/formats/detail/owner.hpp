@@ -52,7 +52,9 @@ class Owner {
  public:
   using value_type = T;
   using space_type = Space;
-  static constexpr OperatorTraits traits{};
+  static constexpr OperatorTraits traits{.may_store_fill =
+                                             ViewOfFormat<T, Space>::traits.may_store_fill};
+  friend bool stores_fill(const Owner& A) { return stores_fill(A.view()); }
   using View = ViewOfFormat<T, Space>;
   using ConstView = ViewOfFormat<const T, Space>;
 

@@ -57,6 +57,14 @@ struct Pair {
   }
 };
 
+/// Whether a format fills its diagonals or blocks with zeros that look like entries.
+template <class Stored>
+inline constexpr bool has_fill = false;
+template <class T, class P>
+inline constexpr bool has_fill<WithValues<T, P>> = has_fill<P>;
+template <class First, class Second>
+inline constexpr bool has_fill<Pair<First, Second>> = has_fill<First> || has_fill<Second>;
+
 template <class A, class B>
 void check_parts(const char* op, const A& first, const B& second) {
   check_same_device(op, "the first part", first.space(), "the second", second.space());
@@ -110,7 +118,8 @@ class View {
   using element_type = T;
   using value_type = std::remove_const_t<T>;
   using space_type = Space;
-  static constexpr OperatorTraits traits{};
+  static constexpr OperatorTraits traits{.may_store_fill = has_fill<Stored>};
+  friend bool stores_fill(const View& /*A*/) { return has_fill<Stored>; }
 
   WEFT_HOST_DEVICE View(Unchecked /*tag*/, Space space, const Stored& stored)
       : space_(space), stored_(stored) {}

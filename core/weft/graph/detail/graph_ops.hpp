@@ -6,6 +6,7 @@
 #include <weft/graph/labels.hpp>
 #include <weft/sparse/detail/owned_csr.hpp>
 #include <weft/sparse/spmv.hpp>
+#include <weft/sparse/structure.hpp>
 
 namespace weft::detail {
 
@@ -28,7 +29,11 @@ auto on_graph(const char* op, Algorithm algorithm, const Matrix& A, Arguments...
     fail<LimitError>(op, ": A has ", A.rows(), " rows, but a graph has at most ",
                      highest<std::int32_t>, " vertices");
   }
-  return on_csr(A, [&](const AnyCsrOf<Matrix>& csr) { return algorithm(op, csr, arguments...); });
+  return on_csr(A, [&](const AnyCsrOf<Matrix>& csr) {
+    if (!zeros_are_fill(A)) return algorithm(op, csr, arguments...);
+    const auto nonzero = DropOps<ValueOf<Matrix>, SpaceOf<Matrix>>::above(op, csr, 0);
+    return algorithm(op, nonzero.pattern.view(), arguments...);
+  });
 }
 
 }  // namespace weft::detail

@@ -22,6 +22,8 @@ struct OperatorTraits {
   bool stores_transpose = false;
   /// Has `validate_operand(A)`, which validates a view that it wraps.
   bool wraps_operand = false;
+  /// Has `stores_fill(A)`: whether a stored zero may only fill a diagonal or a block.
+  bool may_store_fill = false;
   /// Has `diagonal_factors(M)`, and does nothing but multiply by them.
   bool is_diagonal = false;
 };
@@ -29,5 +31,14 @@ struct OperatorTraits {
 /// One of weft's own operators. Unlike a user's callable, it has `space`, `rows` and `cols`.
 template <class F>
 concept HasTraits = std::same_as<decltype(F::traits), const OperatorTraits>;
+
+template <HasTraits Matrix>
+bool zeros_are_fill([[maybe_unused]] const Matrix& A) {
+  if constexpr (Matrix::traits.may_store_fill) {
+    return stores_fill(A);
+  } else {
+    return false;
+  }
+}
 
 }  // namespace weft::detail
