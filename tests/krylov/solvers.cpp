@@ -219,7 +219,6 @@ TEST(Cg, APreconditionerMayBeAFunctionOrAMatrix) {
 }
 
 TEST(Bicgstab, AnOperatorGetsNoUnwrittenMemoryAfterABreakdown) {
-  if (!weft::HostSpace<Space>) GTEST_SKIP() << "a device goes on with any values";
   const auto A = csr_from_dense({{1, -2}, {0, 1}});
   const weft::Jacobi M(A);
   auto b = vector_of({1, 1}), x = vector_of({0, 0});

@@ -65,6 +65,47 @@ TEST_P(Stopping, AConductorInsideAnInsulatorIsNotLeftBehind) {
   expect_solution(a, at_ends(19, 3e-10, 0), x, 1e-4);
 }
 
+/// Seven upright layers in a square, of conductivity `jump` and 1 in turn, held at 0 on the left
+/// and at 1 on the right. Solves it with `Ilu0`, and returns the status and the largest error.
+template <class T>
+std::pair<SolveStatus, double> solve_layers(Method method, double jump) {
+  constexpr int side = 28;
+  const auto link = [&](int column) {  // from the column before
+    return column % 8 < 4 && column % 4 != 0 ? jump : column % side == 0 ? jump : 1;
+  };
+  std::vector<double> resistance(side + 1);
+  for (int i = 0; i <= side; ++i) resistance[i] = (i > 0 ? resistance[i - 1] : 0) + 1 / link(i);
+  HostCsr<T> a{.cols = side * side};
+  std::vector<T> b;
+  for (int i = 0; i < side * side; ++i) {
+    const int column = i % side, row = i / side;
+    const double left = link(column), right = link(column + 1), along = column % 8 < 4 ? jump : 1;
+    if (row > 0) a.add(i - side, T(-along));
+    if (column > 0) a.add(i - 1, T(-left));
+    a.add(i, T(left + right + (row % (side - 1) == 0 ? 1 : 2) * along));
+    if (column < side - 1) a.add(i + 1, T(-right));
+    if (row < side - 1) a.add(i + side, T(-along));
+    a.end_row();
+    b.push_back(T(column == side - 1 ? right : 0));
+  }
+  const auto A = a.on_space();
+  const auto found = solved(method, space(), A, b, {}, weft::Ilu0(A));
+  double error = 0;
+  for (int i = 0; i < side * side; ++i)
+    error = std::max(error, std::abs(found.x[i] - resistance[i % side] / resistance[side]));
+  return {found.result.status, error};
+}
+
+TEST_P(Stopping, StiffLayersOnWeakLinksAreRightOrNotConverged) {
+  EXPECT_THAT(solve_layers<double>(GetParam(), 1e6),
+              testing::Pair(SolveStatus::converged, testing::Lt(1e-3)));
+  EXPECT_EQ(solve_layers<double>(GetParam(), 1e14).first, SolveStatus::precision_limit);
+  for (const double jump : {1e5, 1e6}) {
+    EXPECT_THAT(solve_layers<float>(GetParam(), jump).first,
+                testing::AnyOf(SolveStatus::precision_limit, SolveStatus::singular));
+  }
+}
+
 TEST_P(Stopping, ARightXIsKeptThoughHugeRowsRoundToMoreThanB) {
   const auto A = csr_from_dense<float>({{1, 0, 0}, {-1e9, 2e9, -1e9}, {0, 0, 1}});
   const auto found =
@@ -95,8 +136,12 @@ TEST_P(Stopping, AGuessThatOnlyFitsThePenaltyRowsIsNoSolution) {
   EXPECT_THAT(to_host(x), near(straight_line(10, 1, 2), 1e-9));
 }
 
-TEST_P(Stopping, RowsOfAnyScaleAreAllSolved) {
-  if (GetParam() == Method::cg) GTEST_SKIP() << "scaling the rows alone breaks the symmetry";
+class StoppingWithoutSymmetry : public Stopping {};
+INSTANTIATE_TEST_SUITE_P(Each, StoppingWithoutSymmetry,
+                         testing::Values(Method::bicgstab, Method::gmres),
+                         testing::PrintToStringParamName());
+
+TEST_P(StoppingWithoutSymmetry, RowsOfAnyScaleAreAllSolved) {
   for (const double factor : {1e-14, 1e14}) {
     auto a = five_point(14);
     for (int i = 3; i < a.rows(); i += 37) {

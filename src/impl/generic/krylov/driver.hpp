@@ -192,10 +192,7 @@ class Driver {
     if (unscaled_.r <= tolerance()) {
       const bool was_equilibrated = is_equilibrated();
       const double rtol_before = scaled_rtol_;
-      if (passes_scaled_test()) {
-        cause_ = nullptr;
-        return Status::converged;
-      }
+      if (const Verdict verdict = test_scaled()) return verdict;
       was_equilibrated ? measure() : equilibrate();
       if (!was_equilibrated || scaled_rtol_ != rtol_before) {
         reset_progress();
@@ -225,22 +222,53 @@ class Driver {
   }
 
   /// The second half of the stopping test, which keeps a few huge rows from hiding the residual of
-  /// the others. If it fails, it sets `scaled_rtol_` for the cycles that follow.
-  bool passes_scaled_test() {
-    if (unscaled_.r <= options_.atol || slack_rtol() >= 1) return true;
+  /// the others. If the solve must go on, it sets `scaled_rtol_` for the cycles that follow.
+  Verdict test_scaled() {
+    if (unscaled_.r <= options_.atol || slack_rtol() >= 1) return accept();
     const double rtol = is_equilibrated() ? scaled_rtol_ : slack_rtol();
     ResidualNorms scaled = is_equilibrated() ? iterated_ : examiner_.rough_scaled_residual();
     if (!is_equilibrated() && !scaled.is_within(rtol)) scaled = examiner_.scaled_residual();
     const bool is_within = scaled.is_within(rtol);
-    if (is_within && examiner_.is_within_componentwise(unscaled_.r, std::sqrt(rtol_))) return true;
-    if (examiner_.is_at_rounding_level()) return true;
+    const double hidden_before = hidden_error_;
+    const double reduction = is_within ? reduction_for_stiff_regions() : 0;
+    if (reduction == 1) return accept();
+    // A hidden error may still fall where the residual as a whole looks like rounding errors.
+    if (!(hidden_error_ < 0.9 * hidden_before) && examiner_.is_at_rounding_level())
+      return accept_at_rounding();
     if (is_within) {
-      scaled_rtol_ = scaled.relative() * std::sqrt(rtol_);
+      scaled_rtol_ = scaled.relative() * reduction;
     } else if (!is_equilibrated()) {
       // A near miss should cost a few more iterations, and a wide one gets the full tolerance.
       scaled_rtol_ = std::max(rtol_, rtol * (rtol / scaled.relative()));
     }
-    return false;
+    return {};
+  }
+
+  /// The factor by which the residual must still fall before stiff regions can be trusted, or 1.
+  double reduction_for_stiff_regions() {
+    const double loose = std::sqrt(rtol_), tight = loose * std::sqrt(loose);
+    const TermSizes terms = examiner_.term_sizes();
+    if (unscaled_.r + terms.rounding <= tight * terms.weakest) return 1;
+    if (!examiner_.is_within_componentwise(unscaled_.r, terms, loose)) return loose;
+    hidden_error_ = hidden_error();
+    return hidden_error_ <= tight ? 1 : std::max(loose, tight / hidden_error_ / 4);
+  }
+
+  /// CG's residual overstates its error, so it isn't held to the weakest links.
+  double hidden_error() {
+    const HiddenError error = examiner_.weak_link_error();
+    return needs_definite() ? error.at_typical_links : error.at_weakest_links;
+  }
+
+  Status accept() {
+    cause_ = nullptr;
+    return Status::converged;
+  }
+
+  Status accept_at_rounding() {
+    if (hidden_error() <= std::sqrt(rtol_) / 4) return accept();
+    cause_ = "A's coefficients jump so far that rounding errors may hide a large error of x";
+    return Status::precision_limit;
   }
 
   /// The rounding errors of huge rows can make a right x look worse than the first guess.
@@ -362,8 +390,8 @@ class Driver {
   }
 
   /// The status of an x that is as accurate as rounding allows.
-  [[nodiscard]] Status status_at_rounding() const {
-    return is_lenient_ && error() <= 1e-3 ? Status::converged : Status::precision_limit;
+  Status status_at_rounding() {
+    return is_lenient_ && error() <= 1e-3 ? accept_at_rounding() : Status::precision_limit;
   }
 
   /// Finds the true cause of a failure. x must be the best iterate.
@@ -412,6 +440,7 @@ class Driver {
   bool has_sought_fixed_rows_ = false;
   int idle_restarts_ = 0;
   double min_null_gain_ = unknown;  // the least `gain_along` of the candidates for a null vector
+  double hidden_error_ = unknown;   // the last `hidden_error()`
   const char* cause_ = nullptr;
 };
 

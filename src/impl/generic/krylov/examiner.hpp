@@ -8,6 +8,7 @@
 #include <weft/dense/copy.hpp>
 #include <weft/dense/elementwise.hpp>
 #include <weft/impl/generic/krylov/probes.hpp>
+#include <weft/impl/generic/krylov/weak_links.hpp>
 #include <weft/impl/generic/lambda.hpp>
 #include <weft/krylov/detail/system.hpp>
 
@@ -32,6 +33,12 @@ struct ResidualNorms {
 
   [[nodiscard]] double relative() const { return r / b; }
   [[nodiscard]] bool is_within(double rtol) const { return is_finite(b) && r <= rtol * b; }
+};
+
+/// Norms of the terms of A x.
+struct TermSizes {
+  double weakest;   // if all rows were as small as the smallest
+  double rounding;  // of their rounding errors
 };
 
 /// Zeroes the rows of r that are no more than the rounding error of b's. In a huge row, that would
@@ -123,16 +130,21 @@ class Examiner {
     return scale_rows();
   }
 
-  /// A componentwise backward error test: whether the root mean square of r / (|A| |x| + |b| +
-  /// floor) is within `rtol`, where the floor is what the weakest rows would make of x. This finds
-  /// a stiff region that only weak links hold, and that hasn't moved yet. The row norms must have
-  /// been estimated, and `norm_r` is the unscaled norm of r.
-  [[nodiscard]] bool is_within_componentwise(double norm_r, double rtol) {
+  /// What A's rows make of x. Their norms must have been estimated.
+  [[nodiscard]] TermSizes term_sizes() {
     fill(v_.p, T{1});
     divide_by_row_norms(v_.p, v_.p);
-    const auto norms = norms_of(system_, v_.p, system_.x);
-    const double floor = double{norms.at[1]} / norms.at[0];
-    if (norm_r <= rtol * floor * root_of_rows()) return true;
+    multiply(v_.row_norms, system_.x, v_.spare);
+    const auto norms = norms_of(system_, v_.p, system_.x, v_.spare);
+    return {double{norms.at[1]} / norms.at[0] * root_of_rows(), eps * norms.at[2]};
+  }
+
+  /// A componentwise backward error test: whether the root mean square of r / (|A| |x| + |b| +
+  /// floor) is within `rtol`, where the floor is what the weakest rows would make of x. This finds
+  /// a stiff region that hasn't moved yet. `norm_r` is the unscaled norm of r.
+  [[nodiscard]] bool is_within_componentwise(double norm_r, TermSizes terms, double rtol) {
+    if (norm_r <= rtol * terms.weakest) return true;
+    const double floor = terms.weakest / root_of_rows();
 
     for (const int number : {0, 1}) {
       copy(system_.x, v_.spare);
@@ -144,6 +156,13 @@ class Examiner {
     divide_by_terms<T, Space>(op_, v_.r.data(), v_.p.data(), system_.b, static_cast<R>(floor),
                               v_.spare);
     return root_mean_square(v_.spare) <= rtol;
+  }
+
+  /// The relative error that r may hide in a stiff region which only weak links hold.
+  [[nodiscard]] HiddenError weak_link_error() {
+    need_row_norms();
+    return detail::weak_link_error<T, Space>(op_, system_, v_.r.data(), v_.row_norms.data(),
+                                             static_cast<R>(typical_row_), v_.p, v_.spare);
   }
 
   /// Whether r is no more than the rounding errors of A x, whatever the scale of rows and columns.
