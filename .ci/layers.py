@@ -9,7 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 
 # A file may include its own layer and those before it.
-LAYERS = "base primitives dense sparse tuned formats graph precond krylov io mpi top".split()
+LAYERS = "base primitives dense sparse tuned formats graph precond multigrid krylov io mpi top".split()
 # A folder is the layer of its name, but for these. space/ is the public face of the primitives.
 FOLDER_LAYERS = {"detail": "base", "vendor": "sparse"} | dict.fromkeys(("space", "runtime", "simd"), "primitives")
 FILE_LAYERS = {
@@ -17,6 +17,7 @@ FILE_LAYERS = {
     "primitives": {"impl/generic/instantiate.hpp"},
     "dense": {"impl/cuda/vendor/cublas.hpp"},
     "sparse": {"view_of.hpp"},
+    "multigrid": {"precond/registry.hpp", "impl/generic/precond/registry.cpp"},
 }
 
 # The only files of core/ that include src/impl.

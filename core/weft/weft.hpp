@@ -43,8 +43,11 @@
 #include <weft/krylov/bicgstab.hpp>
 #include <weft/krylov/cg.hpp>
 #include <weft/krylov/gmres.hpp>
+#include <weft/krylov/null_space.hpp>
 #include <weft/krylov/options.hpp>
 #include <weft/macros.hpp>
+#include <weft/multigrid/multigrid.hpp>
+#include <weft/multigrid/rigid_body_modes.hpp>
 #include <weft/precond/linear_operator.hpp>
 #include <weft/precond/operator.hpp>
 #include <weft/precond/registry.hpp>

@@ -17,6 +17,7 @@
 #include <cstdint>
 #include <functional>
 #include <iosfwd>
+#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -26,6 +27,22 @@ namespace weft {
 /// 1e-5, or up to 1e-3 where rounding allows no less. It is the double just below 1e-8, so that a
 /// solver can tell it from a caller's own 1e-8.
 inline constexpr double default_rtol = 0x1.5798ee2308c39p-27;
+
+namespace detail {
+
+/// The base of null_space.hpp's bases, whatever their type and space.
+struct AnyNullBases {
+  virtual ~AnyNullBases() = default;
+};
+
+}  // namespace detail
+
+/// The null space of a singular A, from `null_space` or `constant_null_space`. By default there is
+/// none. Copies share the vectors.
+struct NullSpace {
+  std::int64_t dimension = 0;
+  std::shared_ptr<const detail::AnyNullBases> bases = {};
+};
 
 /// A solve has converged when `norm2(b - A x)` is at most `atol`, or at most `rtol * norm2(b)`. The
 /// relative test must also hold, or nearly so, with each row of the system divided by the norm of
@@ -43,6 +60,9 @@ struct SolveOptions {
   /// Lets a GPU capture your callables in a CUDA graph, and replay their kernels without calling
   /// them. They must then queue the same work on every call, and neither wait nor allocate.
   bool capture_callables = false;
+  /// With it, the solve leaves out the part of b that no x can give, and returns the least squares
+  /// solution that has the least norm.
+  NullSpace null_space = {};
 };
 
 enum class SolveStatus : std::uint8_t {
@@ -76,7 +96,11 @@ struct SolveResult {
   double residual = 1;
   /// On request, the method's estimate of that after 0, 1, and so on up to `iterations`.
   std::vector<double> history = {};
-  std::string_view message = {};  ///< Why it didn't converge, in words. The text is static.
+  /// Why it didn't converge, or that x is a least squares solution, in words. The text is static.
+  std::string_view message = {};
+  /// With a null space: the norm of the part of b that was left out, over that of b. `residual` is
+  /// then that of the rest.
+  double inconsistency = 0;
 
   [[nodiscard]] bool converged() const noexcept { return status == SolveStatus::converged; }
 };

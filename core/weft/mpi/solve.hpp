@@ -74,6 +74,7 @@ SolveResult solve_together(Method method, Matrix& A, const B& b, X& x, const Sol
   SolveOptions agreed{options.rtol, options.atol, options.max_iterations, options.restart,
                       options.history};
   agreed.monitor_interval = options.monitor_interval;
+  agreed.null_space = options.null_space;
   const mpi::RestoreWatch restore(comm);
   const auto start = [&] {
     comm.agree(nullptr);

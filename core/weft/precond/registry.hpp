@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include <weft/multigrid/multigrid.hpp>
 #include <weft/precond/block_jacobi.hpp>
 #include <weft/precond/chebyshev.hpp>
 #include <weft/precond/factors.hpp>
@@ -18,8 +19,9 @@ namespace weft {
 
 /// The options of `make_preconditioner`. Each preconditioner ignores those of the others.
 struct PreconditionerOptions {
-  std::int64_t block_size = 4;  ///< of `block-jacobi`
-  double shift = 0;             ///< of `ilu0` and `ic0`, as in `FactorOptions`
+  std::int64_t block_size = 4;      ///< of `block-jacobi`
+  double shift = 0;                 ///< of `ilu0` and `ic0`, as in `FactorOptions`
+  MultigridOptions multigrid = {};  ///< of `amg`
 };
 
 namespace detail {
@@ -35,7 +37,8 @@ auto with_preconditioners(const PreconditionerOptions& given, const Use& use) {
       std::pair{"chebyshev", [&](const auto& A) { return Chebyshev(A); }},
       std::pair{"sgs", [&](const auto& A) { return SymmetricGaussSeidel(A); }},
       std::pair{"ilu0", [&](const auto& A) { return Ilu0(A, {.shift = given.shift}); }},
-      std::pair{"ic0", [&](const auto& A) { return Ic0(A, {.shift = given.shift}); }});
+      std::pair{"ic0", [&](const auto& A) { return Ic0(A, {.shift = given.shift}); }},
+      std::pair{"amg", [&](const auto& A) { return Multigrid(A, given.multigrid); }});
 }
 
 template <class T, class Space>

@@ -77,6 +77,14 @@ class CsrMatrix {
   operator ConstView() const& noexcept { return view(); }
   operator ConstView() const&& = delete;
 
+  /// Gives its arrays away.
+  void release(detail::Unchecked /*tag*/, Vector<Offset, Space>& offsets,
+               Vector<Index, Space>& columns, Vector<T, Space>& values) && noexcept {
+    offsets = std::move(offsets_);
+    columns = std::move(columns_);
+    values = std::move(values_);
+  }
+
  private:
   template <class U>
   [[nodiscard]] CsrView<U, Space, Index, Offset> view_with(U* values) const noexcept {

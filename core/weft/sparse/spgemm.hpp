@@ -2,6 +2,7 @@
 // B's, on every space. The result has sorted rows and no duplicates, and keeps terms that cancel.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -39,6 +40,15 @@ struct SpgemmOps {
   static OwnedCsr<T, Space> multiply_three(const char* op, const AnyCsr<T, Space>& R,
                                            const AnyCsr<T, Space>& A, const AnyCsr<T, Space>& P,
                                            EntryLimit limit);
+  /// A B for a canonical B, or nothing if it has more than `most` entries.
+  static std::optional<OwnedCsr<T, Space>> multiply_within(const char* op,
+                                                           const AnyCsr<T, Space>& A,
+                                                           const AnyCsr<T, Space>& B,
+                                                           EntryLimit limit, std::int64_t most);
+  /// The values of A B for a canonical B, given its pattern `C`. Allocates and waits.
+  static Vector<T, Space> refill(const char* op, const AnyCsr<T, Space>& A,
+                                 const AnyCsr<T, Space>& B, const AnyPattern<Space>& C,
+                                 EntryLimit limit);
   /// The numeric phase alone, on c's space. It neither allocates nor waits.
   static void repeat(const char* op, const SymbolicProduct<Space>& product, const T* a, const T* b,
                      VectorView<T, Space> c);

@@ -6,6 +6,7 @@
 #include <weft/impl/generic/formats/instances.hpp>
 #include <weft/impl/generic/graph/instances.hpp>
 #include <weft/impl/generic/krylov/instances.hpp>
+#include <weft/impl/generic/multigrid/instances.hpp>
 #include <weft/impl/generic/precond/instances.hpp>
 #include <weft/impl/generic/sparse/instances.hpp>
 #include <weft/impl/generic/tuned/instances.hpp>
@@ -13,6 +14,7 @@
 #include <weft/impl/portable/formats/kernels.hpp>
 #include <weft/impl/portable/graph/kernels.hpp>
 #include <weft/impl/portable/krylov/kernels.hpp>
+#include <weft/impl/portable/multigrid/kernels.hpp>
 #include <weft/impl/portable/precond/kernels.hpp>
 #include <weft/impl/portable/sparse/kernels.hpp>
 #include <weft/impl/portable/tuned/kernels.hpp>

@@ -12,6 +12,7 @@
 #include <weft/krylov/options.hpp>
 #include <weft/precond/detail/any_operator.hpp>
 #include <weft/space/detail/buffer.hpp>
+#include <weft/space/detail/captured_graph.hpp>
 
 namespace weft::detail {
 
@@ -51,15 +52,11 @@ struct System {
   [[nodiscard]] std::int64_t rows() const { return ranks != nullptr ? ranks->rows : x.size(); }
 };
 
-/// Steps of a solve that a back end has captured for replay, such as a CUDA graph.
-struct CapturedGraph {
-  virtual ~CapturedGraph() = default;
-};
-
 /// What a solver keeps from one solve to the next.
 template <class Space>
 struct Workspace {
   Buffer<std::byte, Space> memory;
+  Buffer<std::byte, Space> projections{memory.space()};  // for a solve with a null space
   std::unique_ptr<CapturedGraph> graph = {};
 };
 

@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <memory>
 
-#include <weft/impl/cuda/krylov/graph.hpp>
 #include <weft/impl/cuda/krylov/persistent.cuh>
 #include <weft/impl/cuda/krylov/update.cuh>
 #include <weft/impl/cuda/primitives/backend.cuh>
+#include <weft/impl/cuda/runtime/graph.hpp>
 #include <weft/impl/generic/krylov/launcher.hpp>
 
 namespace weft::detail {

@@ -266,7 +266,7 @@ class Driver {
   }
 
   Status accept_at_rounding() {
-    if (hidden_error() <= std::sqrt(rtol_) / 4) return accept();
+    if (hidden_error() <= std::sqrt(rtol_) / (needs_definite() ? 4 : 16)) return accept();
     cause_ = "A's coefficients jump so far that rounding errors may hide a large error of x";
     return Status::precision_limit;
   }

@@ -8,6 +8,7 @@ namespace weft::detail {
 
 // clang-format off
 WEFT_FOR_VALUES(SolverOps)
+WEFT_FOR_VALUES(NullSpaceOps)
 // clang-format on
 
 }  // namespace weft::detail

@@ -9,6 +9,7 @@
 
 #include <weft/impl/generic/krylov/driver.hpp>
 #include <weft/impl/generic/krylov/iteration.hpp>
+#include <weft/impl/generic/krylov/least_squares.hpp>
 #include <weft/impl/generic/krylov/registry.hpp>
 #include <weft/krylov/detail/system.hpp>
 
@@ -83,8 +84,13 @@ SolveResult solve_by_number(std::size_t number, const std::tuple<MethodType...>*
 template <class T, class Space>
 SolveResult SolverOps<T, Space>::solve(Method method, const System<T, Space>& system,
                                        const SolveOptions& options, Workspace<Space>& workspace) {
-  return solve_by_number(method.number, static_cast<Methods<T>*>(nullptr), system, options,
-                         workspace);
+  const auto solve = [&](const System<T, Space>& given, const SolveOptions& wanted) {
+    return solve_by_number(method.number, static_cast<Methods<T>*>(nullptr), given, wanted,
+                           workspace);
+  };
+  if (!options.null_space.bases) return solve(system, options);
+  return LeastSquares<T, Space>(method.name, system, options.null_space, workspace.projections)
+      .solve(options, solve);
 }
 
 }  // namespace weft::detail

@@ -104,11 +104,10 @@ class PreparedFactors {
   FactorPair factors_{};
 };
 
-/// Counts the entries of C, and allocates its pattern. `expanded` has the rows that went by
-/// expansion, or is null.
+/// Counts the entries of each row of C. `expanded` has the rows that went by expansion, or is null.
 template <HasRowProduct Space>
-OwnedPattern<Space> allocate_product(const char* op, Space space, const FactorPair& factors,
-                                     const OwnedPattern<Space>* expanded, EntryLimit limit) {
+Offsets<Space> count_product(const char* op, Space space, const FactorPair& factors,
+                             const OwnedPattern<Space>* expanded) {
   Vector<std::int64_t, Space> lengths(space, std::int64_t{factors.rows} + 1);
   if (expanded != nullptr) {
     const AnyPattern<Space> part = expanded->view();
@@ -117,10 +116,16 @@ OwnedPattern<Space> allocate_product(const char* op, Space space, const FactorPa
         WEFT_LAMBDA(std::int64_t row) { return part.length(row); });
   }
   RowProductOf<Space>::count(op, space, factors, lengths.data());
-  const auto [starts, entries] = offsets_in_place(std::move(lengths));
-  limit.check(op, entries);
-  OwnedPattern<Space> C(space, factors.rows, factors.cols, entries);
-  copy_indices(op, space, footprint(starts.view()), C.offsets.out());
+  return offsets_in_place(std::move(lengths));
+}
+
+template <class Space>
+OwnedPattern<Space> allocate_product(const char* op, const FactorPair& factors,
+                                     Offsets<Space> counted, EntryLimit limit) {
+  const Space space = counted.starts.space();
+  limit.check(op, counted.total);
+  OwnedPattern<Space> C(space, factors.rows, factors.cols, counted.total);
+  copy_indices(op, space, footprint(counted.starts.view()), C.offsets.out());
   return C;
 }
 
@@ -159,8 +164,9 @@ OwnedPattern<Space> analyse_by_rows(const char* op, const AnyPattern<Space>& A,
     });
   }
   PreparedFactors<Space> factors(op, A, B, RowsOfB::unknown);
-  auto pattern =
-      allocate_product(op, A.space, factors.view(), expanded ? &*expanded : nullptr, limit);
+  auto pattern = allocate_product(
+      op, factors.view(),
+      count_product(op, A.space, factors.view(), expanded ? &*expanded : nullptr), limit);
   const ProductPattern C = for_kernels(pattern.view());
   auto schedule = Rows::schedule(op, A.space, factors.view(), C);
   Rows::find_columns(op, A.space, factors.view(), schedule, C);
@@ -169,9 +175,11 @@ OwnedPattern<Space> analyse_by_rows(const char* op, const AnyPattern<Space>& A,
   return pattern;
 }
 
+/// Gives nothing if the product has more than `most` entries.
 template <class T, HasRowProduct Space>
-OwnedCsr<T, Space> multiply_by_rows(const char* op, const AnyCsr<T, Space>& A,
-                                    const AnyCsr<T, Space>& B, EntryLimit limit, RowsOfB known) {
+std::optional<OwnedCsr<T, Space>> multiply_by_rows(const char* op, const AnyCsr<T, Space>& A,
+                                                   const AnyCsr<T, Space>& B, EntryLimit limit,
+                                                   RowsOfB known, std::int64_t most) {
   using Rows = RowProductOf<Space>;
   std::optional<OwnedCsr<T, Space>> expanded;
   if (auto part = long_rows_of<Space>(op, A)) {
@@ -179,8 +187,10 @@ OwnedCsr<T, Space> multiply_by_rows(const char* op, const AnyCsr<T, Space>& A,
         multiply_by_expansion(op, gather_values(op, std::move(*part), A.values).view(), B, limit);
   }
   const PreparedFactors<Space> factors(op, A, B, known);
-  auto pattern =
-      allocate_product(op, A.space, factors.view(), expanded ? &expanded->pattern : nullptr, limit);
+  auto counted =
+      count_product(op, A.space, factors.view(), expanded ? &expanded->pattern : nullptr);
+  if (counted.total > most) return std::nullopt;
+  auto pattern = allocate_product(op, factors.view(), std::move(counted), limit);
   const ProductPattern C = for_kernels(pattern.view());
   Vector<T, Space> values(A.space, C.entries, uninitialized);
   Rows::find_entries(op, A.space, factors.view(), Rows::schedule(op, A.space, factors.view(), C), C,
@@ -190,7 +200,7 @@ OwnedCsr<T, Space> multiply_by_rows(const char* op, const AnyCsr<T, Space>& A,
     GatherOps<Space>::move(op, A.space, Indexed::destination, places.view(),
                            footprint(expanded->values.view()), footprint(values.view()));
   }
-  return {std::move(pattern), std::move(values)};
+  return OwnedCsr<T, Space>{std::move(pattern), std::move(values)};
 }
 
 template <class Space>
@@ -210,14 +220,53 @@ SymbolicProduct<Space> SpgemmPatternOps<Space>::analyse(const char* op, const An
 }
 
 template <class T, class Space>
-OwnedCsr<T, Space> multiply_two(const char* op, const AnyCsr<T, Space>& A,
-                                const AnyCsr<T, Space>& B, EntryLimit limit,
-                                [[maybe_unused]] RowsOfB known) {
+std::optional<OwnedCsr<T, Space>> multiply_up_to(const char* op, const AnyCsr<T, Space>& A,
+                                                 const AnyCsr<T, Space>& B, EntryLimit limit,
+                                                 [[maybe_unused]] RowsOfB known,
+                                                 std::int64_t most) {
   limit = limit.beside(A, B);
   if constexpr (HasRowProduct<Space>) {
-    if (suits_row_kernels<Space>(op, A, B)) return multiply_by_rows(op, A, B, limit, known);
+    if (suits_row_kernels<Space>(op, A, B)) return multiply_by_rows(op, A, B, limit, known, most);
   }
-  return multiply_by_expansion(op, A, B, limit);
+  auto C = multiply_by_expansion(op, A, B, limit);
+  return C.values.size() <= most ? std::optional(std::move(C)) : std::nullopt;
+}
+
+template <class T, class Space>
+OwnedCsr<T, Space> multiply_two(const char* op, const AnyCsr<T, Space>& A,
+                                const AnyCsr<T, Space>& B, EntryLimit limit, RowsOfB known) {
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): no count is that high
+  return *multiply_up_to(op, A, B, limit, known, highest<std::int64_t>);
+}
+
+template <class T, class Space>
+std::optional<OwnedCsr<T, Space>> SpgemmOps<T, Space>::multiply_within(const char* op,
+                                                                       const AnyCsr<T, Space>& A,
+                                                                       const AnyCsr<T, Space>& B,
+                                                                       EntryLimit limit,
+                                                                       std::int64_t most) {
+  return multiply_up_to(op, A, B, limit, RowsOfB::canonical, most);
+}
+
+template <class T, class Space>
+Vector<T, Space> SpgemmOps<T, Space>::refill(const char* op, const AnyCsr<T, Space>& A,
+                                             const AnyCsr<T, Space>& B,
+                                             [[maybe_unused]] const AnyPattern<Space>& C,
+                                             EntryLimit limit) {
+  if constexpr (HasRowProduct<Space>) {
+    using Rows = RowProductOf<Space>;
+    if (suits_row_kernels<Space>(op, A, B) &&
+        !has_row_past<Space>(op, A.space, A, Rows::longest_row)) {
+      const PreparedFactors<Space> factors(op, A, B, RowsOfB::canonical);
+      const ProductPattern known = for_kernels(C);
+      Vector<T, Space> values(A.space, C.entries(), uninitialized);
+      Rows::find_values(op, A.space, factors.view(),
+                        Rows::schedule(op, A.space, factors.view(), known), known,
+                        ProductValues<T>{A.values, B.values, values.data()});
+      return values;
+    }
+  }
+  return multiply_two(op, A, B, limit, RowsOfB::canonical).values;
 }
 
 template <class T, class Space>

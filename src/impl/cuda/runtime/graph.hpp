@@ -1,11 +1,11 @@
-// Captures a solver's steps in a CUDA graph, which saves most of the cost of their launches.
+// Captures work in a CUDA graph, which saves most of the cost of its launches.
 #pragma once
 
 #include <memory>
 
 #include <weft/detail/function_ref.hpp>
-#include <weft/krylov/detail/system.hpp>
 #include <weft/space/cuda.hpp>
+#include <weft/space/detail/captured_graph.hpp>
 
 namespace weft::detail::gpu {
 

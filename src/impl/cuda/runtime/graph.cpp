@@ -1,4 +1,4 @@
-#include <weft/impl/cuda/krylov/graph.hpp>
+#include <weft/impl/cuda/runtime/graph.hpp>
 
 #include <cuda_runtime_api.h>
 

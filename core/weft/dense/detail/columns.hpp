@@ -1,0 +1,29 @@
+// A few vectors, given as the columns of a dense matrix or as one vector.
+#pragma once
+
+#include <weft/dense/array.hpp>
+#include <weft/dense/array_ops.hpp>
+#include <weft/dense/copy.hpp>
+
+namespace weft::detail {
+
+template <class X>
+concept Columns = DenseMatrixLike<X> || VectorLike<X>;
+
+/// A row-major copy on `space`, converted to `T`. Waits for the source's space.
+template <class T, class Space, Columns X>
+DenseMatrix<T, Space> as_columns(Space space, const X& x) {
+  x.space().fence();
+  if constexpr (VectorLike<X>) {
+    DenseMatrix<T, Space> columns(space, {x.size(), 1}, uninitialized);
+    copy(x, columns.flat());
+    return columns;
+  } else {
+    const auto packed = copy_to(space, x, Layout::row_major);
+    DenseMatrix<T, Space> columns(space, x.shape(), uninitialized);
+    copy(packed.flat(), columns.flat());
+    return columns;
+  }
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,32 @@
+// Declares the operations of `Multigrid` that the library compiles.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include <weft/dense/array.hpp>
+#include <weft/multigrid/options.hpp>
+#include <weft/sparse/detail/any_csr.hpp>
+
+namespace weft::detail {
+
+template <class T, class Space>
+struct Hierarchy {
+  virtual ~Hierarchy() = default;
+  virtual void apply(VectorView<const T, Space> r, VectorView<T, Space> z) = 0;
+  virtual void update_values(const AnyCsr<T, Space>& A) = 0;
+  [[nodiscard]] virtual MultigridDescription describe() const = 0;
+};
+
+template <class T, class Space>
+struct MultigridOps {
+  /// `modes` is the near null space, row-major. With no columns it is the constant of each unknown.
+  static std::unique_ptr<Hierarchy<T, Space>> build(const AnyCsr<T, Space>& A,
+                                                    DenseMatrix<Double<T>, Space> modes,
+                                                    const MultigridOptions& options);
+};
+
+/// Also checks that the block size divides A's rows.
+void check_options(const char* op, const MultigridOptions& options, std::int64_t rows);
+
+}  // namespace weft::detail

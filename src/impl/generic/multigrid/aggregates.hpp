@@ -1,0 +1,116 @@
+// Aggregates around the roots of a distance-2 independent set (Bell, Dalton and Olson, 2012).
+#pragma once
+
+#include <cstdint>
+
+#include <weft/detail/hash.hpp>
+#include <weft/impl/generic/graph/independent_set.hpp>
+#include <weft/impl/generic/multigrid/strength.hpp>
+
+namespace weft::detail::multigrid {
+
+inline constexpr std::int32_t none = -1;
+
+template <class Space>
+struct Aggregates {
+  Vector<std::int32_t, Space> of_node;  // or `none`
+  std::int64_t count;
+};
+
+/// The graph of the mutual links. Rounding may leave a few in one direction only, which at worst
+/// puts two roots closer together.
+template <class Space>
+OwnedPattern<Space> mutual_links(const AnyPattern<Space>& couplings, const Strength* strengths) {
+  const RowPattern C(couplings);
+  auto graph = pattern_with_lengths(
+      couplings.space, couplings.rows, couplings.rows, WEFT_LAMBDA(std::int64_t i) {
+        int count = 0;
+        for (const std::int64_t k : C.row(i)) count += strengths[k].is_mutual() ? 1 : 0;
+        return count;
+      });
+  const AnyIndices offsets = graph.offsets.view();
+  std::int32_t* neighbours = writable_columns(graph);
+  each_row(
+      couplings.space, couplings.rows, WEFT_LAMBDA(std::int64_t i) {
+        std::int32_t* next = neighbours + offsets[i];
+        for (const std::int64_t k : C.row(i)) {
+          if (strengths[k].is_mutual()) *next++ = C.columns[k];
+        }
+      });
+  return graph;
+}
+
+/// Numbers the roots, and gives each one's number to its neighbours too.
+template <class Space>
+Aggregates<Space> cores_of(const AnyPattern<Space>& links) {
+  const Space space = links.space;
+  const Graph graph{links.rows, links.offsets, RowPattern(links).columns};
+  const auto independent = independent_set(op, space, graph, 2);
+  const std::int32_t* candidates = independent.data();
+  const auto roots = list_vertices(
+      op, space, independent.size(), WEFT_LAMBDA(std::int64_t i) {
+        return links.length(candidates[i]) > 0 ? candidates[i] : none;
+      });
+  Aggregates<Space> cores{{space, links.rows, uninitialized}, roots.size()};
+  fill(cores.of_node, none);
+  const std::int32_t* root_of = roots.data();
+  std::int32_t* core_of = cores.of_node.data();
+  each_row(
+      space, roots.size(), WEFT_LAMBDA(std::int64_t i) {
+        for (const std::int32_t v : graph.neighbours(root_of[i]))
+          weft::atomic_max(core_of + v, static_cast<std::int32_t>(i));
+      });
+  each_row(
+      space, roots.size(),
+      WEFT_LAMBDA(std::int64_t i) { core_of[root_of[i]] = static_cast<std::int32_t>(i); });
+  return cores;
+}
+
+/// Each node outside the cores follows its strongest mutual link to a core. One with no such link,
+/// such as a conductor that has shrunk to one node, follows its strongest link of all.
+template <class Space>
+Aggregates<Space> aggregate(const AnyPattern<Space>& couplings, const Strength* strengths) {
+  constexpr int longest_chain = 32;
+  const auto cores = cores_of(mutual_links(couplings, strengths).view());
+  const RowPattern C(couplings);
+  const std::int32_t* core_of = cores.of_node.data();
+  const auto leaders = tabulate<std::int32_t>(
+      couplings.space, couplings.rows, WEFT_LAMBDA(std::int64_t i) {
+        std::int32_t leader = none;
+        if (core_of[i] != none) return leader;
+        std::uint64_t best = 0;
+        for (const std::int64_t k : C.row(i)) {
+          const std::int32_t j = C.columns[k];
+          const std::uint64_t bits = strengths[k].bits,
+                              rank = core_of[j] != none ? bits : bits % 128;
+          const std::uint64_t key = rank << 32 | hash(i, j) >> 32;
+          if (rank == 0 || key <= best) continue;
+          best = key;
+          leader = j;
+        }
+        return leader;
+      });
+  const std::int32_t* leader_of = leaders.data();
+  return {tabulate<std::int32_t>(
+              couplings.space, couplings.rows,
+              WEFT_LAMBDA(std::int64_t i) {
+                for (int step = 0; step < longest_chain && leader_of[i] != none; ++step)
+                  i = leader_of[i];
+                return core_of[i];
+              }),
+          cores.count};
+}
+
+/// Each row's aggregate. One unknown of a node may be left out, as on a plane of symmetry.
+template <class Space>
+Vector<std::int32_t, Space> aggregates_of_rows(const Aggregates<Space>& aggregates,
+                                               std::int32_t block,
+                                               const std::uint8_t* is_left_out) {
+  const std::int32_t* of_node = aggregates.of_node.data();
+  return tabulate<std::int32_t>(
+      aggregates.of_node.space(), aggregates.of_node.size() * block, WEFT_LAMBDA(std::int64_t i) {
+        return is_left_out[i] != 0 ? none : of_node[static_cast<std::int32_t>(i) / block];
+      });
+}
+
+}  // namespace weft::detail::multigrid

@@ -1,0 +1,182 @@
+// Joins the parts of `Multigrid`: it brings A into the form that the set-up takes, chooses the
+// cycle's precision, and converts the vectors at the cycle's edge.
+#pragma once
+
+#include <chrono>
+#include <concepts>
+#include <cstdint>
+#include <memory>
+#include <utility>
+
+#include <weft/impl/generic/multigrid/cycle.hpp>
+#include <weft/multigrid/detail/hierarchy.hpp>
+
+namespace weft::detail {
+
+namespace multigrid {
+
+/// Calls `use` with A in double precision, canonical, and with 32-bit columns.
+template <class T, class Space, class Use>
+void with_plain_form(const AnyCsr<T, Space>& given, const Use& use) {
+  on_canonical(op, given, [&](const AnyCsr<T, Space>& A) {
+    const auto on_pattern = [&](const AnyPattern<Space>& pattern) {
+      if constexpr (std::same_as<T, Double<T>>) {
+        use(AnyCsr<T, Space>(pattern, A.values));
+      } else {
+        use(AnyCsr<Double<T>, Space>(pattern, copy_to<Double<T>>(A.space, A.all_values()).data()));
+      }
+    };
+    A.columns.element_bytes == 4 ? on_pattern(A)
+                                 : on_pattern(PatternOps<Space>::copy(op, A).view());
+  });
+}
+
+/// Stores the power of two that is nearest below a size, or 1 if there is none, and its inverse.
+struct StoreUnit {
+  double* unit;
+
+  WEFT_HOST_DEVICE void operator()(double size) const {
+    const auto power = bits_as<double>(bits_as<std::uint64_t>(size) & 0x7ff0'0000'0000'0000);
+    unit[0] = power > 0 && is_finite(power) ? power : 1;
+    unit[1] = div(1.0, unit[0]);
+  }
+};
+
+/// Finds the unit in which W r is about 1. Dividing by it is exact, so a cycle stays linear.
+template <class T, class Space>
+void find_unit(Space space, const Double<T>* weights, VectorView<const T, Space> r, double* unit) {
+  Backend<Space>::reduce(
+      op, space, r.size(), Max<double>{},
+      WEFT_LAMBDA(std::int64_t i) {
+        const Complex<double> scaled(mul(weights[i], Double<T>(r[i])));
+        return Real<T> ? modulus(scaled.real())
+                       : max(modulus(scaled.real()), modulus(scaled.imag()));
+      },
+      StoreUnit{unit});
+}
+
+template <class T, class V, class Space>
+void apply_cycle(Cycle<V, Space>& cycle, const Double<T>* weights, const double* unit,
+                 VectorView<const T, Space> r, VectorView<T, Space> z) {
+  assign(
+      op, VectorView<V, Space>(Unchecked{}, z.space(), cycle.input(), r.size(), 1),
+      WEFT_LAMBDA(std::int64_t i) {
+        return static_cast<V>(mul(unit[1], mul(weights[i], Double<T>(r[i]))));
+      });
+  const auto result = cycle.run(z.space());
+  assign(
+      op, z, WEFT_LAMBDA(std::int64_t i) {
+        return static_cast<T>(
+            mul(unit[0], Double<T>(add(result.x[i], mul(result.factor, result.r[i])))));
+      });
+}
+
+template <class T, class Space>
+class Aggregation final : public Hierarchy<T, Space> {
+  using Wide = Double<T>;
+  using Clock = std::chrono::steady_clock;
+  static constexpr bool is_single = std::same_as<T, Single<T>>;
+
+ public:
+  Aggregation(const AnyCsr<T, Space>& A, const DenseMatrix<Wide, Space>& modes,
+              const MultigridOptions& options)
+      : options_(options),
+        fingerprint_(PatternOps<Space>::fingerprint(op, A)),
+        levels_(options, is_single ? 0x1p-20 : 0x1p-44),
+        weights_(A.space),
+        unit_(A.space, 2) {
+    set_up(A, [&](const AnyCsr<Wide, Space>& plain) { return levels_.build(plain, modes); });
+  }
+
+  void update_values(const AnyCsr<T, Space>& given) override {
+    given.space.fence();
+    AnyCsr<T, Space> A = given;
+    A.space = unit_.space();
+    if (PatternOps<Space>::fingerprint(op, A) != fingerprint_)
+      fail<StructureError>(
+          op, ": A's offsets or columns differ from its first matrix's; make a new one");
+    set_up(A, [&](const AnyCsr<Wide, Space>& plain) { return levels_.repeat(plain); });
+  }
+
+  void apply(VectorView<const T, Space> r, VectorView<T, Space> z) override {
+    if (!is_whole_)
+      fail<ArgumentError>(op, ": its last update_values ran out of memory; call that again");
+    find_unit<T>(z.space(), weights_.data(), r, unit_.data());
+    with_cycle(*this,
+               [&](auto& cycle) { apply_cycle<T>(cycle, weights_.data(), unit_.data(), r, z); });
+  }
+
+  [[nodiscard]] MultigridDescription describe() const override {
+    MultigridDescription description = description_;
+    with_cycle(*this, [&](const auto& cycle) { description.levels = cycle.describe(); });
+    if (description.levels.empty()) return description;
+    description.levels.front().bytes += bytes_of(weights_);
+    std::int64_t entries = 0;
+    for (const auto& level : description.levels) {
+      entries += level.entries;
+      description.bytes += level.bytes;
+    }
+    description.operator_complexity =
+        static_cast<double>(entries) / static_cast<double>(description.levels.front().entries);
+    for (const auto& step : levels_.steps()) description.plan_bytes += step.bytes();
+    return description;
+  }
+
+ private:
+  // Rounding a vector adds an error of epsilon sqrt(condition) in the energy norm, which up to here
+  // is too small to cost an iteration.
+  static constexpr double most_condition_in_single = 1e9;
+
+  template <class Self, class Use>
+  static void with_cycle(Self& self, const Use& use) {
+    if constexpr (!is_single) {
+      if (!self.description_.is_single) return use(self.full_);
+    }
+    use(self.single_);
+  }
+
+  /// Nothing changes before all values are known, which is past every check.
+  template <class Values>
+  void set_up(const AnyCsr<T, Space>& A, const Values& values_of) {
+    if (A.rows == 0) return;
+    A.space.fence();
+    const Clock::time_point start = Clock::now();
+    with_plain_form(A, [&](const AnyCsr<Wide, Space>& plain) {
+      LevelValues<Wide, Space> values = values_of(plain);
+      is_whole_ = false;
+      description_.condition = values.condition;
+      description_.is_hermitian = values.is_hermitian;
+      description_.is_single = is_single || options_.precision == CyclePrecision::single ||
+                               (options_.precision == CyclePrecision::automatic &&
+                                values.condition <= most_condition_in_single);
+      description_.is_single ? void(full_ = {}) : void(single_ = {});
+      with_cycle(*this,
+                 [&](auto& cycle) { cycle.load(plain, levels_.steps(), values, options_.sweeps); });
+      weights_ = std::move(values.weights.front());
+      is_whole_ = true;
+    });
+    A.space.fence();
+    description_.setup_seconds = std::chrono::duration<double>(Clock::now() - start).count();
+  }
+
+  MultigridOptions options_;
+  std::uint64_t fingerprint_;
+  Levels<Wide, Space> levels_;
+  Cycle<Single<T>, Space> single_;
+  Cycle<T, Space> full_;
+  Vector<Wide, Space> weights_;  // of the finest level
+  Vector<double, Space> unit_;
+  MultigridDescription description_;
+  bool is_whole_ = true;
+};
+
+}  // namespace multigrid
+
+template <class T, class Space>
+std::unique_ptr<Hierarchy<T, Space>> MultigridOps<T, Space>::build(
+    const AnyCsr<T, Space>& A, DenseMatrix<Double<T>, Space> modes,
+    const MultigridOptions& options) {
+  return std::make_unique<multigrid::Aggregation<T, Space>>(A, modes, options);
+}
+
+}  // namespace weft::detail

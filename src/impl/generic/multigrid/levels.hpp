@@ -1,0 +1,130 @@
+// The values of all levels, in double precision. The Galerkin products cancel nearly all digits of
+// a smooth mode, so they can't be taken in single.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <weft/impl/generic/multigrid/coarsening.hpp>
+#include <weft/impl/generic/multigrid/coarsest.hpp>
+
+namespace weft::detail::multigrid {
+
+template <class T, class Space>
+struct LevelValues {
+  std::vector<Vector<T, Space>> weights;      // of each level
+  std::vector<Transfer<T, Space>> transfers;  // from each level but the last
+  std::optional<Vector<T, Space>> inverse;    // of the last level, if that is small
+  bool is_hermitian = true;
+  double condition = 1;
+};
+
+/// |R| times the magnitudes of the fine rows.
+template <class T, class Space>
+Vector<double, Space> restrict_magnitudes(const AnyCsr<T, Space>& restriction, const double* fine) {
+  Vector<double, Space> coarse(restriction.space, restriction.rows, uninitialized);
+  const Rows<T> R(restriction);
+  Backend<Space>::reduce_segments(
+      op, restriction.space,
+      AnySegments{restriction.rows, restriction.entries(), 0, restriction.offsets}, Sum<double>{},
+      WEFT_LAMBDA(std::int64_t k) { return mul(modulus(R.values[k]), fine[R.columns[k]]); },
+      WriteTo{coarse.data()});
+  return coarse;
+}
+
+/// The largest ratio of a row's magnitude to its norm. That is about 1 over the Rayleigh quotient
+/// of the row's basis function, and so a lower estimate of the condition number. Waits.
+template <class T, class Space>
+double most_cancellation(const Vector<T, Space>& weights, const double* magnitudes) {
+  const T* weight = weights.data();
+  return weft::max(tabulate<double>(
+      weights.space(), weights.size(),
+      WEFT_LAMBDA(std::int64_t i) { return mul(modulus(weight[i]), magnitudes[i]); }));
+}
+
+/// The steps between the levels, which the first values choose and later ones repeat.
+template <class T, class Space>
+class Levels {
+ public:
+  /// `noise` is that of `Magnitudes`.
+  Levels(const MultigridOptions& options, double noise) : options_(options), noise_(noise) {}
+
+  [[nodiscard]] LevelValues<T, Space> build(const AnyCsr<T, Space>& A,
+                                            const DenseMatrix<T, Space>& given);
+  [[nodiscard]] LevelValues<T, Space> repeat(const AnyCsr<T, Space>& A) const;
+
+  [[nodiscard]] const std::vector<Coarsening<T, Space>>& steps() const { return steps_; }
+
+ private:
+  using Step =
+      FunctionRef<std::optional<Transfer<T, Space>>(std::size_t level, const Fine<T, Space>&)>;
+
+  /// `step` gives the next level's values, or nothing if there is no next level.
+  [[nodiscard]] LevelValues<T, Space> descend(AnyCsr<T, Space> A, Step step) const;
+
+  MultigridOptions options_;
+  double noise_;
+  std::vector<Coarsening<T, Space>> steps_;
+};
+
+template <class T, class Space>
+LevelValues<T, Space> Levels<T, Space>::descend(AnyCsr<T, Space> A, Step step) const {
+  LevelValues<T, Space> values;
+  Magnitudes<Space> magnitudes{Vector<double, Space>(A.space), noise_};
+  for (std::size_t level = 0;; ++level) {
+    auto weights = weigh_rows(A, magnitudes);
+    if (level == 0) {
+      check_weights(A, weights);
+      values.is_hermitian = is_hermitian(A, weights);
+    }
+    if (values.is_hermitian) balance_weights(A, magnitudes, weights);
+    if (level > 0)
+      values.condition =
+          max(values.condition, most_cancellation(weights.smoother, magnitudes.of_rows.data()));
+
+    std::optional<Transfer<T, Space>> transfer;
+    if (A.rows <= options_.coarsest_rows) {
+      auto inverse = invert(A, weights.smoother.data(), magnitudes);
+      values.inverse = std::move(inverse.values);
+      values.condition = max(values.condition, div(1.0, inverse.least_pivot));
+    } else if (static_cast<std::int64_t>(level) + 1 < options_.max_levels) {
+      const auto adjoint = values.is_hermitian ? Vector<T, Space>(A.space) : adjoint_values(A);
+      transfer = step(level, {A, weights, values.is_hermitian ? nullptr : adjoint.data()});
+    }
+    values.weights.push_back(std::move(weights.smoother));
+    if (!transfer) return values;
+
+    const Transfer<T, Space>& made = values.transfers.emplace_back(std::move(*transfer));
+    magnitudes.of_rows = restrict_magnitudes<T, Space>({steps_[level].R(), made.restriction.data()},
+                                                       magnitudes.of_rows.data());
+    A = {steps_[level].coarse(), made.coarse.data()};
+  }
+}
+
+template <class T, class Space>
+LevelValues<T, Space> Levels<T, Space>::build(const AnyCsr<T, Space>& A,
+                                              const DenseMatrix<T, Space>& given) {
+  auto modes = finest_modes(given, options_);
+  return descend(
+      A, [&](std::size_t level, const Fine<T, Space>& fine) -> std::optional<Transfer<T, Space>> {
+        // A coarse row has many small entries, which would make its aggregate too large.
+        const double first = options_.strength_threshold;
+        const double threshold = level == 0 ? first : max(first, min(2 * first, 0.5));
+        auto made = Coarsening<T, Space>::make(fine, modes, threshold, options_.smooth_prolongator);
+        if (!made) return std::nullopt;
+        steps_.push_back(std::move(made->first));
+        return std::move(made->second);
+      });
+}
+
+template <class T, class Space>
+LevelValues<T, Space> Levels<T, Space>::repeat(const AnyCsr<T, Space>& A) const {
+  return descend(A, [&](std::size_t level, const Fine<T, Space>& fine) {
+    return level < steps_.size() ? std::optional(steps_[level].repeat(fine)) : std::nullopt;
+  });
+}
+
+}  // namespace weft::detail::multigrid

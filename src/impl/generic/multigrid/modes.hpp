@@ -1,0 +1,136 @@
+// The near null space B, and its QR factorisation on each aggregate. Q is the tentative
+// prolongator, and R holds the next level's B.
+#pragma once
+
+#include <cstdint>
+#include <utility>
+
+#include <weft/dense/array.hpp>
+#include <weft/impl/generic/multigrid/aggregates.hpp>
+#include <weft/multigrid/options.hpp>
+
+namespace weft::detail::multigrid {
+
+/// A near null space. With no values, it is the constant vector, as it then is on every level.
+template <class T, class Space>
+struct Modes {
+  Vector<T, Space> values;  // row-major
+  std::int32_t count;
+  std::int32_t block_size;
+
+  [[nodiscard]] const T* data() const { return values.empty() ? nullptr : values.data(); }
+};
+
+/// The block size that the first mode shows by moving one unknown of each node, or else 1.
+template <class T, class Space>
+std::int64_t block_size_of(const DenseMatrix<T, Space>& given) {
+  const std::int64_t n = given.rows(), count = given.cols();
+  const T* B = given.data();
+  for (std::int64_t size = 2; size <= min(count, n); ++size) {
+    if (n % size == 0 && n == find_first(
+                                  op, given.space(), n, WEFT_LAMBDA(std::int64_t i) {
+                                    return (B[i * count] != T{}) != (i % size == 0);
+                                  })) {
+      return size;
+    }
+  }
+  return 1;
+}
+
+/// The caller's modes. If there are none, each unknown of a node gets a constant.
+template <class T, class Space>
+Modes<T, Space> finest_modes(const DenseMatrix<T, Space>& given, const MultigridOptions& options) {
+  constexpr std::int64_t most_modes = 64;
+  const Space space = given.space();
+  if (given.cols() > most_modes)
+    fail<LimitError>(op, ": the near null space has ", given.cols(), " vectors, but the most is ",
+                     most_modes);
+  const auto block =
+      static_cast<std::int32_t>(options.block_size ? *options.block_size : block_size_of(given));
+  if (given.cols() == 0) {
+    return {
+        tabulate<T>(
+            space, block > 1 ? given.rows() * block : 0,
+            WEFT_LAMBDA(std::int64_t i) { return i / block % block == i % block ? T{1} : T{}; }),
+        block, block};
+  }
+  const T* B = given.data();
+  const std::int64_t bad =
+      find_first(op, space, given.size(), WEFT_LAMBDA(std::int64_t i) { return !is_finite(B[i]); });
+  if (bad < given.size())
+    fail<ArgumentError>(op, ": the near null space has an Inf or NaN in row ", bad / given.cols(),
+                        " (counted from 0)");
+  return {copy_to(space, given.flat()), static_cast<std::int32_t>(given.cols()), block};
+}
+
+/// Factorises a Gram matrix of order `n` as R' R, in place, and writes the inverse of R. A mode
+/// that depends on the earlier ones gets a zero row in R, and a zero column in the inverse.
+template <class T>
+WEFT_HOST_DEVICE void factorise_gram(int n, T* R, T* inverse) {
+  constexpr double rounding = 0x1p-42;
+  for (int i = 0; i < n; ++i) {
+    const double whole = real_part(R[i * n + i]);
+    for (int j = i; j < n; ++j) {
+      for (int k = 0; k < i; ++k)
+        R[i * n + j] = sub(R[i * n + j], conj_mul(R[k * n + i], R[k * n + j]));
+    }
+    const double left = real_part(R[i * n + i]);
+    const double scale = left > mul(rounding, whole) ? div(1.0, root(left)) : 0;
+    for (int j = 0; j < n; ++j) R[i * n + j] = j >= i ? mul(scale, R[i * n + j]) : T{};
+    for (int row = 0; row < n; ++row) {
+      T sum = row == i ? T{1} : T{};
+      for (int k = row; k < i; ++k) sum = sub(sum, mul(inverse[row * n + k], R[k * n + i]));
+      inverse[row * n + i] = mul(scale, sum);
+    }
+  }
+}
+
+/// Each aggregate's R and its inverse, row-major.
+template <class T, class Space>
+struct Factors {
+  Vector<T, Space> upper;
+  Vector<T, Space> inverse;
+};
+
+/// Cholesky QR. The columns of Q get a mean square of 1, so that all coarse unknowns have the units
+/// of the fine ones. `aggregate_of` has an element for each row.
+template <class T, class Space>
+Factors<T, Space> factorise_modes(const Modes<T, Space>& modes,
+                                  const Vector<std::int32_t, Space>& aggregate_of,
+                                  std::int64_t aggregates) {
+  const Space space = aggregate_of.space();
+  const std::int64_t n = aggregate_of.size();
+  const int count = modes.count;
+  const std::int32_t* of = aggregate_of.data();
+  const auto keys =
+      tabulate<std::int32_t>(space, n, WEFT_LAMBDA(std::int64_t i) { return of[i] + 1; });
+  Vector<std::int32_t, Space> sorted(space, n, uninitialized),
+      starts(space, aggregates + 2, uninitialized);
+  const auto order = sorting_order<std::int32_t>(op, keys.data(), aggregates + 1, sorted.view());
+  offsets_of_sorted(op, space, sorted.data(), n, {footprint(starts.view())});
+
+  const std::int32_t *members = order.data(), *first = starts.data() + 1;
+  const T* B = modes.data();
+  const int square = count * count;
+  Factors<T, Space> factors{
+      tabulate<T>(
+          space, aggregates * square,
+          WEFT_LAMBDA(std::int64_t e) {
+            const std::int64_t a = e / square, i = e % square / count, j = e % count;
+            T sum{};
+            for (std::int32_t k = first[a]; i <= j && k < first[a + 1]; ++k) {
+              const T* row = B + std::int64_t{members[k]} * count;
+              sum = add(sum, conj_mul(row[i], row[j]));
+            }
+            return div(sum, static_cast<double>(max(first[a + 1] - first[a], 1)));
+          }),
+      {space, aggregates * square, uninitialized}};
+  T *upper = factors.upper.data(), *inverse = factors.inverse.data();
+  each_row(
+      space, aggregates, WEFT_LAMBDA(std::int64_t a) {
+        factorise_gram(count, upper + a * square, inverse + a * square);
+      });
+  return factors;
+}
+
+}  // namespace weft::detail::multigrid
