@@ -18,7 +18,8 @@ int solve(Space space, const HostMatrix& host) {
   weft::Vector<double, Space> b(space, A.rows()), x(space, A.cols());  // zeroed
   weft::fill(b, 1.0);
 
-  const weft::SolveResult result = weft::cg(A, b, x, weft::Jacobi(A), {.rtol = 1e-10});
+  weft::Multigrid M(A);
+  const weft::SolveResult result = weft::cg(A, b, x, M, {.rtol = 1e-10});
   std::cout << Space::name << ": " << to_string(result.status) << " after " << result.iterations
             << " iterations, with |x| = " << weft::norm2(x) << '\n';
   return result.converged() ? 0 : 1;

@@ -55,12 +55,9 @@ class Subcommand {
   Subcommand& computation() {
     Names formats;
     for (const weft::Format format : weft::all_formats) formats.emplace_back(to_string(format));
-    option("--max-slots", "N",
+    number("--max-slots", request_.max_slots,
            "The most values that a padded format may store (default: ten for each entry, and 2^22 "
-           "at least)",
-           [&limit = request_.max_slots](const std::string& text) {
-             limit = parsed<std::int64_t>("--max-slots", text);
-           });
+           "at least)");
     return space("Where to compute (default: the fastest that is present)")
         .choice("--format", request_.format, formats,
                 "How to store the matrix (default: csr for one product, else tuned)");
@@ -96,6 +93,13 @@ class Subcommand {
   Subcommand& number(const std::string& name, Number& value, const std::string& help) {
     option(name, std::is_integral_v<Number> ? "N" : "R", with_default(help, to_text(value)),
            [name, &value](const std::string& text) { value = parsed<Number>(name, text); });
+    return *this;
+  }
+
+  Subcommand& number(const std::string& name, std::optional<std::int64_t>& value,
+                     const std::string& help) {
+    option(name, "N", help,
+           [name, &value](const std::string& text) { value = parsed<std::int64_t>(name, text); });
     return *this;
   }
 
@@ -154,10 +158,12 @@ void declare(CLI::App& app, Request& request) {
               {weft::preconditioner_names().begin(), weft::preconditioner_names().end()},
               "The preconditioner (default: one that suits A)")
       .number("--restart", request.solve.restart, "The iterations in a cycle of gmres")
-      .number("--block-size", request.preconditioning.block_size,
-              "The rows in a block of block-jacobi")
-      .number("--shift", request.preconditioning.shift,
-              "The share by which ilu0 and ic0 enlarge the diagonal")
+      .number("--block-size", request.block_size,
+              "The rows in a block of block-jacobi (default: 4), or in a node for amg (default: 1)")
+      .number("--shift", request.shift, "The share by which ilu0 and ic0 enlarge the diagonal")
+      .file("--coordinates", request.coordinates,
+            "For amg on elasticity: each node's 2 or 3 coordinates")
+      .file("--null-space", request.null_space, "A singular A's null vectors, or the word constant")
       .file("--history", request.history, "Write the residuals here, as .csv or as an .svg plot")
       .number("--rtol", request.solve.rtol, "The residual to reach, relative to b")
       .number("--max-iters", request.solve.max_iterations, "The most iterations")

@@ -36,7 +36,10 @@ struct Request {
   std::string rhs;
   std::string solver;
   std::string precond;
-  weft::PreconditionerOptions preconditioning;
+  std::optional<std::int64_t> block_size;
+  double shift = 0;
+  std::string coordinates;
+  std::string null_space;
   std::string history;
   weft::SolveOptions solve;
 };

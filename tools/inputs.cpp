@@ -16,7 +16,9 @@ namespace {
 using Header = weft::MatrixMarketHeader;
 
 void check_standard_input(const Request& request) {
-  if ((request.matrix == "-") + (request.x == "-") + (request.rhs == "-") > 1) {
+  if ((request.matrix == "-") + (request.x == "-") + (request.rhs == "-") +
+          (request.coordinates == "-") + (request.null_space == "-") >
+      1) {
     throw weft::ArgumentError("only one input can be '-', which is standard input");
   }
 }
@@ -60,10 +62,39 @@ void VectorInput::check_size(std::int64_t found, std::int64_t needed) const {
                             " elements, but the matrix needs " + std::to_string(needed));
 }
 
+ColumnsInput::ColumnsInput(const std::string& path, const weft::ReadOptions& limits) : path_(path) {
+  if (!path.empty()) file_.emplace(path, with_progress(limits));
+}
+
+bool ColumnsInput::is_complex() const {
+  return file_ && file_->header().field == Header::Field::complex;
+}
+
+template <class T>
+weft::DenseMatrix<T, weft::Serial> ColumnsInput::load(
+    const std::function<std::string(std::int64_t, std::int64_t)>& check) {
+  const auto read = weft::read_matrix_market<T>(
+      std::move(file_.value()));  // NOLINT(bugprone-unchecked-optional-access)
+  if (const std::string cause = check(read.rows(), read.cols()); !cause.empty()) {
+    throw weft::FileError(path_, 0,
+                          "it is " + std::to_string(read.rows()) + " x " +
+                              std::to_string(read.cols()) + ", but " + cause);
+  }
+  return weft::convert<weft::DenseMatrix>(read, {.max_slots = read.rows() * read.cols()});
+}
+
+template weft::DenseMatrix<double, weft::Serial> ColumnsInput::load(
+    const std::function<std::string(std::int64_t, std::int64_t)>&);
+template weft::DenseMatrix<Complex, weft::Serial> ColumnsInput::load(
+    const std::function<std::string(std::int64_t, std::int64_t)>&);
+
 Inputs::Inputs(const Request& request) : request_(request) {
   check_standard_input(request);
   x = VectorInput(request.x, request.limits);
   rhs = VectorInput(request.rhs, request.limits);
+  coordinates = ColumnsInput(request.coordinates, request.limits);
+  if (request.null_space != "constant")
+    null_space = ColumnsInput(request.null_space, request.limits);
   if (const auto problem = problems::Problem::parse(request.matrix)) {
     source_ = *problem;
     header_ = {.rows = problem->rows(), .cols = problem->rows(), .entries = problem->entries()};
@@ -75,8 +106,8 @@ Inputs::Inputs(const Request& request) : request_(request) {
 }
 
 AnyMatrix Inputs::load_matrix(int vectors) {
-  const bool is_complex =
-      header_.field == Header::Field::complex || x.is_complex() || rhs.is_complex();
+  const bool is_complex = header_.field == Header::Field::complex || x.is_complex() ||
+                          rhs.is_complex() || null_space.is_complex();
   AnyMatrix matrix = is_complex ? load_as<Complex>() : load_as<double>();
   check_memory(request_, matrix, vectors);
   return matrix;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <variant>
@@ -53,6 +54,25 @@ class VectorInput {
   std::optional<weft::MatrixMarketFile> file_;
 };
 
+/// A dense matrix from an option's file.
+class ColumnsInput {
+ public:
+  ColumnsInput() = default;
+  ColumnsInput(const std::string& path, const weft::ReadOptions& limits);
+
+  [[nodiscard]] bool is_given() const { return file_.has_value(); }
+  [[nodiscard]] bool is_complex() const;
+
+  /// Reads the file, whose shape `check(rows, columns)` may refuse by returning the cause.
+  template <class T>
+  [[nodiscard]] weft::DenseMatrix<T, weft::Serial> load(
+      const std::function<std::string(std::int64_t, std::int64_t)>& check);
+
+ private:
+  std::string path_;
+  std::optional<weft::MatrixMarketFile> file_;
+};
+
 /// Opens everything first, so that a wrong name is found before a long read, and so that a complex
 /// vector can make the matrix complex too.
 class Inputs {
@@ -71,6 +91,8 @@ class Inputs {
 
   VectorInput x;
   VectorInput rhs;
+  ColumnsInput coordinates;
+  ColumnsInput null_space;
 
  private:
   template <class T>

@@ -79,6 +79,9 @@ void check_outputs(const Request& request) {
   const bool is_generated = problems::Problem::parse(request.matrix).has_value();
   const File matrix = input("the matrix", is_generated ? "" : request.matrix);
   const File rhs = input("--rhs", request.rhs);
+  const File coordinates = input("--coordinates", request.coordinates);
+  const File null_space =
+      input("--null-space", request.null_space == "constant" ? "" : request.null_space);
   const File x = input(request.run == solve ? "--x0" : "--x", request.x);
 
   std::vector<File> outputs;
@@ -86,8 +89,7 @@ void check_outputs(const Request& request) {
     if (path.empty()) return;
     weft::check_writable(path);
     const File file = output(role, path);
-    refuse_same(file, matrix);
-    refuse_same(file, rhs);
+    for (const File* kept : {&matrix, &rhs, &coordinates, &null_space}) refuse_same(file, *kept);
     if (!may_replace_x) refuse_same(file, x);
     for (const File& earlier : outputs) refuse_same(file, earlier);
     outputs.push_back(file);

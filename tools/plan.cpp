@@ -24,6 +24,27 @@ double elimination_steps(const Matrix& A) {
 }
 
 template <class Matrix>
+bool is_like_diffusion(const Matrix& A) {
+  constexpr std::int64_t least_rows = 20'000;
+  if (A.rows() < least_rows) return false;
+  double opposing = 0, all = 0, balanced_rows = 0;
+  for (std::int64_t row = 0; row < A.rows(); ++row) {
+    double diagonal = 0, sum = 0, norm = 0;
+    for (std::int64_t k = A.offsets()[row]; k < A.offsets()[row + 1]; ++k) {
+      const Complex value(A.values()[k]);
+      if (A.columns()[k] == row) diagonal = value.real();
+      if (A.columns()[k] != row)
+        sum += value.real(), norm += std::abs(value.real()) + std::abs(value.imag());
+    }
+    if (diagonal == 0) return false;
+    opposing -= sum / diagonal;
+    all += norm / std::abs(diagonal);
+    balanced_rows += 1 + sum / diagonal < 0.002 ? 1 : 0;
+  }
+  return opposing > 0.6 * all && balanced_rows > 0.5 * static_cast<double>(A.rows());
+}
+
+template <class Matrix>
 Traits study(const Matrix& A) {
   using std::abs;
   using T = typename Matrix::value_type;
@@ -50,6 +71,7 @@ Traits study(const Matrix& A) {
     }
   }
   traits.has_hubs = elimination_steps(A) > 1e9 + 100 * static_cast<double>(A.entries());
+  traits.is_like_diffusion = is_like_diffusion(A);
   return traits;
 }
 
@@ -68,12 +90,11 @@ void refuse_idle_options(const Request& request, const Plan& plan) {
   if (request.solve.restart != usual.solve.restart &&
       std::ranges::count(plan.choices, "gmres", &Choice::solver) == 0)
     refuse("--restart", "--solver gmres");
-  if (request.preconditioning.block_size != usual.preconditioning.block_size &&
-      precond != "block-jacobi")
-    refuse("--block-size", "--precond block-jacobi");
-  if (request.preconditioning.shift != usual.preconditioning.shift && precond != "ilu0" &&
-      precond != "ic0")
+  if (request.block_size && precond != "block-jacobi" && precond != "amg")
+    refuse("--block-size", "--precond block-jacobi or amg");
+  if (request.shift != usual.shift && precond != "ilu0" && precond != "ic0")
     refuse("--shift", "--precond ilu0 or ic0");
+  if (!request.coordinates.empty() && precond != "amg") refuse("--coordinates", "--precond amg");
 }
 
 /// The longest cycle whose basis takes about 1 GB. GMRES that never restarts can't stagnate.
@@ -101,7 +122,11 @@ Plan plan_for(const Request& request, const Traits& traits, std::int64_t rows) {
                         request.precond.empty() ? precond : request.precond, cycle};
     if (std::ranges::count(plan.choices, choice) == 0) plan.choices.push_back(choice);
   };
-  if (request.solver == "cg" || may_be_definite(traits)) {
+  const bool takes_cg = request.solver == "cg" || may_be_definite(traits);
+  const bool takes_multigrid =
+      request.precond.empty() && (traits.is_like_diffusion || !request.coordinates.empty());
+  if (takes_multigrid) add(takes_cg ? "cg" : "bicgstab", "amg", restart);
+  if (takes_cg) {
     add("cg", "jacobi", restart);
     if (may_be_definite(traits)) add("cg", "ic0", restart);
     add("gmres", "jacobi", restart);
@@ -125,7 +150,10 @@ Plan plan_for(const Request& request, const Traits& traits, std::int64_t rows) {
         plan.choices, [](const Choice& c) { return c.precond != "ilu0" && c.precond != "ic0"; });
   }
   refuse_idle_options(request, plan);
-  if (request.solver == "cg" && request.precond.empty()) {
+  if (takes_multigrid) {
+    plan.reason = request.coordinates.empty() ? "A looks like a large diffusion problem"
+                                              : "the nodes' coordinates are given";
+  } else if (request.solver == "cg" && request.precond.empty()) {
     plan.reason = "jacobi is the usual preconditioner of cg";
   } else if (request.solver.empty() || request.precond.empty()) {
     plan.reason = !traits.asymmetry.empty() ? "A isn't symmetric or Hermitian"
@@ -139,8 +167,10 @@ bool may_help(const Request& request, const Attempt& failed, const Choice& next)
   using enum weft::SolveStatus;
   const auto& [choice, result] = failed;
   // A limit that the user has set is a budget.
-  if (result.status == iteration_limit)
-    return request.solve.max_iterations == weft::SolveOptions{}.max_iterations;
+  if (result.status == iteration_limit) {
+    return request.solve.max_iterations == weft::SolveOptions{}.max_iterations ||
+           result.iterations < request.solve.max_iterations;
+  }
   // The factors of a singular matrix can make x blow up even where there is a solution.
   if (result.status == singular) return choice.precond == "ilu0" || choice.precond == "ic0";
   if (result.status == breakdown && choice.solver == "cg") return next.solver != "cg";
@@ -161,6 +191,8 @@ std::string advice(const Request& request, const Traits& traits, const Attempt& 
            "); if the file lists one triangle, say so in its banner, or else try --solver bicgstab "
            "--precond ilu0";
   }
+  if (result.status == precision_limit && result.residual <= request.solve.rtol)
+    return std::string(result.message);
   const std::string stronger = solver == "cg" ? "ic0" : "ilu0";
   const std::string next = precond == stronger ? "jacobi" : stronger;
   std::string other = has(refused, next) ? "" : ", or --precond " + next;
@@ -172,7 +204,8 @@ std::string advice(const Request& request, const Traits& traits, const Attempt& 
     case not_finite: return cause + "; look for one in the inputs, or scale the system";
     case singular:
       return cause +
-             "; check the boundary conditions, and for a pure Neumann problem that b sums to 0";
+             "; check the boundary conditions, and for a pure Neumann problem that b sums to 0, or "
+             "give --null-space constant";
     case precision_limit:
       return cause + "; try --rtol " +
              to_text(std::pow(10, std::ceil(std::log10(2 * result.residual))));

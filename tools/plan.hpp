@@ -15,6 +15,9 @@ struct Traits {
   bool one_signed = true;  ///< the diagonal is all positive or all negative, as a definite one is
   bool has_diagonal = true;  ///< with no zero on it
   bool has_hubs = false;  ///< so many linked long rows that incomplete factors would take minutes
+  /// It is large, most of its couplings oppose the diagonal, and its rows nearly sum to zero.
+  /// Jacobi then needs hundreds of iterations, and multigrid a dozen.
+  bool is_like_diffusion = false;
   bool is_complex = false;
 };
 

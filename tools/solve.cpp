@@ -20,10 +20,43 @@ namespace command {
 namespace {
 
 /// The vectors that a solver holds, with b, x and a preconditioner's.
-std::int64_t vectors_for(const Choice& choice, std::int64_t rows) {
+template <class Matrix>
+std::int64_t vectors_for(const Choice& choice, const Matrix& A) {
   const std::int64_t bases = choice.precond == "none" ? 1 : 2;
-  if (choice.solver == "gmres") return bases * std::min(choice.restart, rows) + 8;
-  return choice.solver == "bicgstab" ? 14 : 10;
+  // Multigrid's set-up peaks at about four times A.
+  const std::int64_t levels =
+      choice.precond == "amg" ? 6 * A.entries() / std::max<std::int64_t>(A.rows(), 1) : 0;
+  if (choice.solver == "gmres") return bases * std::min(choice.restart, A.rows()) + 8 + levels;
+  return (choice.solver == "bicgstab" ? 14 : 10) + levels;
+}
+
+/// The rigid body modes of `--coordinates`, or none.
+weft::DenseMatrix<double, weft::Serial> modes_for(const Request& request, ColumnsInput& file,
+                                                  std::int64_t unknowns) {
+  if (!file.is_given()) return {};
+  const auto coordinates =
+      file.load<double>([&](std::int64_t nodes, std::int64_t axes) -> std::string {
+        if ((axes != 2 && axes != 3) || nodes * axes != unknowns)
+          return "must have 2 or 3 columns, and an element for each of the " +
+                 std::to_string(unknowns) + " unknowns";
+        return request.block_size.value_or(axes) == axes
+                   ? ""
+                   : "--block-size is " + std::to_string(request.block_size.value_or(0));
+      });
+  return weft::rigid_body_modes(coordinates);
+}
+
+template <class Matrix>
+weft::NullSpace null_space_for(const Request& request, ColumnsInput& file, const Matrix& A) {
+  if (request.null_space == "constant") return weft::constant_null_space(A);
+  if (!file.is_given()) return {};
+  const auto vectors =
+      file.load<typename Matrix::value_type>([&](std::int64_t rows, std::int64_t count) {
+        return rows == A.rows() && count <= 64
+                   ? ""
+                   : "must have " + std::to_string(A.rows()) + " rows, and up to 64 columns";
+      });
+  return weft::null_space(weft::copy_to(A.space(), vectors));
 }
 
 /// Goes through a plan. Each choice goes on from the best x of those before it.
@@ -42,6 +75,8 @@ class PlanRunner {
     auto b = inputs.rhs.load(space, A.rows(), T{1});
     if (!inputs.rhs.is_given()) weft::spmv(A, weft::copy_to(space, b), b);
     auto x = inputs.x.load(space, A.cols(), T{0});
+    modes_ = modes_for(request_, inputs.coordinates, A.rows());
+    null_space_ = null_space_for(request_, inputs.null_space, A);
 
     Attempt last{};
     const double seconds = seconds_for(
@@ -52,6 +87,14 @@ class PlanRunner {
     report.add("solver", last.choice.solver);
     report.add("precond", last.choice.precond);
     if (last.choice.precond == "ic0") report.add("shift", shift_);
+    if (last.choice.precond == "amg") {
+      report.add("levels", static_cast<std::int64_t>(multigrid_.levels.size()));
+      report.add("operator_complexity", multigrid_.operator_complexity);
+    }
+    if (!request_.null_space.empty()) {
+      report.add("null_vectors", null_space_.dimension);
+      report.add("inconsistency", without_nan_sign(last.result.inconsistency));
+    }
     if (!plan_.reason.empty()) report.add("chosen_because", plan_.reason);
     report.add("solve_seconds", seconds);
     return last;
@@ -68,7 +111,8 @@ class PlanRunner {
     auto best = weft::copy_to(weft::Serial{}, x);
     double least = std::numeric_limits<double>::infinity();
     for (const Choice& choice : plan_.choices) {
-      if (last && (!may_help(request_, *last, choice) || !fits<Space>(choice, A.rows()))) continue;
+      if (last && !may_help(request_, *last, choice)) continue;
+      if ((last || is_optional(choice.precond)) && !fits(choice, A)) continue;
       if (choice.precond != made && !remake(M, choice.precond, A, last.has_value())) continue;
       made = choice.precond;
       has_fallen_back = last.has_value();
@@ -82,7 +126,7 @@ class PlanRunner {
           weft::copy(best, x);
         }
       } else if constexpr (weft::HostSpace<Space>) {
-        check_memory(request_, matrix_, vectors_for(choice, A.rows()));
+        check_memory(request_, matrix_, vectors_for(choice, A));
       }
       last = {choice, iterate(choice, stored, b, x, M, A.entries())};
       least = std::min(least, last->result.history.front());
@@ -95,11 +139,17 @@ class PlanRunner {
     return found;
   }
 
+  /// Whether the plan chose multigrid by itself, and can do without it.
+  [[nodiscard]] bool is_optional(const std::string& precond) const {
+    return precond == "amg" && request_.precond.empty();
+  }
+
   /// A fallback that needs too much memory is passed over.
-  template <class Space>
-  [[nodiscard]] bool fits(const Choice& choice, std::int64_t rows) const {
+  template <class Matrix>
+  [[nodiscard]] bool fits(const Choice& choice, const Matrix& A) const {
     try {
-      if (weft::HostSpace<Space>) check_memory(request_, matrix_, vectors_for(choice, rows));
+      if (weft::HostSpace<typename Matrix::space_type>)
+        check_memory(request_, matrix_, vectors_for(choice, A));
       return true;
     } catch (const weft::LimitError&) {
       return false;
@@ -111,10 +161,21 @@ class PlanRunner {
   bool remake(Any& M, const std::string& name, const Matrix& A, bool has_result) {
     if (std::ranges::count(refused_, name) > 0) return false;
     try {
-      M = weft::make_preconditioner(name, A, request_.preconditioning);
-      using Ic0 = weft::Ic0<typename Matrix::value_type, typename Matrix::space_type>;
-      if (const auto* factors = M.template target<Ic0>()) shift_ = factors->shift();
+      using T = typename Matrix::value_type;
+      using Space = typename Matrix::space_type;
+      weft::PreconditionerOptions options{.shift = request_.shift,
+                                          .multigrid = {.block_size = request_.block_size}};
+      options.block_size = request_.block_size.value_or(options.block_size);
+      M = name == "amg" && modes_.size() > 0 ? Any(weft::Multigrid(A, modes_, options.multigrid))
+                                             : weft::make_preconditioner(name, A, options);
+      if (const auto* factors = M.template target<weft::Ic0<T, Space>>()) shift_ = factors->shift();
+      if (const auto* levels = M.template target<weft::Multigrid<T, Space>>())
+        multigrid_ = levels->describe();
       return true;
+    } catch (const weft::OutOfMemoryError&) {
+      if (!is_optional(name)) throw;
+      plan_.reason += "; amg ran out of memory";
+      return false;
     } catch (const weft::PivotError& error) {
       if (!has_result && !request_.precond.empty()) {
         const std::string text = error.what();
@@ -138,6 +199,10 @@ class PlanRunner {
     weft::SolveOptions options = request_.solve;
     options.restart = choice.restart;
     options.history = true;
+    options.null_space = null_space_;
+    // Multigrid that takes longer doesn't suit A.
+    if (is_optional(choice.precond))
+      options.max_iterations = std::min<std::int64_t>(options.max_iterations, 500);
     if (StatusLine::is_visible()) {
       options.monitor_interval = std::clamp<std::int64_t>((1 << 26) / (entries + 1), 1, 240);
       options.monitor = [&](std::int64_t iterations, double residual) {
@@ -154,7 +219,10 @@ class PlanRunner {
   const Traits& traits_;
   Plan plan_;
   std::vector<std::string> refused_;  // the preconditioners that met a bad pivot
-  double shift_ = 0;                  // that ic0 needed
+  weft::DenseMatrix<double, weft::Serial> modes_;
+  weft::NullSpace null_space_;
+  weft::MultigridDescription multigrid_;
+  double shift_ = 0;  // that ic0 needed
 };
 
 }  // namespace

@@ -23,7 +23,7 @@ TEST_F(CommandOnSpace, GeneratedProblemsGiveTheSameBytes) {
   expect_same_bytes("spmv hpcg:20 --x x.mtx");
   expect_same_bytes("solve poisson3d:20 --rhs x.mtx");
   expect_same_bytes("solve poisson2d:70 --precond none");
-  for (const std::string precond : {"block-jacobi", "chebyshev", "sgs", "ilu0", "ic0"}) {
+  for (const std::string precond : {"block-jacobi", "chebyshev", "sgs", "ilu0", "ic0", "amg"}) {
     expect_same_bytes("solve hpcg:12 --precond " + precond);
   }
   expect_same_bytes("solve hpcg:12 --solver bicgstab");

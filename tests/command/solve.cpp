@@ -47,6 +47,41 @@ TEST_F(Solve, ChoosesWhatSuitsTheMatrixAndSaysWhy) {
   EXPECT_FALSE(report("weft solve hpcg:3 --solver gmres --precond sgs").contains("chosen_because"));
 }
 
+TEST_F(Solve, PicksMultigridWhereItPays) {
+  const auto found = report("weft solve poisson2d:150 -o x");
+  EXPECT_EQ(found.at("precond"), "amg");
+  EXPECT_LE(found.at("iterations"), 16);
+  EXPECT_GE(found.at("levels"), 3);
+  EXPECT_THAT(saved("x"), Each(DoubleNear(1, 1e-6)));
+  EXPECT_EQ(report("weft solve poisson2d:50").at("precond"), "jacobi");
+  EXPECT_EQ(report("weft solve poisson2d:150 --max-memory-bytes 5000000").at("precond"), "jacobi");
+  expect_refusal("weft solve swap.mtx --precond amg", "row 0");
+  expect_refusal("weft solve poisson2d:10 --precond amg --block-size 3",
+                 "100 rows, which the block size 3");
+}
+
+TEST_F(Solve, TakesCoordinates) {
+  save("xy.mtx", mm("array real general / 2 2 / 0 / 1 / 0 / 0"));
+  EXPECT_EQ(report("weft solve poisson2d:2 --coordinates xy.mtx").at("precond"), "amg");
+  expect_refusal("weft solve poisson2d:3 --coordinates xy.mtx",
+                 "it is 2 x 2, but must have 2 or 3 columns");
+  expect_refusal("weft solve poisson2d:2 --coordinates xy.mtx --block-size 4", "--block-size is 4");
+  expect_refusal("weft solve poisson2d:2 --coordinates xy.mtx --precond ic0",
+                 "needs --precond amg");
+  expect_refusal("weft solve poisson2d:2 --coordinates xy.mtx -o xy.mtx", "--coordinates");
+}
+
+TEST_F(Solve, TakesANullSpace) {
+  save("free.mtx", mm("array real general / 2 2 / 1 / -1 / -1 / 1"));
+  save("ones.mtx", mm("array real general / 2 1 / 1 / 1"));
+  for (const std::string null_space : {"constant", "ones.mtx"}) {
+    const auto found = report("weft solve free.mtx --rhs b -o x --null-space " + null_space);
+    EXPECT_NEAR(found.at("inconsistency"), std::sqrt(0.5), 1e-12);
+    EXPECT_THAT(saved("x"), ElementsAre(DoubleNear(0.25, 1e-14), DoubleNear(-0.25, 1e-14)));
+  }
+  expect_refusal("weft solve poisson2d:2 --null-space ones.mtx", "must have 4 rows");
+}
+
 TEST_F(Solve, AFailureSaysWhatToTryNext) {
   const auto expect_failure = [&](const std::string& arguments, const char* status,
                                   const char* advice) {

@@ -12,6 +12,7 @@
 
 namespace test {
 
+inline constexpr const char* elasticity = WEFT_ELASTICITY;
 inline constexpr const char* farthest_images = WEFT_FARTHEST_IMAGES;
 inline constexpr const char* heat = WEFT_HEAT;
 inline constexpr const char* tsdf_fusion = WEFT_TSDF_FUSION;

@@ -113,5 +113,13 @@ TEST_F(TsdfFusion, ThePictureShowsTheRing) {
   EXPECT_THAT(picture.at(192, 384 + 57), Each(Gt(250)));
 }
 
+TEST_F(Example, TheCantileverSagsAsBeamTheorySays) {
+  ASSERT_EQ(run(elasticity, "--cells 6"), 0) << err;
+  EXPECT_THAT(
+      out,
+      testing::ContainsRegex(
+          "after [12]?[0-9] iterations the tip sags 5\\.[345]. mm, and in beam theory 5\\.50"));
+}
+
 }  // namespace
 }  // namespace test

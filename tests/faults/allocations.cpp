@@ -120,6 +120,20 @@ TEST_F(Allocations, MayFailInASolveOrItsPreconditioner) {
   check(Method::gmres, [&] { return weft::Ilu0(A); });
 }
 
+TEST_F(Allocations, MayFailInMultigrid) {
+  const weft::MultigridOptions options{.coarsest_rows = 40};
+  const auto apply = [&](auto&& M) {
+    M(b, x);
+    return to_host(x);
+  };
+  fail_each([&] { return apply(weft::Multigrid(A, options)); });
+  weft::Multigrid M(A, options);
+  fail_each([&] {
+    M.update_values(A);
+    return apply(M);
+  });
+}
+
 TEST_F(Allocations, ThatFailLeaveASolverObjectUsable) {
   weft::GmresSolver<double, Space> solver;
   const auto solve_with = [&](std::int64_t restart) {

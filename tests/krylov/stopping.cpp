@@ -106,6 +106,16 @@ TEST_P(Stopping, StiffLayersOnWeakLinksAreRightOrNotConverged) {
   }
 }
 
+TEST(Cg, StopsSoonWhereOnlyTheLargeRowsAreDownToRounding) {
+  const auto A = diffusion(60, [](int x, int y) {
+                   return x / 10 % 2 == 1 && y / 10 % 2 == 1 ? 1e9 : 1;
+                 }).on_space();
+  const auto found =
+      solved(Method::cg, space(), A, std::vector(3600, 1.0), {}, weft::Multigrid(A)).result;
+  EXPECT_EQ(found.status, SolveStatus::precision_limit);
+  EXPECT_LT(found.iterations, 40);
+}
+
 TEST_P(Stopping, ARightXIsKeptThoughHugeRowsRoundToMoreThanB) {
   const auto A = csr_from_dense<float>({{1, 0, 0}, {-1e9, 2e9, -1e9}, {0, 0, 1}});
   const auto found =

@@ -72,6 +72,7 @@ TEST(Registry, EachNameHasTheBitsOfItsType) {
   check("sgs", weft::SymmetricGaussSeidel(A));
   check("ilu0", weft::Ilu0(A, {.shift = 0.5}));
   check("ic0", weft::Ic0(A, {.shift = 0.5}));
+  check("amg", weft::Multigrid(A));
   EXPECT_THAT(tried, ElementsAreArray(weft::preconditioner_names()));
 }
 

@@ -23,7 +23,7 @@ struct NullSpaceOps {
 /// The span of a vector, or of the columns of a dense matrix, which needn't be orthogonal. They
 /// have the type and space of x. A solve finds out whether they are null vectors of A, of its
 /// adjoint or of both, and throws ArgumentError if of neither.
-template <detail::Columns Vectors>
+template <detail::FewVectors Vectors>
 [[nodiscard]] NullSpace null_space(const Vectors& vectors) {
   using T = detail::ValueOf<Vectors>;
   return detail::NullSpaceOps<T, detail::SpaceOf<Vectors>>::of_columns(
@@ -31,7 +31,7 @@ template <detail::Columns Vectors>
 }
 
 /// For an A that isn't Hermitian: the null vectors of A, and those of its adjoint.
-template <detail::Columns Right, detail::Columns Left>
+template <detail::FewVectors Right, detail::FewVectors Left>
 [[nodiscard]] NullSpace null_space(const Right& right, const Left& left) {
   using T = detail::ValueOf<Right>;
   return detail::NullSpaceOps<T, detail::SpaceOf<Right>>::of_columns(

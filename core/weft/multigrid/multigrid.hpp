@@ -38,7 +38,7 @@ class Multigrid {
 
   /// `near_null_space` is a vector, or a dense matrix with one in each column, on any space. The
   /// coarse levels represent these exactly, so they should be what A nearly maps to zero.
-  template <MatrixLike Matrix, detail::Columns Vectors>
+  template <MatrixLike Matrix, detail::FewVectors Vectors>
   Multigrid(const Matrix& A, const Vectors& near_null_space, const MultigridOptions& options = {})
       : space_(A.space()),
         rows_(A.rows()),
@@ -98,7 +98,7 @@ class Multigrid {
 template <MatrixLike Matrix>
 Multigrid(const Matrix&, const MultigridOptions& = {})
     -> Multigrid<typename Matrix::value_type, typename Matrix::space_type>;
-template <MatrixLike Matrix, detail::Columns Vectors>
+template <MatrixLike Matrix, detail::FewVectors Vectors>
 Multigrid(const Matrix&, const Vectors&, const MultigridOptions& = {})
     -> Multigrid<typename Matrix::value_type, typename Matrix::space_type>;
 

@@ -8,10 +8,10 @@
 namespace weft::detail {
 
 template <class X>
-concept Columns = DenseMatrixLike<X> || VectorLike<X>;
+concept FewVectors = DenseMatrixLike<X> || VectorLike<X>;
 
 /// A row-major copy on `space`, converted to `T`. Waits for the source's space.
-template <class T, class Space, Columns X>
+template <class T, class Space, FewVectors X>
 DenseMatrix<T, Space> as_columns(Space space, const X& x) {
   x.space().fence();
   if constexpr (VectorLike<X>) {

@@ -81,6 +81,8 @@ struct TunedOps {
   static std::unique_ptr<Tuned<T, Space>> tune(const AnyCsr<T, Space>& A,
                                                const TuneOptions& options, Choice choice);
   static bool update_values(Tuned<T, Space>& tuned, const AnyCsr<T, Space>& A);
+  /// `update_values` for an `A` that is known to have the pattern.
+  static bool write_values(Tuned<T, Space>& tuned, const AnyCsr<T, Space>& A);
   /// The stored transpose, or null. `store_transpose` builds it from `A` if it is missing.
   static const TunedMatrix<T, Space>* transpose(const Tuned<T, Space>& tuned, bool conjugate);
   static void store_transpose(Tuned<T, Space>& tuned, bool conjugate, const AnyCsr<T, Space>& A);

@@ -205,8 +205,7 @@ class Driver {
       if (failure == Status::precision_limit && is_accurate_when_scaled())
         return status_at_rounding();
       return_to_best();
-      if (failure == Status::precision_limit && examiner_.is_at_rounding_level())
-        return diagnose(*failure);
+      if (failure == Status::precision_limit && is_down_to_rounding()) return diagnose(*failure);
       if (solve_fixed_rows()) return review(CycleOutcome(unknown));
       if (cause_ != nullptr) return failure;
       if (!rescale()) return diagnose(*failure);
@@ -277,6 +276,14 @@ class Driver {
     return scaled <= 1e-3 && 100 * scaled < best_error_;
   }
 
+  /// Whether rounding errors bound the residual: in all rows, or in the large ones while the others
+  /// are no worse.
+  bool is_down_to_rounding() {
+    if (examiner_.is_at_rounding_level()) return true;
+    return unscaled_.r <= 2 * examiner_.term_sizes().rounding &&
+           examiner_.scaled_residual().is_within(100 * unscaled_.relative());
+  }
+
   void keep_if_best() {
     const bool gains = error() < least_gain * best_error_;
     idle_restarts_ = gains ? 0 : idle_restarts_ + 1;
@@ -305,7 +312,7 @@ class Driver {
     // A goal that is near may yet be met by luck.
     const bool is_far = unscaled_.r > 4 * tolerance();
     const bool has_drifted = error() > 2 * outcome.last;
-    if (is_far && has_drifted && !has_halved && examiner_.is_at_rounding_level())
+    if (is_far && has_drifted && !has_halved && is_down_to_rounding())
       return Status::precision_limit;
     return {};
   }
@@ -397,7 +404,7 @@ class Driver {
   /// Finds the true cause of a failure. x must be the best iterate.
   Status diagnose(Status failure) {
     if (failure == Status::not_finite) return failure;
-    const bool is_rounding = iterated_.r == 0 || examiner_.is_at_rounding_level();
+    const bool is_rounding = iterated_.r == 0 || is_down_to_rounding();
     if (failure == Status::precision_limit && !is_rounding) failure = Status::stagnated;
     if (is_rounding && error() <= 1e-8) return status_at_rounding();
 

@@ -70,13 +70,14 @@ class Coarsening {
     return made;
   }
 
-  [[nodiscard]] AnyPattern<Space> P() const { return P_.view(); }
+  [[nodiscard]] AnyPattern<Space> P() const { return prolongator_.P.view(); }
   [[nodiscard]] AnyPattern<Space> R() const { return R_.view(); }
   [[nodiscard]] AnyPattern<Space> coarse() const { return coarse_.view(); }
 
   [[nodiscard]] std::int64_t bytes() const {
-    return bytes_of(aggregate_of_) + bytes_of(modes_.values) + bytes_of(inverses_) + bytes_of(P_) +
-           bytes_of(R_) + bytes_of(origins_) + bytes_of(AP_) + bytes_of(coarse_);
+    return bytes_of(modes_.values) + bytes_of(inverses_) + bytes_of(prolongator_.P) +
+           bytes_of(prolongator_.slots) + bytes_of(prolongator_.own_slots) + bytes_of(R_) +
+           bytes_of(origins_) + bytes_of(AP_) + bytes_of(coarse_);
   }
 
  private:
@@ -97,10 +98,10 @@ class Coarsening {
   }
 
   Coarsening(Space space, Modes<T, Space> modes)
-      : aggregate_of_(space),
-        modes_(std::move(modes)),
+      : modes_(std::move(modes)),
         inverses_(space),
-        P_(nothing(space)),
+        prolongator_{nothing(space), Vector<std::uint8_t, Space>(space),
+                     Vector<std::uint8_t, Space>(space)},
         R_(nothing(space)),
         origins_(space),
         AP_(nothing(space)),
@@ -119,17 +120,18 @@ class Coarsening {
     if (aggregates.count == 0 || aggregates.count * count > highest<std::int32_t>)
       return std::nullopt;
     Coarsening step(space, std::move(modes));
-    step.aggregate_of_ = aggregates_of_rows(aggregates, block, fine.weights.is_left_out.data());
+    const auto of_row = aggregates_of_rows(aggregates, block, fine.weights.is_left_out.data());
     modes = {Vector<T, Space>(space), count, count};
     if (step.modes_.data() != nullptr) {
-      auto factors = factorise_modes(step.modes_, step.aggregate_of_, aggregates.count);
+      auto factors = factorise_modes(step.modes_, of_row, aggregates.count);
       modes.values = std::move(factors.upper);
       step.inverses_ = std::move(factors.inverse);
     }
     // On a graph that is no mesh, smoothing may fill the coarse matrix in. Plain aggregation can't.
     for (step.smooths_ = smooths;; step.smooths_ = false) {
-      step.P_ = prolongator_pattern(couplings, step.smooths_ ? strengths.data() : nullptr,
-                                    aggregates, step.aggregate_of_.data(), block, count);
+      step.prolongator_ =
+          prolongator_pattern<Space>(fine.A, couplings, step.smooths_ ? strengths.data() : nullptr,
+                                     aggregates, of_row.data(), block, count);
       if (auto made = step.multiply(fine)) return std::pair{std::move(step), std::move(*made)};
     }
   }
@@ -175,15 +177,13 @@ class Coarsening {
     constexpr double omega = 1.5;
     return prolongator_values<T, Space>(
         {fine.A, by_adjoint ? fine.adjoint : fine.A.values}, fine.weights.prolongator.data(),
-        by_adjoint, smooths_ ? omega : 0,
-        {aggregate_of_.data(), modes_.data(), inverses_.data(), modes_.count}, P());
+        by_adjoint, smooths_ ? omega : 0, modes_, inverses_.data(), prolongator_);
   }
 
-  Vector<std::int32_t, Space> aggregate_of_;  // each row's
   Modes<T, Space> modes_;
   Vector<T, Space> inverses_;
   bool smooths_ = true;
-  OwnedPattern<Space> P_;
+  ProlongatorPattern<Space> prolongator_;
   OwnedPattern<Space> R_;
   IndexArray<Space> origins_;  // of R's entries in P
   OwnedPattern<Space> AP_;

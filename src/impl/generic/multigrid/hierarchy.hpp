@@ -31,6 +31,14 @@ void with_plain_form(const AnyCsr<T, Space>& given, const Use& use) {
   });
 }
 
+template <class T, class Space>
+Vector<ShortWeight<T>, Space> shortened(const Vector<T, Space>& weights) {
+  const T* weight = weights.data();
+  return tabulate<ShortWeight<T>>(
+      weights.space(), weights.size(),
+      WEFT_LAMBDA(std::int64_t i) { return ShortWeight<T>::of(weight[i]); });
+}
+
 /// Stores the power of two that is nearest below a size, or 1 if there is none, and its inverse.
 struct StoreUnit {
   double* unit;
@@ -44,11 +52,12 @@ struct StoreUnit {
 
 /// Finds the unit in which W r is about 1. Dividing by it is exact, so a cycle stays linear.
 template <class T, class Space>
-void find_unit(Space space, const Double<T>* weights, VectorView<const T, Space> r, double* unit) {
+void find_unit(Space space, const ShortWeight<Double<T>>* weights, VectorView<const T, Space> r,
+               double* unit) {
   Backend<Space>::reduce(
       op, space, r.size(), Max<double>{},
       WEFT_LAMBDA(std::int64_t i) {
-        const Complex<double> scaled(mul(weights[i], Double<T>(r[i])));
+        const Complex<double> scaled(mul(weights[i].get(), Double<T>(r[i])));
         return Real<T> ? modulus(scaled.real())
                        : max(modulus(scaled.real()), modulus(scaled.imag()));
       },
@@ -56,12 +65,12 @@ void find_unit(Space space, const Double<T>* weights, VectorView<const T, Space>
 }
 
 template <class T, class V, class Space>
-void apply_cycle(Cycle<V, Space>& cycle, const Double<T>* weights, const double* unit,
+void apply_cycle(Cycle<V, Space>& cycle, const ShortWeight<Double<T>>* weights, const double* unit,
                  VectorView<const T, Space> r, VectorView<T, Space> z) {
   assign(
       op, VectorView<V, Space>(Unchecked{}, z.space(), cycle.input(), r.size(), 1),
       WEFT_LAMBDA(std::int64_t i) {
-        return static_cast<V>(mul(unit[1], mul(weights[i], Double<T>(r[i]))));
+        return static_cast<V>(mul(unit[1], mul(weights[i].get(), Double<T>(r[i]))));
       });
   const auto result = cycle.run(z.space());
   assign(
@@ -152,7 +161,7 @@ class Aggregation final : public Hierarchy<T, Space> {
       description_.is_single ? void(full_ = {}) : void(single_ = {});
       with_cycle(*this,
                  [&](auto& cycle) { cycle.load(plain, levels_.steps(), values, options_.sweeps); });
-      weights_ = std::move(values.weights.front());
+      weights_ = shortened(values.weights.front());
       is_whole_ = true;
     });
     A.space.fence();
@@ -164,7 +173,7 @@ class Aggregation final : public Hierarchy<T, Space> {
   Levels<Wide, Space> levels_;
   Cycle<Single<T>, Space> single_;
   Cycle<T, Space> full_;
-  Vector<Wide, Space> weights_;  // of the finest level
+  Vector<ShortWeight<Wide>, Space> weights_;  // of the finest level
   Vector<double, Space> unit_;
   MultigridDescription description_;
   bool is_whole_ = true;

@@ -35,16 +35,6 @@ Vector<double, Space> restrict_magnitudes(const AnyCsr<T, Space>& restriction, c
   return coarse;
 }
 
-/// The largest ratio of a row's magnitude to its norm. That is about 1 over the Rayleigh quotient
-/// of the row's basis function, and so a lower estimate of the condition number. Waits.
-template <class T, class Space>
-double most_cancellation(const Vector<T, Space>& weights, const double* magnitudes) {
-  const T* weight = weights.data();
-  return weft::max(tabulate<double>(
-      weights.space(), weights.size(),
-      WEFT_LAMBDA(std::int64_t i) { return mul(modulus(weight[i]), magnitudes[i]); }));
-}
-
 /// The steps between the levels, which the first values choose and later ones repeat.
 template <class T, class Space>
 class Levels {
@@ -77,13 +67,12 @@ LevelValues<T, Space> Levels<T, Space>::descend(AnyCsr<T, Space> A, Step step) c
   for (std::size_t level = 0;; ++level) {
     auto weights = weigh_rows(A, magnitudes);
     if (level == 0) {
-      check_weights(A, weights);
+      check_weights(A, weights.summary);
       values.is_hermitian = is_hermitian(A, weights);
     }
-    if (values.is_hermitian) balance_weights(A, magnitudes, weights);
-    if (level > 0)
-      values.condition =
-          max(values.condition, most_cancellation(weights.smoother, magnitudes.of_rows.data()));
+    if (values.is_hermitian && weights.summary.most_over_diagonal > 16)
+      weights = balanced(A, magnitudes, weights);
+    values.condition = max(values.condition, weights.summary.most_cancellation);
 
     std::optional<Transfer<T, Space>> transfer;
     if (A.rows <= options_.coarsest_rows) {

@@ -5,133 +5,170 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include <weft/impl/generic/multigrid/modes.hpp>
 
 namespace weft::detail::multigrid {
 
-/// Bounds the work of a hub's row. A mesh seldom has more than 10.
-inline constexpr int most_reached = 16;
+/// The most aggregates in a row of P. A mesh seldom has more, and a hub mustn't.
+inline constexpr int most_reached = 8;
+/// The slot of an entry whose column is in no aggregate.
+inline constexpr int no_slot = most_reached;
 
-/// The aggregates that a node's rows of P reach, in rising order.
+/// A sorted set of aggregates. It has no branch to mispredict, and stays in a GPU's registers.
 class Reach {
  public:
-  /// With no `strengths`, only the node's own.
-  WEFT_HOST_DEVICE Reach(const RowPattern& C, const Strength* strengths,
-                         const std::int32_t* aggregate_of, std::int64_t node) {
-    insert(aggregate_of[node]);
-    if (strengths == nullptr) return;
-    for (const std::int64_t k : C.row(node)) {
-      if (strengths[k].is_strong()) insert(aggregate_of[C.columns[k]]);
+  WEFT_HOST_DEVICE explicit Reach(std::int32_t own) {
+    WEFT_DETAIL_UNROLL
+    for (int s = 0; s < most_reached; ++s) aggregates_[s] = s == 0 ? own : vacant;
+  }
+
+  WEFT_HOST_DEVICE void insert(std::int32_t aggregate) {
+    const bool is_new = (aggregate != none) & (slot_of(aggregate) == no_slot) &
+                        (aggregates_[most_reached - 1] == vacant);
+    std::int32_t carried = is_new ? aggregate : vacant;
+    WEFT_DETAIL_UNROLL
+    for (std::int32_t& held : aggregates_) {
+      const std::int32_t larger = max(held, carried);
+      held = min(held, carried);
+      carried = larger;
     }
   }
 
-  [[nodiscard]] WEFT_HOST_DEVICE int size() const { return size_; }
-  [[nodiscard]] WEFT_HOST_DEVICE std::int32_t operator[](int i) const { return aggregates_[i]; }
-
- private:
-  WEFT_HOST_DEVICE void insert(std::int32_t aggregate) {
-    if (aggregate == none || size_ == most_reached) return;
-    int place = size_;
-    while (place > 0 && aggregates_[place - 1] > aggregate) --place;
-    if (place > 0 && aggregates_[place - 1] == aggregate) return;
-    for (int i = size_++; i > place; --i) aggregates_[i] = aggregates_[i - 1];
-    aggregates_[place] = aggregate;
+  [[nodiscard]] WEFT_HOST_DEVICE int slot_of(std::int32_t aggregate) const {
+    int slot = no_slot;
+    WEFT_DETAIL_UNROLL
+    for (int s = 0; s < most_reached; ++s) slot += aggregates_[s] == aggregate ? s - no_slot : 0;
+    return slot;
   }
 
+  [[nodiscard]] WEFT_HOST_DEVICE int size() const {
+    int count = 0;
+    WEFT_DETAIL_UNROLL
+    for (const std::int32_t held : aggregates_) count += held != vacant ? 1 : 0;
+    return count;
+  }
+
+ private:
+  static constexpr std::int32_t vacant = highest<std::int32_t>;
   std::int32_t aggregates_[most_reached];
-  int size_ = 0;
 };
 
-/// P has `modes` columns for each aggregate. `of_row` is from `aggregates_of_rows`.
+/// Renumbers a row's slots without those that none of its entries has. Returns how many are left.
+WEFT_HOST_DEVICE inline int close_gaps(std::uint8_t* slots, Span row, unsigned used) {
+  std::uint8_t numbers[most_reached + 1];
+  std::uint8_t count = 0;
+  for (int s = 0; s < most_reached; ++s) numbers[s] = (used >> s & 1) != 0 ? count++ : 0;
+  numbers[no_slot] = no_slot;
+  for (const std::int64_t k : row) slots[k] = numbers[slots[k]];
+  return count;
+}
+
 template <class Space>
-OwnedPattern<Space> prolongator_pattern(const AnyPattern<Space>& couplings,
-                                        const Strength* strengths,
-                                        const Aggregates<Space>& aggregates,
-                                        const std::int32_t* of_row, std::int32_t block,
-                                        std::int32_t modes) {
-  const RowPattern C(couplings);
-  const std::int32_t* aggregate_of = aggregates.of_node.data();
-  const std::int64_t rows = couplings.rows * block;
+struct ProlongatorPattern {
+  OwnedPattern<Space> P;  // with a column for each mode of each aggregate
+  Vector<std::uint8_t, Space>
+      slots;  // for each entry of A: the aggregate of its row that it adds to
+  Vector<std::uint8_t, Space> own_slots;  // for each row: its diagonal's
+};
+
+/// `of_row` is from `aggregates_of_rows`. With no `strengths`, a row reaches its own aggregate
+/// alone.
+template <class Space>
+ProlongatorPattern<Space> prolongator_pattern(const AnyPattern<Space>& matrix,
+                                              const AnyPattern<Space>& couplings,
+                                              const Strength* strengths,
+                                              const Aggregates<Space>& aggregates,
+                                              const std::int32_t* of_row, std::int32_t block,
+                                              std::int32_t modes) {
+  const Space space = matrix.space;
+  const RowPattern A(matrix), C(couplings);
+  const std::int32_t* of_node = aggregates.of_node.data();
+  Vector<std::uint8_t, Space> slot_storage(space, matrix.entries(), uninitialized);
+  Vector<std::uint8_t, Space> own_storage(space, matrix.rows, uninitialized);
+  std::uint8_t *slots = slot_storage.data(), *own_slots = own_storage.data();
   auto P = pattern_with_lengths(
-      couplings.space, rows, aggregates.count * modes, WEFT_LAMBDA(std::int64_t i) {
-        return of_row[i] == none
-                   ? 0
-                   : Reach(C, strengths, aggregate_of, static_cast<std::int32_t>(i) / block)
-                             .size() *
-                         modes;
+      space, matrix.rows, aggregates.count * modes, WEFT_LAMBDA(std::int64_t i) {
+        if (of_row[i] == none) return 0;
+        Reach reach(of_row[i]);
+        if (strengths != nullptr) {
+          for (const std::int64_t k :
+               C.row(block == 1 ? i : static_cast<std::int32_t>(i) / block)) {
+            if (strengths[k].is_strong()) reach.insert(of_node[C.columns[k]]);
+          }
+        }
+        const int own = reach.slot_of(of_row[i]);
+        unsigned used = 0;
+        for (const std::int64_t k : A.row(i)) {
+          const std::int32_t aggregate = of_row[A.columns[k]];
+          const int found = reach.slot_of(aggregate),
+                    slot = (found == no_slot) & (aggregate != none) ? own : found;
+          slots[k] = static_cast<std::uint8_t>(slot);
+          used |= 1U << slot;
+        }
+        // One row of a node may have fewer neighbours than the node.
+        const bool has_gaps = used % (1U << no_slot) != (1U << reach.size()) - 1;
+        const int size = has_gaps ? close_gaps(slots, A.row(i), used) : reach.size();
+        own_slots[i] = has_gaps ? slots[lower_bound(A.columns, A.row(i).first, A.row(i).last, i)]
+                                : static_cast<std::uint8_t>(own);
+        return size * modes;
       });
+
   const AnyIndices offsets = P.offsets.view();
   std::int32_t* columns = writable_columns(P);
   each_row(
-      couplings.space, rows, WEFT_LAMBDA(std::int64_t i) {
+      space, matrix.rows, WEFT_LAMBDA(std::int64_t i) {
         if (of_row[i] == none) return;
-        const Reach reach(C, strengths, aggregate_of, static_cast<std::int32_t>(i) / block);
-        std::int32_t* next = columns + offsets[i];
-        for (int slot = 0; slot < reach.size(); ++slot) {
-          for (std::int32_t m = 0; m < modes; ++m) *next++ = reach[slot] * modes + m;
+        std::int32_t reached[most_reached + 1];
+        for (const std::int64_t k : A.row(i)) reached[slots[k]] = of_row[A.columns[k]];
+        reached[own_slots[i]] = of_row[i];
+        const std::int32_t* aggregate = reached;
+        for (std::int64_t k = offsets[i], end = offsets[i + 1]; k < end; ++aggregate) {
+          for (std::int32_t m = 0; m < modes; ++m) columns[k++] = *aggregate * modes + m;
         }
       });
-  return P;
+  return {std::move(P), std::move(slot_storage), std::move(own_storage)};
 }
 
-/// What P's values need of the tentative prolongator.
-template <class T>
-struct Tentative {
-  const std::int32_t* aggregate_of;  // each row's
-  const T* modes;                    // B, or null for the constant
-  const T* inverses;                 // of each aggregate's R
-  std::int32_t count;                // of the modes
-};
-
-/// P's values on its pattern. `conjugates` takes the weights' conjugates, for the adjoint of A.
+/// P's values on its pattern. `inverses` are those of each aggregate's R. `conjugates` takes the
+/// weights' conjugates, for the adjoint of A.
 template <class T, class Space>
 Vector<T, Space> prolongator_values(const AnyCsr<T, Space>& matrix, const T* weights,
-                                    bool conjugates, double omega, Tentative<T> tentative,
-                                    const AnyPattern<Space>& pattern) {
-  Vector<T, Space> values(matrix.space, pattern.entries(), uninitialized);
+                                    bool conjugates, double omega, const Modes<T, Space>& modes,
+                                    const T* inverses, const ProlongatorPattern<Space>& pattern) {
+  Vector<T, Space> values(matrix.space, pattern.P.columns.size(), uninitialized);
   const Rows<T> A(matrix);
-  const RowPattern P(pattern);
-  const std::int32_t count = tentative.count;
+  const RowPattern P(pattern.P.view());
+  const std::uint8_t *slots = pattern.slots.data(), *own_slots = pattern.own_slots.data();
+  const std::int32_t count = modes.count;
+  const T* B = modes.data();
   T* out = values.data();
   // (I - omega W A) B, with a sum for each aggregate. A thread takes one mode of one row.
   each_row(
       matrix.space, matrix.rows * count, WEFT_LAMBDA(std::int64_t task) {
         const std::int64_t i = count == 1 ? task : task / count, m = task - i * count;
         const Span row = P.row(i);
-        const int slots = static_cast<int>(row.last - row.first) / count;
-        if (slots == 0) return;
-        const auto slot_of = [&](std::int32_t aggregate, int otherwise) {
-          for (int slot = 0; slot < slots; ++slot)
-            otherwise = P.columns[row.first + slot * count] == aggregate * count ? slot : otherwise;
-          return otherwise;
-        };
-        const auto mode = [&](std::int64_t j) {
-          return tentative.modes != nullptr ? tentative.modes[j * count + m] : T{1};
-        };
-        const int own = slot_of(tentative.aggregate_of[i], 0);
-        T sums[most_reached];
-        for (int slot = 0; slot < slots; ++slot) sums[slot] = T{};
-        std::int32_t last = tentative.aggregate_of[i];
-        int slot = own;
+        if (row.first == row.last) return;
+        T sums[most_reached + 1] = {};
         for (const std::int64_t k : A.row(i)) {
-          const std::int32_t j = A.columns[k], aggregate = tentative.aggregate_of[j];
-          if (aggregate == none) continue;
-          if (aggregate != last) slot = slot_of(last = aggregate, own);
-          sums[slot] = add(sums[slot], mul(A.values[k], mode(j)));
+          const T term = B != nullptr ? mul(A.values[k], B[std::int64_t{A.columns[k]} * count + m])
+                                      : A.values[k];
+          sums[slots[k]] = add(sums[slots[k]], term);
         }
         const T step = mul(omega, conjugates ? conjugated(weights[i]) : weights[i]);
-        for (slot = 0; slot < slots; ++slot)
-          out[row.first + slot * count + m] =
-              sub(slot == own ? mode(i) : T{}, mul(step, sums[slot]));
+        const T own = B != nullptr ? B[task] : T{1};
+        int slot = 0;
+        for (std::int64_t k = row.first + m; k < row.last; k += count, ++slot)
+          out[k] = sub(slot == own_slots[i] ? own : T{}, mul(step, sums[slot]));
       });
-  if (tentative.modes == nullptr) return values;
+  if (B == nullptr) return values;
 
   // Times R^-1, which is upper triangular, so the last column can be overwritten first.
   each_row(
-      matrix.space, pattern.entries() / count, WEFT_LAMBDA(std::int64_t block) {
+      matrix.space, values.size() / count, WEFT_LAMBDA(std::int64_t block) {
         T* row = out + block * count;
-        const T* inverse = tentative.inverses + std::int64_t{P.columns[block * count]} * count;
+        const T* inverse = inverses + std::int64_t{P.columns[block * count]} * count;
         for (int j = count - 1; j >= 0; --j) {
           T sum{};
           for (int m = 0; m <= j; ++m) sum = add(sum, mul(row[m], inverse[m * count + j]));

@@ -4,7 +4,9 @@
 
 #include <cstdint>
 
+#include <weft/dense/reductions.hpp>
 #include <weft/detail/arithmetic.hpp>
+#include <weft/detail/hash.hpp>
 #include <weft/impl/generic/dense/find.hpp>
 #include <weft/impl/generic/multigrid/rows.hpp>
 #include <weft/precond/detail/common.hpp>
@@ -20,10 +22,51 @@ struct Magnitudes {
   double noise;
 };
 
+/// What the rows of a level show together. It is its own reducer.
+struct Summary {
+  using value_type = Summary;
+
+  double first_bad_row = highest<double>;  // whose weight is zero or not finite
+  double most_over_diagonal = 0;           // of the 1-norm
+  /// The largest ratio of a magnitude to the 1-norm. That is about 1 over the Rayleigh quotient of
+  /// the row's basis function, and so a lower estimate of the condition number.
+  double most_cancellation = 0;
+
+  [[nodiscard]] WEFT_HOST_DEVICE static Summary identity() { return {}; }
+  WEFT_HOST_DEVICE Summary operator()(const Summary& a, const Summary& b) const {
+    return {min(a.first_bad_row, b.first_bad_row), max(a.most_over_diagonal, b.most_over_diagonal),
+            max(a.most_cancellation, b.most_cancellation)};
+  }
+};
+
+/// A weight in half the bytes: a double's upper word, which has all of its range.
+template <class T>
+struct ShortWeight {
+  std::uint32_t words[Real<T> ? 1 : 2];
+
+  WEFT_HOST_DEVICE static ShortWeight of(T weight) {
+    const Complex<double> parts(weight);
+    ShortWeight cut{};
+    for (int i = 0; i < (Real<T> ? 1 : 2); ++i)
+      cut.words[i] = static_cast<std::uint32_t>(
+          bits_as<std::uint64_t>(i == 0 ? parts.real() : parts.imag()) >> 32);
+    return cut;
+  }
+  [[nodiscard]] WEFT_HOST_DEVICE T get() const {
+    const auto part = [&](int i) { return bits_as<double>(std::uint64_t{words[i]} << 32); };
+    if constexpr (Real<T>) {
+      return part(0);
+    } else {
+      return {part(0), part(1)};
+    }
+  }
+};
+
 template <class T, class Space>
 struct Weights {
   /// 1 over the row's 1-norm, with the phase of its diagonal entry, or 0 for a null row. The
-  /// eigenvalues of W A are then at most 1 (Baker, Falgout, Kolev and Yang, 2011).
+  /// eigenvalues of W A are then at most 1 (Baker, Falgout, Kolev and Yang, 2011). A `ShortWeight`
+  /// holds it.
   Vector<T, Space> smoother;
   /// The same for the prolongator, which needs the largest eigenvalue closely rather than safely.
   /// For the entries off the diagonal it takes twice their 2-norm if that is less, which is where
@@ -32,6 +75,7 @@ struct Weights {
   /// 1 for the rows that are so diagonally dominant that smoothing solves them, such as Dirichlet
   /// and penalty rows, and for null rows. They reach no coarse level.
   Vector<std::uint8_t, Space> is_left_out;
+  Summary summary{};
 };
 
 /// With `scales`, the norms are those of S A S, for S = diag(scales). `magnitudes` are filled in if
@@ -51,9 +95,12 @@ Weights<T, Space> weigh_rows(const AnyCsr<T, Space>& matrix, Magnitudes<Space>& 
   std::uint8_t* is_left_out = weights.is_left_out.data();
   double* magnitude = magnitudes.of_rows.data();
   const double noise = magnitudes.noise;
+  Vector<float, Space> excess_storage(space, n, uninitialized);
+  float* excess = excess_storage.data();
   each_row(
       space, n, WEFT_LAMBDA(std::int64_t i) {
-        const T diagonal = A.at(i, i);
+        T diagonal{};
+        for (const std::int64_t k : A.row(i)) diagonal = A.columns[k] == i ? A.values[k] : diagonal;
         const double size = modulus(diagonal);
         const double unit = div(1.0, scales != nullptr ? mul(size, scales[i]) : size);
         double sum = 0, squares = 0;  // off the diagonal, and relative to it
@@ -61,75 +108,85 @@ Weights<T, Space> weigh_rows(const AnyCsr<T, Space>& matrix, Magnitudes<Space>& 
           const std::int32_t j = A.columns[k];
           const double entry =
               scales != nullptr ? mul(modulus(A.values[k]), scales[j]) : modulus(A.values[k]);
-          const double share = j != i ? mul(entry, unit) : 0;
+          const double share = mul(j != i ? entry : 0, unit);
           sum = add(sum, share);
           squares = add(squares, mul(share, share));
         }
         if (is_finest) magnitude[i] = mul(size, add(1.0, sum));
         const bool is_null = !is_finest && !(size > mul(noise, magnitude[i]));
         const T inverse = div(T{1}, diagonal);
-        smoother[i] = is_null ? T{} : div(inverse, add(1.0, sum));
+        smoother[i] = is_null ? T{} : ShortWeight<T>::of(div(inverse, add(1.0, sum))).get();
         prolongator[i] = is_null ? T{} : div(inverse, add(1.0, min(sum, mul(2.0, root(squares)))));
         is_left_out[i] = is_null || sum <= dominant;
+        excess[i] = is_null ? 0 : static_cast<float>(sum);
       });
+  const auto row_summary = WEFT_LAMBDA(std::int64_t i) {
+    const bool is_bad = !is_finite(smoother[i]) || smoother[i] == T{};
+    return Summary{is_bad ? static_cast<double>(i) : highest<double>, add(1.0, double{excess[i]}),
+                   mul(modulus(smoother[i]), magnitude[i])};
+  };
+  weights.summary = await<Summary>(space, [&](Summary* summary) {
+    Backend<Space>::reduce(op, space, n, Summary{}, row_summary, StoreTo<Summary>{summary});
+  });
   return weights;
 }
 
-/// Throws PivotError for the first row of the finest level that has no weight. Waits.
+/// Throws PivotError for the first row of the finest level that has no weight.
 template <class T, class Space>
-void check_weights(const AnyCsr<T, Space>& matrix, const Weights<T, Space>& weights) {
-  const T* weight = weights.smoother.data();
-  const std::int64_t row = find_first(
-      op, matrix.space, matrix.rows,
-      WEFT_LAMBDA(std::int64_t i) { return !is_finite(weight[i]) || weight[i] == T{}; });
-  if (row == matrix.rows) return;
+void check_weights(const AnyCsr<T, Space>& matrix, const Summary& summary) {
+  if (!is_finite(summary.first_bad_row)) return;
+  const auto row = static_cast<std::int64_t>(summary.first_bad_row);
   const Rows<T> A(matrix);
-  const bool is_zero = find_first(
-                           op, matrix.space, 1,
-                           WEFT_LAMBDA(std::int64_t /*i*/) { return A.at(row, row) == T{}; }) == 0;
-  if (is_zero)
+  const auto diagonal =
+      tabulate<T>(matrix.space, 1, WEFT_LAMBDA(std::int64_t /*i*/) { return A.at(row, row); });
+  if (fetch(diagonal.view(), 0) == T{})
     fail_pivot(op, "diagonal entry", row, "zero or missing, as in a saddle point system");
   fail_pivot(op, "1-norm", row, "not finite, or out of range");
 }
 
 /// Whether A is Hermitian apart from the rows that are left out, which Dirichlet conditions may
-/// have cleared without their columns. Waits.
+/// have cleared without their columns. It adds up all entries, scaled to about 1, with
+/// pseudo-random factors under which a Hermitian pair cancels. That needs no search for an entry's
+/// mirror. Waits.
 template <class T, class Space>
 bool is_hermitian(const AnyCsr<T, Space>& matrix, const Weights<T, Space>& weights) {
-  constexpr double tolerance = 1e-5;
+  constexpr double tolerance = 1e-6;
   const Rows<T> A(matrix);
   const T* weight = weights.smoother.data();
   const std::uint8_t* is_left_out = weights.is_left_out.data();
-  return !any_entry(
-      op, matrix, WEFT_LAMBDA(std::int64_t i, std::int64_t k) {
-        const std::int32_t j = A.columns[k];
-        const T skew = sub(A.values[k], conjugated(j == i ? A.values[k] : A.at(j, i)));
-        return skew != T{} && modulus(mul(weight[i], skew)) > tolerance && is_left_out[i] == 0 &&
-               is_left_out[j] == 0;
-      });
+  const auto roots = tabulate<double>(
+      matrix.space, matrix.rows,
+      WEFT_LAMBDA(std::int64_t i) { return is_left_out[i] != 0 ? 0 : root(modulus(weight[i])); });
+  const double* scale = roots.data();
+  const double skew = weft::sum(tabulate<double>(
+      matrix.space, matrix.rows, WEFT_LAMBDA(std::int64_t i) {
+        double sum = 0;
+        for (const std::int64_t k : A.row(i)) {
+          const std::int32_t j = A.columns[k];
+          const Complex<double> entry(mul(scale[j], A.values[k]));
+          const auto sign = static_cast<std::int32_t>(j > i) - static_cast<std::int32_t>(j < i);
+          const auto factor = static_cast<std::int32_t>(hash(i + j, i ^ j) >> 32) / 2;
+          sum = add(sum, mul(static_cast<double>(sign * factor), entry.real()));
+          if (ComplexValue<T>) sum = add(sum, mul(static_cast<double>(factor), entry.imag()));
+        }
+        return mul(mul(0x1p-30, scale[i]), sum);
+      }));
+  return modulus(skew) <= mul(tolerance, root(static_cast<double>(matrix.rows)));
 }
 
 /// Where the unknowns of a Hermitian A have different units, such as the displacements and
 /// rotations of a shell, 1-norms are far larger than the diagonal. They are then taken as if that
 /// were 1.
 template <class T, class Space>
-void balance_weights(const AnyCsr<T, Space>& matrix, Magnitudes<Space>& magnitudes,
-                     Weights<T, Space>& weights) {
-  constexpr double most_over_diagonal = 16;
+Weights<T, Space> balanced(const AnyCsr<T, Space>& matrix, Magnitudes<Space>& magnitudes,
+                           const Weights<T, Space>& weights) {
   const Rows<T> A(matrix);
   const T* weight = weights.smoother.data();
-  if (matrix.rows == find_first(
-                         op, matrix.space, matrix.rows, WEFT_LAMBDA(std::int64_t i) {
-                           return weight[i] != T{} &&
-                                  mul(most_over_diagonal, modulus(mul(weight[i], A.at(i, i)))) < 1;
-                         })) {
-    return;
-  }
   const auto scales = tabulate<double>(
       matrix.space, matrix.rows, WEFT_LAMBDA(std::int64_t i) {
         return weight[i] != T{} ? div(1.0, root(modulus(A.at(i, i)))) : 0;
       });
-  weights = weigh_rows(matrix, magnitudes, scales.data());
+  return weigh_rows(matrix, magnitudes, scales.data());
 }
 
 /// The adjoint of A, on A's own pattern.

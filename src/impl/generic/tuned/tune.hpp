@@ -119,7 +119,13 @@ bool TunedOps<T, Space>::update_values(Tuned<T, Space>& tuned, const AnyCsr<T, S
     fail<StructureError>(
         op, ": A's offsets or columns differ from those that were tuned; tune A afresh");
   }
+  return write_values(tuned, A);
+}
 
+template <class T, class Space>
+bool TunedOps<T, Space>::write_values(Tuned<T, Space>& tuned, const AnyCsr<T, Space>& A) {
+  const char* op = "update_values";
+  auto& state = state_of(tuned);
   ValueUpdates<T, Space> updates;
   updates[2] = {&state, A, Vector<T, Space>(A.space)};
   for (std::size_t i = 0; i < 2; ++i) {

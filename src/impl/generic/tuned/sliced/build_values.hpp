@@ -10,6 +10,7 @@
 #include <weft/impl/generic/lambda.hpp>
 #include <weft/impl/generic/tuned/sliced/source.hpp>
 #include <weft/primitives/backend.hpp>
+#include <weft/space/atomics.hpp>
 
 namespace weft::detail::sliced {
 
@@ -26,25 +27,17 @@ WEFT_HOST_DEVICE bool same_bits(T a, T b) {
   }
 }
 
-/// Whether each lane of a slice that continues a run has the values of the lane before it.
+/// Whether a lane continues a run, but has other values than the lane before it.
 template <class T>
-WEFT_HOST_DEVICE bool runs_repeat_values(const CsrSource& source, const Pattern& pattern,
-                                         std::int64_t slice, const T* values) {
-  const LaneMask heads = pattern.headers[slice].heads;
-  bool any = false;
-  Lane head{};
-  for (int lane = 0; lane < lanes; ++lane) {
-    const Lane own = source.lane(pattern, slice, lane);
-    if ((heads >> lane & 1) != 0) {
-      head = own;
-      continue;
-    }
-    for (int step = 0; step < own.length; ++step) {
-      if (!same_bits(values[own[step]], values[head[step]])) return false;
-      any = true;
-    }
-  }
-  return any;
+WEFT_HOST_DEVICE bool breaks_sharing(const CsrSource& source, const Pattern& pattern,
+                                     std::int64_t slice, int lane, const T* values) {
+  if ((pattern.headers[slice].heads >> lane & 1) != 0) return false;
+  const Lane own = source.lane(pattern, slice, lane),
+             before = source.lane(pattern, slice, lane - 1);
+  bool differs = false;
+  for (int step = 0; step < own.length && !differs; ++step)
+    differs = !same_bits(values[own[step]], values[before[step]]);
+  return differs;
 }
 
 /// Whether single precision holds every one of `count` values exactly. Waits.
@@ -65,14 +58,24 @@ template <class T, class Space>
 std::int64_t place_values(const char* op, const CsrSource& source, const T* values,
                           const Pattern& pattern, VectorView<Header, Space> headers) {
   const Space space = headers.space();
+  Vector<int, Space> flags(space, pattern.slices());
+  int* is_broken = flags.data();
+  Backend<Space>::for_each(
+      op, space, pattern.slices() * lanes, WEFT_LAMBDA(std::int64_t i) {
+        int* flag = is_broken + i / lanes;
+        if (atomic_read(flag) == 0 &&
+            breaks_sharing(source, pattern, i / lanes, static_cast<int>(i % lanes), values))
+          weft::atomic_max(flag, 1);
+      });
   const auto [offsets, count] = offsets_from(
       op, space, pattern.slices(), WEFT_LAMBDA(std::int64_t slice) {
-        headers[slice].shares_values = runs_repeat_values(source, pattern, slice, values);
-        const LaneMask heads = headers[slice].value_heads();
-        int stored = 0;
+        int all = 0, of_heads = 0;
         for (int lane = 0; lane < lanes; ++lane) {
-          if ((heads >> lane & 1) != 0) stored += pattern.length(slice, lane);
+          all += pattern.length(slice, lane);
+          of_heads += (headers[slice].heads >> lane & 1) != 0 ? pattern.length(slice, lane) : 0;
         }
+        headers[slice].shares_values = is_broken[slice] == 0 && of_heads < all;
+        const int stored = headers[slice].shares_values ? of_heads : all;
         return div_up(stored, 4) * 4;  // a full step then fills whole 32-byte sectors
       });
   const std::int64_t* firsts = offsets.data();
@@ -95,11 +98,13 @@ bool any_shares_values(const char* op, VectorView<Header, Space> headers) {
 template <class T, class Space>
 bool sharing_holds(const char* op, Space space, const CsrSource& source, const T* values,
                    const Pattern& pattern) {
-  return pattern.slices() == find_first(
-                                 op, space, pattern.slices(), WEFT_LAMBDA(std::int64_t slice) {
-                                   return pattern.headers[slice].shares_values &&
-                                          !runs_repeat_values(source, pattern, slice, values);
-                                 });
+  const std::int64_t all = pattern.slices() * lanes;
+  return all == find_first(
+                    op, space, all, WEFT_LAMBDA(std::int64_t i) {
+                      return pattern.headers[i / lanes].shares_values &&
+                             breaks_sharing(source, pattern, i / lanes, static_cast<int>(i % lanes),
+                                            values);
+                    });
 }
 
 template <class T, class Stored, class Space>
