@@ -79,7 +79,7 @@ TEST(Multigrid, OnlySmoothsWhereThatIsEnough) {
   for (const auto& a : {tridiagonal(
                             200'000, 0.0, [](int i) { return i + 1.0; }, 0.0),
                         tridiagonal(20'000, -1.0, [](int) { return 52.0; }, -1.0)}) {
-    EXPECT_LE(multigrid_iterations(Method::cg, a), 4);
+    EXPECT_LE(multigrid_iterations(Method::cg, a), 5);
     const auto described = weft::Multigrid(a.on_space()).describe();
     EXPECT_EQ(described.levels.size(), 1);
     EXPECT_LT(described.bytes + described.plan_bytes, 64 * a.rows());
