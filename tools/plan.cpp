@@ -64,7 +64,10 @@ Traits study(const Matrix& A) {
     for (std::int64_t k = A.offsets()[row]; k < A.offsets()[row + 1] && traits.asymmetry.empty();
          ++k) {
       const T value = A.values()[k];
-      if (abs(value - conj(entry_at(columns[k], row))) > 1e-10 * abs(value)) {
+      const double skew = abs(value - conj(entry_at(columns[k], row)));
+      // Terms that cancel in an assembly leave noise of the diagonal's scale.
+      if (skew > 1e-10 * abs(value) &&
+          skew > 1e-13 * std::min(abs(diagonal), abs(entry_at(columns[k], columns[k])))) {
         traits.asymmetry =
             "row " + std::to_string(row + 1) + ", column " + std::to_string(columns[k] + 1);
       }
@@ -173,7 +176,8 @@ bool may_help(const Request& request, const Attempt& failed, const Choice& next)
   }
   // The factors of a singular matrix can make x blow up even where there is a solution.
   if (result.status == singular) return choice.precond == "ilu0" || choice.precond == "ic0";
-  if (result.status == breakdown && choice.solver == "cg") return next.solver != "cg";
+  if (result.status == breakdown && choice.solver == "cg" && choice.precond != "amg")
+    return next.solver != "cg";
   return result.status != converged && result.status != precision_limit &&
          std::isfinite(result.residual);
 }
@@ -203,6 +207,7 @@ std::string advice(const Request& request, const Traits& traits, const Attempt& 
     case iteration_limit: return "try a larger --max-iters or --rtol" + other;
     case not_finite: return cause + "; look for one in the inputs, or scale the system";
     case singular:
+      if (!request.null_space.empty()) return cause;
       return cause +
              "; check the boundary conditions, and for a pure Neumann problem that b sums to 0, or "
              "give --null-space constant";

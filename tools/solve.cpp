@@ -4,6 +4,7 @@
 #include <limits>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <variant>
 #include <vector>
 
@@ -34,21 +35,30 @@ std::int64_t vectors_for(const Choice& choice, const Matrix& A) {
 weft::DenseMatrix<double, weft::Serial> modes_for(const Request& request, ColumnsInput& file,
                                                   std::int64_t unknowns) {
   if (!file.is_given()) return {};
-  const auto coordinates =
-      file.load<double>([&](std::int64_t nodes, std::int64_t axes) -> std::string {
-        if ((axes != 2 && axes != 3) || nodes * axes != unknowns)
-          return "must have 2 or 3 columns, and an element for each of the " +
-                 std::to_string(unknowns) + " unknowns";
-        return request.block_size.value_or(axes) == axes
-                   ? ""
-                   : "--block-size is " + std::to_string(request.block_size.value_or(0));
-      });
+  const auto coordinates = file.load<double>([&](std::int64_t nodes,
+                                                 std::int64_t axes) -> std::string {
+    if ((axes != 2 && axes != 3) || nodes * axes != unknowns) {
+      const std::string count = std::to_string(unknowns);
+      return "must be " + count + "/2 x 2 or " + count + "/3 x 3, for the " + count + " unknowns";
+    }
+    return request.block_size.value_or(axes) == axes
+               ? ""
+               : "--block-size is " + std::to_string(request.block_size.value_or(0));
+  });
   return weft::rigid_body_modes(coordinates);
 }
 
+/// Real vectors from a file also become `modes`, unless there are some.
 template <class Matrix>
-weft::NullSpace null_space_for(const Request& request, ColumnsInput& file, const Matrix& A) {
-  if (request.null_space == "constant") return weft::constant_null_space(A);
+weft::NullSpace null_space_for(const Request& request, ColumnsInput& file, const Matrix& A,
+                               [[maybe_unused]] weft::DenseMatrix<double, weft::Serial>& modes) {
+  if (request.null_space == "constant") {
+    auto found = weft::constant_null_space(A);
+    if (found.dimension > 0) return found;
+    throw weft::ArgumentError(
+        "--null-space constant: no part of A has rows that all sum to zero; if A was "
+        "saved with few digits, give the vector in a file");
+  }
   if (!file.is_given()) return {};
   const auto vectors =
       file.load<typename Matrix::value_type>([&](std::int64_t rows, std::int64_t count) {
@@ -56,6 +66,9 @@ weft::NullSpace null_space_for(const Request& request, ColumnsInput& file, const
                    ? ""
                    : "must have " + std::to_string(A.rows()) + " rows, and up to 64 columns";
       });
+  if constexpr (std::is_same_v<typename Matrix::value_type, double>) {
+    if (modes.size() == 0) modes = weft::copy_to(weft::Serial{}, vectors);
+  }
   return weft::null_space(weft::copy_to(A.space(), vectors));
 }
 
@@ -76,7 +89,7 @@ class PlanRunner {
     if (!inputs.rhs.is_given()) weft::spmv(A, weft::copy_to(space, b), b);
     auto x = inputs.x.load(space, A.cols(), T{0});
     modes_ = modes_for(request_, inputs.coordinates, A.rows());
-    null_space_ = null_space_for(request_, inputs.null_space, A);
+    null_space_ = null_space_for(request_, inputs.null_space, A, modes_);
 
     Attempt last{};
     const double seconds = seconds_for(
@@ -141,7 +154,7 @@ class PlanRunner {
 
   /// Whether the plan chose multigrid by itself, and can do without it.
   [[nodiscard]] bool is_optional(const std::string& precond) const {
-    return precond == "amg" && request_.precond.empty();
+    return precond == "amg" && request_.precond.empty() && request_.coordinates.empty();
   }
 
   /// A fallback that needs too much memory is passed over.
@@ -175,6 +188,10 @@ class PlanRunner {
     } catch (const weft::OutOfMemoryError&) {
       if (!is_optional(name)) throw;
       plan_.reason += "; amg ran out of memory";
+      return false;
+    } catch (const weft::LimitError&) {
+      if (!is_optional(name)) throw;
+      plan_.reason += "; amg met a limit of size";
       return false;
     } catch (const weft::PivotError& error) {
       if (!has_result && !request_.precond.empty()) {

@@ -40,6 +40,8 @@ TEST_F(Solve, ChoosesWhatSuitsTheMatrixAndSaysWhy) {
     EXPECT_THAT(found.at("chosen_because").get<std::string>(), HasSubstr(reason));
   };
   expect_choice("poisson2d:5", "cg", "jacobi", "is symmetric");
+  save("noise.mtx", mm("array real general / 2 2 / 1e9 / 1e-7 / -6e-8 / 2e9"));
+  expect_choice("noise.mtx", "cg", "jacobi", "is symmetric");
   expect_choice("upper.mtx", "bicgstab", "ilu0", "isn't symmetric");
   expect_choice("saddle.mtx --rhs b", "gmres", "jacobi", "cg with jacobi ended in breakdown");
   expect_choice("swap.mtx --rhs b", "gmres", "none",
@@ -64,7 +66,7 @@ TEST_F(Solve, TakesCoordinates) {
   save("xy.mtx", mm("array real general / 2 2 / 0 / 1 / 0 / 0"));
   EXPECT_EQ(report("weft solve poisson2d:2 --coordinates xy.mtx").at("precond"), "amg");
   expect_refusal("weft solve poisson2d:3 --coordinates xy.mtx",
-                 "it is 2 x 2, but must have 2 or 3 columns");
+                 "it is 2 x 2, but must be 9/2 x 2 or 9/3 x 3");
   expect_refusal("weft solve poisson2d:2 --coordinates xy.mtx --block-size 4", "--block-size is 4");
   expect_refusal("weft solve poisson2d:2 --coordinates xy.mtx --precond ic0",
                  "needs --precond amg");
@@ -80,6 +82,7 @@ TEST_F(Solve, TakesANullSpace) {
     EXPECT_THAT(saved("x"), ElementsAre(DoubleNear(0.25, 1e-14), DoubleNear(-0.25, 1e-14)));
   }
   expect_refusal("weft solve poisson2d:2 --null-space ones.mtx", "must have 4 rows");
+  expect_refusal("weft solve poisson2d:3 --null-space constant", "no part of A");
 }
 
 TEST_F(Solve, AFailureSaysWhatToTryNext) {

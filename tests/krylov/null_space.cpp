@@ -45,6 +45,27 @@ TEST(NullSpace, HasAConstantForEachPartThatFloats) {
                               weft::Multigrid(a.view())));
 }
 
+TEST(NullSpace, ServesAMatrixWithFewDigits) {
+  auto a =
+      diffusion(40, [](int x, int y) { return (x > 20 ? 1e3 : 1) * std::sqrt(1 + x + 2 * y); }, 0);
+  auto x = straight_line(1600, -1, 1), b = times(a, x);
+  for (double& load : b) load += 1e-2;
+  for (double& value : a.values)
+    value =
+        std::ldexp(std::round(std::ldexp(value, 32 - std::ilogb(value))), std::ilogb(value) - 32);
+  const auto A = a.on_space();
+  const auto found = solved(Method::cg, space(), A, b, {.null_space = weft::constant_null_space(A)},
+                            weft::Multigrid(A));
+  EXPECT_TRUE(found.result.converged());
+  EXPECT_THAT(found.x, near(x, 1e-3));
+  EXPECT_EQ(weft::constant_null_space(
+                tridiagonal(
+                    9, -1.0, [](int i) { return (i % 8 == 0 ? 1 : 2) + 1e-9; }, -1.0)
+                    .on_space())
+                .dimension,
+            0);
+}
+
 TEST(NullSpace, MayDifferOnTheLeftAndOnTheRight) {
   // Its null vector is (1, 1), and its transpose's (2, 1).
   const auto A = csr_from_dense({{1, -1}, {-2, 2}});
@@ -83,6 +104,10 @@ TEST(NullSpace, ThatIsNoneIsRefused) {
     return weft::cg(bar(3, 1, ends).on_space(), b, x, {.null_space = weft::null_space(vectors)});
   };
   EXPECT_ERROR(solve_with(vector_of({1, 1, 1}), 0.01), ArgumentError, "aren't null vectors of A");
+  const auto held = diffusion(30, [](int u, int v) { return u > 9 && v > 9 ? 1e9 : 1; }).on_space();
+  const auto ones = on_space(std::vector(900, 1.0));
+  EXPECT_ERROR(weft::cg(held, ones, Vector<>(space(), 900), {.null_space = weft::null_space(ones)}),
+               ArgumentError, "aren't null vectors of A");
   EXPECT_ERROR(solve_with(vector_of({1, 1})), DimensionError, "a null vector");
   EXPECT_ERROR(solve_with(vector_of<float>({1, 1, 1})), ArgumentError, "x's type and space");
   EXPECT_ERROR(solve_with(vector_of({0, 0, 0})), ArgumentError,

@@ -31,6 +31,32 @@ TYPED_TEST(TypedMultigrid, TakesConvection) {
   EXPECT_LE(multigrid_iterations(Method::bicgstab, a), 12);
 }
 
+TEST(Multigrid, TakesUpwindingWithNoEntriesDownwind) {
+  for (const double centre : {2.1, 4.0, 7.0}) {
+    const auto stored = five_point(96, centre, -1, 0);
+    const auto A = weft::drop_small(stored.view());
+    const HostCsr<> bare{A.cols(), to_host(A.offsets()), to_host(A.columns()), to_host(A.values())};
+    for (const auto& a : {stored, bare})
+      EXPECT_LE(multigrid_iterations(Method::gmres, a), centre < 3 ? 40 : 12) << centre;
+  }
+}
+
+TEST(Multigrid, TakesStretchedBilinearElements) {
+  const auto T = bar(48, 1, 1), M = tridiagonal(48, 1.0, [](int) { return 4.0; }, 1.0);
+  for (const double aspect : {4.0, 100.0}) {
+    HostCsr<> a{.cols = T.cols * T.cols};
+    for (int i = 0; i < a.cols; ++i) {
+      for (int y = T.offsets[i / 48]; y < T.offsets[i / 48 + 1]; ++y) {
+        for (int x = T.offsets[i % 48]; x < T.offsets[i % 48 + 1]; ++x)
+          a.add(48 * T.columns[y] + T.columns[x],
+                aspect * T.values[y] * M.values[x] + M.values[y] * T.values[x] / aspect);
+      }
+      a.end_row();
+    }
+    EXPECT_LE(multigrid_iterations(Method::cg, a), 22) << aspect;
+  }
+}
+
 TEST(Multigrid, TakesAComplexSymmetricMatrix) {
   auto a = five_point<Z>(40);
   for (Z& value : a.values) value = value + Z{0, value.real() > 0 ? 0.01 : 0};
@@ -92,6 +118,12 @@ TEST(Multigrid, SolvesASmallSystemAtOnce) {
   EXPECT_EQ(multigrid_iterations(Method::cg, five_point(1), full), 1);
   EXPECT_EQ(multigrid_iterations(Method::gmres, network(100, {1, 9}, 0.5), full), 1);
   EXPECT_EQ(multigrid_iterations(Method::cg, HostCsr<>{}), 0);
+  const auto T = bar(120, 1, 1).on_space();
+  const auto beam = weft::spgemm(T, T);
+  EXPECT_LE(solved(Method::cg, space(), beam, std::vector(120, 1.0), {.rtol = 1e-6},
+                   weft::Multigrid(beam, full))
+                .result.iterations,
+            2);
   // Its second pivot is zero.
   const HostCsr<> indefinite{3, {0, 2, 5, 7}, {0, 1, 0, 1, 2, 1, 2}, {1, 1, 1, 1, 1, 1, 1}};
   EXPECT_LE(multigrid_iterations(Method::gmres, indefinite, full), 2);
@@ -101,6 +133,11 @@ TEST(Multigrid, SolvesPureNeumannProblemsWithABoundedX) {
   const auto one = by_multigrid(Method::cg, neumann(64), at_ends(4096, 1, -1));
   EXPECT_LE(one.result.iterations, 18);
   EXPECT_THAT(one.x, Each(testing::DoubleNear(0, 10)));
+
+  const auto A = neumann(64).on_space();
+  EXPECT_EQ(
+      solved(Method::cg, space(), A, std::vector(4096, 1.0), {}, weft::Multigrid(A)).result.status,
+      SolveStatus::singular);
 
   std::vector parts(150, neumann(2));
   parts.insert(parts.end(), {neumann(40), neumann(5), five_point(10), neumann(17)});
@@ -130,7 +167,7 @@ TEST(Multigrid, NeedsTheRigidBodyModesForElasticity) {
 
 TEST(Multigrid, TakesAScalarProblemsNearNullVector) {
   std::vector<double> chequers(4096);
-  for (int i = 0; i < 4096; ++i) chequers[i] = (i + i / 64) % 2 == 0 ? 1 : -1;
+  for (int i = 0; i < 4096; ++i) chequers[i] = (i + i / 64) % 2 == 0 ? 1e-170 : -1e-170;
   EXPECT_NEAR(multigrid_iterations(Method::cg, five_point(64, 4, 1, 1), weft::view_of(chequers)),
               poisson_iterations(), 2);
 }

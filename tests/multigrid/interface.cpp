@@ -107,7 +107,7 @@ TEST(MultigridErrors, NameTheirCause) {
                "strength_threshold");
   EXPECT_ERROR(weft::Multigrid(T, Vector<>(space(), 9)), DimensionError, "near null space has 9");
   EXPECT_ERROR(weft::Multigrid(T, on_space(at_ends(10, 1, inf))), ArgumentError,
-               "Inf or NaN in row 9");
+               "has an Inf or NaN");
 }
 
 TEST(RigidBodyModes, AreTheTranslationsAndTheRotationsAboutTheCentroid) {
@@ -119,13 +119,15 @@ TEST(RigidBodyModes, AreTheTranslationsAndTheRotationsAboutTheCentroid) {
                DimensionError, "are 3 x 5");
 
   const Truss truss(3, 4, 3);
-  const auto in_3d = weft::rigid_body_modes(truss.coordinates);
+  auto in_3d = weft::rigid_body_modes(truss.coordinates);
   ASSERT_EQ(in_3d.cols(), 6);
   for (int j = 0; j < 6; ++j) {
     const auto forces = times(truss.a, to_host(in_3d.view().slice(weft::all, j)));
     EXPECT_THAT(std::vector(forces.begin() + 27, forces.end()), Each(testing::DoubleNear(0, 1e-4)))
         << j;
   }
+  weft::set_zero(in_3d.view().slice(weft::Slice{0, 27}, weft::all));
+  EXPECT_EQ(weft::Multigrid(truss.a.view(), in_3d).describe().block_size, 3);
 }
 
 }  // namespace

@@ -19,8 +19,9 @@ namespace weft {
 ///     weft::cg(A, b, x, M);
 ///
 /// Making it allocates and waits. It throws PivotError for a row whose diagonal is zero or that
-/// isn't finite, DimensionError if sizes disagree, ArgumentError for an option out of range, and
-/// LimitError for 2^31 rows or more. It is move-only.
+/// isn't finite, DimensionError if sizes disagree, ArgumentError for an option out of range or a
+/// near null space that isn't finite, and LimitError for 2^31 rows or over 64 such vectors. It is
+/// move-only.
 template <Value T, ExecutionSpace Space>
 class Multigrid {
   using Modes = DenseMatrix<detail::Double<T>, Space>;

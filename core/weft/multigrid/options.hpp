@@ -20,9 +20,10 @@ struct MultigridOptions {
   /// The unknowns of a node, which are consecutive. By default it is 1, or what the layout of the
   /// near null space shows, as that of `rigid_body_modes` does.
   std::optional<std::int64_t> block_size = {};
-  /// A link is strong from this share of its row's strongest on. Coarse levels take twice as much,
-  /// up to 1/2. A higher one gives smaller aggregates, fewer iterations and more memory.
-  double strength_threshold = 0.2;
+  /// A link is strong from this share of its row's strongest on. The finest level of a system takes
+  /// half of it, and coarse levels 0.1 more. A higher one gives smaller aggregates, fewer
+  /// iterations and more memory.
+  double strength_threshold = 0.3;
   /// The Jacobi steps, from 1 to 4, before and after the coarse correction.
   std::int64_t sweeps = 2;
   /// False gives plain aggregation, whose set-up is cheaper and whose cycle is much weaker.
@@ -43,6 +44,7 @@ struct MultigridDescription {
   };
 
   std::vector<Level> levels = {};  ///< the finest first
+  std::int64_t block_size = 1;
   double operator_complexity = 1;  ///< the entries of all levels over those of the finest
   std::int64_t bytes = 0;          ///< all that a cycle reads and writes
   std::int64_t plan_bytes = 0;     ///< what is kept besides, for `update_values`

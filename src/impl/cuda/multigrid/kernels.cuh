@@ -17,7 +17,8 @@ struct MultigridKernels<Cuda> {
                      FunctionRef<void(Cuda)> queue) {
     if (gpu::is_capturing(space)) return queue(space);
     if (graph && gpu::replay(space, *graph)) return;
-    // This run grows the scratch memory, which the graph points into. It also hides the capture.
+    // A plain run first grows the scratch memory, which the graph points into. The GPU works on
+    // that while the host captures.
     queue(space);
     if (!gpu::capture(space, graph, queue)) graph.reset();
   }

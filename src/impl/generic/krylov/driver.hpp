@@ -181,7 +181,7 @@ class Driver {
     if (outcome.iterations < next_check) return {};
     next_check = 2 * outcome.iterations;
     const double level = std::max(1 / static_cast<double>(outcome.stalled()), 8 * std::sqrt(eps));
-    const char* cause = examiner_.find_asymmetry(level);
+    const char* cause = examiner_.find_asymmetry(level, true);
     if (cause == nullptr) return {};
     cause_ = cause;
     return Status::breakdown;
@@ -306,8 +306,10 @@ class Driver {
     if (!is_finite(unscaled_.r) || !is_finite(iterated_.r)) return Status::not_finite;
     const bool is_final = outcome.stop == Status::breakdown || outcome.stop == Status::not_finite;
     if (has_failed(outcome) && (is_final || !has_halved)) return outcome.stop;
-    if (idle_restarts_ == max_idle_restarts)
-      return outcome.stop == Status::breakdown ? Status::breakdown : Status::stagnated;
+    if (idle_restarts_ == max_idle_restarts) {
+      if (outcome.stop == Status::breakdown) return Status::breakdown;
+      return is_down_to_rounding() ? Status::precision_limit : Status::stagnated;
+    }
     if (iterated_.r == 0) return Status::precision_limit;
     // A goal that is near may yet be met by luck.
     const bool is_far = unscaled_.r > 4 * tolerance();
@@ -416,7 +418,7 @@ class Driver {
         std::sqrt(failure == Status::singular ? std::sqrt(eps) : eps * std::sqrt(eps));
     const bool is_singular = min_null_gain_ <= null_gain || examiner_.has_unreachable_row();
     if (is_rounding && !is_singular) return status_at_rounding();
-    if (needs_definite()) cause_ = examiner_.probe_asymmetry();
+    if (needs_definite()) cause_ = examiner_.probe_asymmetry(!is_singular);
     if (cause_ != nullptr) return Status::breakdown;
     if (!is_singular) return failure == Status::singular ? Status::breakdown : failure;
     if (sizeof(R) == 4)

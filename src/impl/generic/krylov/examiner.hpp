@@ -2,6 +2,7 @@
 // failure. Every call waits, and over MPI all ranks make it together.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 
@@ -161,8 +162,10 @@ class Examiner {
   /// The relative error that r may hide in a stiff region which only weak links hold.
   [[nodiscard]] HiddenError weak_link_error() {
     need_row_norms();
+    reciprocal(v_.row_norms, v_.spare);
+    const auto small_row = static_cast<R>(1 / root_mean_square(v_.spare));
     return detail::weak_link_error<T, Space>(op_, system_, v_.r.data(), v_.row_norms.data(),
-                                             static_cast<R>(typical_row_), v_.p, v_.spare);
+                                             small_row, v_.p, v_.spare);
   }
 
   /// Whether r is no more than the rounding errors of A x, whatever the scale of rows and columns.
@@ -218,13 +221,13 @@ class Examiner {
     return norms_of(system_, v_.r).at[0] > 0;
   }
 
-  /// Tests A and M for symmetry on r and p. Returns a message for the first whose `asymmetry`
-  /// exceeds `level`, or null.
-  [[nodiscard]] const char* find_asymmetry(double level) {
+  /// Tests A, and M if asked, for symmetry on r and p. Returns a message for the first whose
+  /// `asymmetry` exceeds `level`, or null. M may round to single precision.
+  [[nodiscard]] const char* find_asymmetry(double level, bool tests_M) {
     if (asymmetry<T, Space>(system_, system_.A, v_.r, v_.p, v_.spare) > level)
       return Real<T> ? "A isn't symmetric, as CG needs" : "A is not Hermitian, as CG needs";
-    if (system_.M != nullptr &&
-        asymmetry<T, Space>(system_, *system_.M, v_.r, v_.p, v_.spare) > level) {
+    if (tests_M && system_.M != nullptr &&
+        asymmetry<T, Space>(system_, *system_.M, v_.r, v_.p, v_.spare) > std::max(level, 3e-4)) {
       return Real<T> ? "the preconditioner isn't symmetric, or varies, which CG doesn't allow"
                      : "the preconditioner is not Hermitian, or varies, which CG doesn't allow";
     }
@@ -232,10 +235,10 @@ class Examiner {
   }
 
   /// The same on two probes, which take the place of r and p.
-  [[nodiscard]] const char* probe_asymmetry() {
+  [[nodiscard]] const char* probe_asymmetry(bool tests_M) {
     fill_probe(op_, system_, 0, v_.r);
     fill_probe(op_, system_, 1, v_.p);
-    return find_asymmetry(std::sqrt(eps));
+    return find_asymmetry(std::sqrt(eps), tests_M);
   }
 
  private:

@@ -104,15 +104,17 @@ NullSpace NullSpaceOps<T, Space>::of_columns(DenseMatrix<T, Space> right,
                                                            std::move(of_adjoint))};
 }
 
-/// The size of each part whose rows all sum to zero, and 0 for the others.
+/// The size of each part whose rows all sum to zero, and 0 for the others. A sum counts as zero up
+/// to rounding. Data with fewer digits leave sums of up to 1e-6 of the row, which count too if
+/// their signs are mixed. A weak reaction term, which makes A regular, has one sign.
 template <class T, class Space>
 Vector<std::int64_t, Space> floating_parts(const char* op, const AnyCsr<T, Space>& A,
                                            const Labels<Space>& parts) {
   using R = RealOf<T>;
-  constexpr R rounding = sizeof(R) == 4 ? R{0x1p-19} : R{0x1p-40};
-  Vector<std::int64_t, Space> counts(A.space, parts.count);
-  std::int64_t* sizes = counts.data();
-  const std::int32_t* part_of = parts.labels.data();
+  constexpr R rounding = sizeof(R) == 4 ? R{0x1p-19} : R{0x1p-44}, few_digits = R{0x1p-19};
+  Vector<T, Space> share_storage(A.space, A.rows, uninitialized),
+      noise_storage(A.space, A.rows, uninitialized);
+  T *shares = share_storage.data(), *noise = noise_storage.data();
   Backend<Space>::for_each(
       op, A.space, A.rows, WEFT_LAMBDA(std::int64_t i) {
         T sum{};
@@ -121,8 +123,18 @@ Vector<std::int64_t, Space> floating_parts(const char* op, const AnyCsr<T, Space
           sum = add(sum, A.values[k]);
           terms = add(terms, modulus(A.values[k]));
         }
-        const bool floats = modulus(sum) <= mul(rounding, terms);
-        weft::atomic_add(sizes + part_of[i], floats ? std::int64_t{1} : -A.rows);
+        shares[i] = terms == 0 ? T{} : div(sum, terms);
+        noise[i] = modulus(shares[i]) <= few_digits ? shares[i] : T{};
+      });
+  const R most = 2 * modulus(sum(noise_storage)) < norm1(noise_storage) ? few_digits : rounding;
+
+  Vector<std::int64_t, Space> counts(A.space, parts.count);
+  std::int64_t* sizes = counts.data();
+  const std::int32_t* part_of = parts.labels.data();
+  Backend<Space>::for_each(
+      op, A.space, A.rows, WEFT_LAMBDA(std::int64_t i) {
+        weft::atomic_add(sizes + part_of[i],
+                         modulus(shares[i]) <= most ? std::int64_t{1} : -A.rows);
       });
   assign(op, counts.view(), WEFT_LAMBDA(std::int64_t part) { return max(sizes[part], 0); });
   return counts;

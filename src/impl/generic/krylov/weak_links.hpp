@@ -16,11 +16,11 @@ struct HiddenError {
   double at_weakest_links = 0;
 };
 
-/// `norms` are those of A's rows, and `typical` their root
-/// mean square. Takes three products, and waits.
+/// `norms` are those of A's rows, and `small_row` is near the least of them. Takes three products,
+/// and waits.
 template <class T, class Space>
 HiddenError weak_link_error(const char* op, const System<T, Space>& system, const T* r,
-                            const T* norms, RealOf<T> typical, VectorView<T, Space> in,
+                            const T* norms, RealOf<T> small_row, VectorView<T, Space> in,
                             VectorView<T, Space> out) {
   using R = RealOf<T>;
   constexpr R least_jump = 16;
@@ -32,7 +32,7 @@ HiddenError weak_link_error(const char* op, const System<T, Space>& system, cons
   system.A(in, out);
   assign(
       op, in, WEFT_LAMBDA(std::int64_t i) {
-        return mul(R{4}, modulus(out[i])) < real_part(norms[i]) ? div(norms[i], typical) : T{};
+        return mul(R{4}, modulus(out[i])) < real_part(norms[i]) ? div(norms[i], small_row) : T{};
       });
   assign(
       op, out, WEFT_LAMBDA(std::int64_t i) {
@@ -50,16 +50,16 @@ HiddenError weak_link_error(const char* op, const System<T, Space>& system, cons
       });
   const VectorView<const T, Space> row_norms(Unchecked{}, in.space(), norms, in.size(), 1);
   multiply(row_norms, in, out);
-  const auto [inverse_norms, root_of_links] = norms_of(system, in, out).at;
-  if (root_of_links == 0 || residual == 0) return {};
+  const auto [inverse_norms, sqrt_count] = norms_of(system, in, out).at;
+  if (sqrt_count == 0 || residual == 0) return {};
   multiply(row_norms, out, out);
-  const double typical_link = double{norms_of(system, out).at[0]} / root_of_links;
+  const double typical_link = double{norms_of(system, out).at[0]} / sqrt_count;
 
   // A link is weak from both ends. Where the larger row is merely scaled up, it isn't.
   system.A(in, out);
-  if (!(norms_of(system, out).at[0] <= least_jump / 4 * root_of_links)) return {};
+  if (!(norms_of(system, out).at[0] <= least_jump / 4 * sqrt_count)) return {};
   const double relative = double{residual} / norm_x;
-  return {relative / typical_link, relative * (double{inverse_norms} / root_of_links)};
+  return {relative / typical_link, relative * (double{inverse_norms} / sqrt_count)};
 }
 
 }  // namespace weft::detail

@@ -17,8 +17,8 @@ struct Aggregates {
   std::int64_t count;
 };
 
-/// The graph of the mutual links. Rounding may leave a few in one direction only, which at worst
-/// puts two roots closer together.
+/// The graph of the mutual links. Where A's pattern isn't symmetric, or by rounding, a link may run
+/// one way only. That at worst puts two roots closer together.
 template <class Space>
 OwnedPattern<Space> mutual_links(const AnyPattern<Space>& couplings, const Strength* strengths) {
   const RowPattern C(couplings);
@@ -81,8 +81,7 @@ Aggregates<Space> aggregate(const AnyPattern<Space>& couplings, const Strength* 
         std::uint64_t best = 0;
         for (const std::int64_t k : C.row(i)) {
           const std::int32_t j = C.columns[k];
-          const std::uint64_t bits = strengths[k].bits,
-                              rank = core_of[j] != none ? bits : bits % 128;
+          const std::uint64_t rank = strengths[k].rank(core_of[j] != none);
           const std::uint64_t key = rank << 32 | hash(i, j) >> 32;
           if (rank == 0 || key <= best) continue;
           best = key;

@@ -44,13 +44,23 @@ class Coarsening {
                                                                        bool smooths) {
     const AnyCsr<T, Space>& A = fine.A;
     const std::uint8_t* is_left_out = fine.weights.is_left_out.data();
-    if (modes.block_size > 1) {
-      const auto couplings = block_couplings(A, modes.block_size, is_left_out, limit());
-      const Vector<std::uint8_t, Space> all_count(A.space, couplings.pattern.rows);
-      return make(fine, modes, couplings.pattern.view(),
-                  rate_links(couplings.view(), all_count.data(), threshold), smooths);
+    if constexpr (Real<T>) {
+      if (fine.adjoint == nullptr && modes.data() == nullptr)
+        return make(fine, modes, A, rate_links(A, is_left_out, threshold), smooths);
     }
-    return make(fine, modes, A, rate_scalar_links(fine, modes, threshold), smooths);
+    // A temporary, so that it is freed before the products need their memory.
+    const auto couplings = [&] {
+      return real_couplings(A, fine.adjoint, fine.weights, modes.data(), modes.count,
+                            modes.block_size);
+    };
+    if (modes.block_size == 1) {
+      const auto strengths = rate_links<Space>({A, couplings().data()}, is_left_out, threshold);
+      return make(fine, modes, A, strengths, smooths);
+    }
+    const auto sums = block_sums<Space>({A, couplings().data()}, modes.block_size, limit());
+    const Vector<std::uint8_t, Space> none_left_out(A.space, sums.pattern.rows);
+    return make(fine, modes, sums.pattern.view(),
+                rate_links(sums.view(), none_left_out.data(), threshold), smooths);
   }
 
   /// The same step for new values.
@@ -81,18 +91,6 @@ class Coarsening {
   }
 
  private:
-  static Vector<Strength, Space> rate_scalar_links(const Fine<T, Space>& fine,
-                                                   const Modes<T, Space>& modes, double threshold) {
-    const std::uint8_t* is_left_out = fine.weights.is_left_out.data();
-    if constexpr (Real<T>) {
-      if (fine.adjoint == nullptr && modes.data() == nullptr)
-        return rate_links(fine.A, is_left_out, threshold);
-    }
-    const auto values = scalar_couplings(fine.A, fine.adjoint, fine.weights.smoother.data(),
-                                         modes.data(), modes.count);
-    return rate_links<Space>({fine.A, values.data()}, is_left_out, threshold);
-  }
-
   static EntryLimit limit() {
     return entry_limit<CsrMatrix<T, Space>>().intermediate("a coarse level");
   }
@@ -139,6 +137,8 @@ class Coarsening {
   /// Finds the patterns that follow from P's, with their values, unless they outgrow A.
   std::optional<Transfer<T, Space>> multiply(const Fine<T, Space>& fine) {
     const Space space = fine.A.space;
+    // A mesh's coarse matrix is smaller than A, and A P a few times as large, with up to two modes
+    // for each unknown of a node. More modes widen both the rows and the columns.
     const std::int64_t widening = div_up(modes_.count, 2 * modes_.block_size);
     const std::int64_t most = 2 * widening * widening * fine.A.entries() + (1 << 16);
     const auto bound = [&](int times) { return smooths_ ? times * most : highest<std::int64_t>; };
@@ -174,10 +174,13 @@ class Coarsening {
 
   [[nodiscard]] Vector<T, Space> smoothed(const Fine<T, Space>& fine, bool by_adjoint) const {
     // A little over the classical 4/3, since the weights overestimate the largest eigenvalue.
-    constexpr double omega = 1.5;
-    return prolongator_values<T, Space>(
-        {fine.A, by_adjoint ? fine.adjoint : fine.A.values}, fine.weights.prolongator.data(),
-        by_adjoint, smooths_ ? omega : 0, modes_, inverses_.data(), prolongator_);
+    const double omega = smooths_ ? 1.5 : 0;
+    const auto by = [&](const AnyCsr<T, Space>& A, const Vector<T, Space>& weights) {
+      return prolongator_values(A, weights.data(), omega, modes_, inverses_.data(), prolongator_);
+    };
+    if (!by_adjoint) return by(fine.A, fine.weights.prolongator);
+    return by({fine.A, fine.adjoint},
+              adjoint_weights(fine.A, fine.adjoint, fine.weights.prolongator.data()));
   }
 
   Modes<T, Space> modes_;

@@ -28,6 +28,8 @@ struct Elimination {
   int n;
   int k;
   double noise;
+  const T* weights;
+  double total;  // of all rows' magnitudes, which bounds each, before its weight
 
   WEFT_HOST_DEVICE void operator()(std::int64_t task) const {
     const int runs = div_up(n, run), i = static_cast<int>(task) / runs,
@@ -45,7 +47,8 @@ struct Elimination {
     for (int j = first; j < min(first + run, n); ++j)
       out[j] = j == k ? -factor : sub(i == k ? T{} : row[j], mul(factor, pivot_row[j]));
     if (first > 0) return;
-    out[n] = add(real_part(row[n]), mul(modulus(factor), magnitude));
+    out[n] = min(add(real_part(row[n]), mul(modulus(factor), magnitude)),
+                 mul(modulus(weights[i]), total));
     if (i == k) shares[k] = is_null ? 1 : div(size, magnitude);
   }
 };
@@ -63,12 +66,14 @@ Inverse<T, Space> invert(const AnyCsr<T, Space>& matrix, const T* weights,
         const std::int64_t i = e / (n + 1), j = e % (n + 1);
         return j < n ? mul(weights[i], A.at(i, j)) : T(mul(modulus(weights[i]), magnitude[i]));
       });
+  const double total = weft::sum(magnitudes.of_rows);
   Vector<T, Space> to(space, from.size(), uninitialized);
   Vector<double, Space> shares(space, n, uninitialized);
   for (int k = 0; k < n; ++k) {
-    Backend<Space>::for_each(
-        op, space, matrix.rows * div_up(n, Elimination<T>::run),
-        Elimination<T>{from.data(), to.data(), shares.data(), n, k, magnitudes.noise}, 4096);
+    Backend<Space>::for_each(op, space, matrix.rows * div_up(n, Elimination<T>::run),
+                             Elimination<T>{from.data(), to.data(), shares.data(), n, k,
+                                            magnitudes.noise, weights, total},
+                             4096);
     std::swap(from, to);
   }
   const T* padded = from.data();

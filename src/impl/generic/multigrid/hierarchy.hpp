@@ -153,6 +153,7 @@ class Aggregation final : public Hierarchy<T, Space> {
     with_plain_form(A, [&](const AnyCsr<Wide, Space>& plain) {
       LevelValues<Wide, Space> values = values_of(plain);
       is_whole_ = false;
+      description_.block_size = levels_.block_size();
       description_.condition = values.condition;
       description_.is_hermitian = values.is_hermitian;
       description_.is_single = is_single || options_.precision == CyclePrecision::single ||

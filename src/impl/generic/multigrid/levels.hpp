@@ -47,6 +47,7 @@ class Levels {
   [[nodiscard]] LevelValues<T, Space> repeat(const AnyCsr<T, Space>& A) const;
 
   [[nodiscard]] const std::vector<Coarsening<T, Space>>& steps() const { return steps_; }
+  [[nodiscard]] std::int64_t block_size() const { return block_size_; }
 
  private:
   using Step =
@@ -57,6 +58,7 @@ class Levels {
 
   MultigridOptions options_;
   double noise_;
+  std::int64_t block_size_ = 1;
   std::vector<Coarsening<T, Space>> steps_;
 };
 
@@ -97,11 +99,16 @@ template <class T, class Space>
 LevelValues<T, Space> Levels<T, Space>::build(const AnyCsr<T, Space>& A,
                                               const DenseMatrix<T, Space>& given) {
   auto modes = finest_modes(given, options_);
+  block_size_ = modes.block_size;
   return descend(
       A, [&](std::size_t level, const Fine<T, Space>& fine) -> std::optional<Transfer<T, Space>> {
-        // A coarse row has many small entries, which would make its aggregate too large.
-        const double first = options_.strength_threshold;
-        const double threshold = level == 0 ? first : max(first, min(2 * first, 0.5));
+        // A system's aggregates must be large, to have more unknowns than modes. A coarse row has
+        // many
+        // small entries, which would make its aggregate too large.
+        const double given_threshold = options_.strength_threshold;
+        const double threshold = level > 0         ? min(add(given_threshold, 0.1), 1.0)
+                                 : block_size_ > 1 ? given_threshold / 2
+                                                   : given_threshold;
         auto made = Coarsening<T, Space>::make(fine, modes, threshold, options_.smooth_prolongator);
         if (!made) return std::nullopt;
         steps_.push_back(std::move(made->first));

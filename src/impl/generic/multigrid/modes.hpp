@@ -2,6 +2,7 @@
 // prolongator, and R holds the next level's B.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <utility>
 
@@ -26,10 +27,10 @@ template <class T, class Space>
 std::int64_t block_size_of(const DenseMatrix<T, Space>& given) {
   const std::int64_t n = given.rows(), count = given.cols();
   const T* B = given.data();
-  for (std::int64_t size = 2; size <= min(count, n); ++size) {
+  for (std::int64_t size = min(count, n); size > 1; --size) {
     if (n % size == 0 && n == find_first(
                                   op, given.space(), n, WEFT_LAMBDA(std::int64_t i) {
-                                    return (B[i * count] != T{}) != (i % size == 0);
+                                    return B[i * count] != T{} && i % size != 0;
                                   })) {
       return size;
     }
@@ -54,13 +55,19 @@ Modes<T, Space> finest_modes(const DenseMatrix<T, Space>& given, const Multigrid
             WEFT_LAMBDA(std::int64_t i) { return i / block % block == i % block ? T{1} : T{}; }),
         block, block};
   }
-  const T* B = given.data();
-  const std::int64_t bad =
-      find_first(op, space, given.size(), WEFT_LAMBDA(std::int64_t i) { return !is_finite(B[i]); });
-  if (bad < given.size())
-    fail<ArgumentError>(op, ": the near null space has an Inf or NaN in row ", bad / given.cols(),
-                        " (counted from 0)");
-  return {copy_to(space, given.flat()), static_cast<std::int32_t>(given.cols()), block};
+  const auto count = static_cast<std::int32_t>(given.cols());
+  Modes<T, Space> modes{copy_to(space, given.flat()), count, block};
+  for (std::int32_t m = 0; m < count; ++m) {
+    const auto mode = modes.values.view().slice(m, given.rows(), count);
+    const double norm = norm2(mode);
+    if (norm == 0 && m > 0) continue;  // as the rotation about a line that holds all nodes is
+    if (!std::isnormal(norm)) {
+      fail<ArgumentError>(op, ": vector ", m,
+                          " (counted from 0) of the near null space is zero, or has an Inf or NaN");
+    }
+    scale(std::ldexp(1.0, -std::ilogb(norm)), mode);
+  }
+  return modes;
 }
 
 /// Factorises a Gram matrix of order `n` as R' R, in place, and writes the inverse of R. A mode

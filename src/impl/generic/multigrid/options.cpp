@@ -45,7 +45,8 @@ std::string to_string(const MultigridDescription& description) {
   std::size_t number = 0;
   for (const auto& level : description.levels)
     row(number++, level.rows, level.entries, level.prolongator_entries, megabytes(level.bytes));
-  out << "operator complexity " << description.operator_complexity << ", "
+  out << "block size " << description.block_size << ", operator complexity "
+      << description.operator_complexity << ", "
       << (description.is_hermitian ? "Galerkin" : "Petrov-Galerkin") << ", in "
       << (description.is_single ? "single" : "double") << " precision\n"
       << megabytes(description.bytes) << " MB, and " << megabytes(description.plan_bytes)

@@ -9,7 +9,8 @@
 namespace weft::detail::multigrid {
 
 std::vector<double> smoothing_polynomial(std::int64_t sweeps, bool has_real_spectrum) {
-  // Convection fills the disc around 1/2 with eigenvalues, where this is Jacobi's 0.8.
+  // With convection, the eigenvalues fill the disc from 0 to 1, which this step maps into the unit
+  // disc. The 1-norm is twice the diagonal there, so it is Jacobi with a damping of 0.8.
   constexpr ChebyshevStep damped{0, 1.6};
   ChebyshevSteps chebyshev(1, 4 * static_cast<double>(sweeps));
   // The iterates from x = 0, as polynomials that multiply b.

@@ -1,7 +1,8 @@
 // The smoothed prolongator P = (I - omega W A) T (Vanek, Mandel and Brezina, 1996), where T = B
 // R^-1 is the tentative one. A row of P reaches only the aggregates of its node's strong
-// neighbours. An entry of A that leads to another aggregate counts toward the row's own, as if that
-// went on there. So P still reproduces the near null space, whatever its dimension.
+// neighbours. An entry of A that leads to another aggregate counts toward the row's own, whose
+// basis functions B R^-1 extend to any node. So P still reproduces the near null space, whatever
+// its dimension.
 #pragma once
 
 #include <cstdint>
@@ -131,12 +132,11 @@ ProlongatorPattern<Space> prolongator_pattern(const AnyPattern<Space>& matrix,
   return {std::move(P), std::move(slot_storage), std::move(own_storage)};
 }
 
-/// P's values on its pattern. `inverses` are those of each aggregate's R. `conjugates` takes the
-/// weights' conjugates, for the adjoint of A.
+/// P's values on its pattern. `inverses` are those of each aggregate's R.
 template <class T, class Space>
-Vector<T, Space> prolongator_values(const AnyCsr<T, Space>& matrix, const T* weights,
-                                    bool conjugates, double omega, const Modes<T, Space>& modes,
-                                    const T* inverses, const ProlongatorPattern<Space>& pattern) {
+Vector<T, Space> prolongator_values(const AnyCsr<T, Space>& matrix, const T* weights, double omega,
+                                    const Modes<T, Space>& modes, const T* inverses,
+                                    const ProlongatorPattern<Space>& pattern) {
   Vector<T, Space> values(matrix.space, pattern.P.columns.size(), uninitialized);
   const Rows<T> A(matrix);
   const RowPattern P(pattern.P.view());
@@ -156,7 +156,7 @@ Vector<T, Space> prolongator_values(const AnyCsr<T, Space>& matrix, const T* wei
                                       : A.values[k];
           sums[slots[k]] = add(sums[slots[k]], term);
         }
-        const T step = mul(omega, conjugates ? conjugated(weights[i]) : weights[i]);
+        const T step = mul(omega, weights[i]);
         const T own = B != nullptr ? B[task] : T{1};
         int slot = 0;
         for (std::int64_t k = row.first + m; k < row.last; k += count, ++slot)

@@ -5,6 +5,7 @@
 #include <weft/dense/reductions.hpp>
 #include <weft/detail/arithmetic.hpp>
 #include <weft/detail/small_array.hpp>
+#include <weft/impl/generic/dense/find.hpp>
 #include <weft/impl/generic/lambda.hpp>
 #include <weft/multigrid/rigid_body_modes.hpp>
 #include <weft/primitives/backend.hpp>
@@ -19,6 +20,11 @@ DenseMatrix<T, Space> RigidBodyOps<T, Space>::modes(DenseMatrixView<const T, Spa
     fail<DimensionError>(op, ": the coordinates are ", nodes, " x ", axes,
                          ", but must have a row for each node, and 2 or 3 columns");
   }
+  const std::int64_t bad = find_first(
+      op, coordinates.space(), nodes * axes,
+      WEFT_LAMBDA(std::int64_t k) { return !is_finite(coordinates(k / axes, k % axes)); });
+  if (bad < nodes * axes)
+    fail<ArgumentError>(op, ": node ", bad / axes, " (counted from 0) has an Inf or NaN");
   SmallArray<T, 3> centroid{};
   for (std::int64_t axis = 0; axis < axes; ++axis)
     centroid.at[axis] = div(sum(coordinates.slice(all, axis)), static_cast<T>(max(nodes, 1)));

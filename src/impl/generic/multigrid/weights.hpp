@@ -70,7 +70,8 @@ struct Weights {
   Vector<T, Space> smoother;
   /// The same for the prolongator, which needs the largest eigenvalue closely rather than safely.
   /// For the entries off the diagonal it takes twice their 2-norm if that is less, which is where
-  /// the spectrum of a matrix with random signs ends.
+  /// the spectrum of a matrix with random signs ends. It falls to 0 as the row gets more dominant,
+  /// or the step would cancel the basis functions.
   Vector<T, Space> prolongator;
   /// 1 for the rows that are so diagonally dominant that smoothing solves them, such as Dirichlet
   /// and penalty rows, and for null rows. They reach no coarse level.
@@ -116,7 +117,9 @@ Weights<T, Space> weigh_rows(const AnyCsr<T, Space>& matrix, Magnitudes<Space>& 
         const bool is_null = !is_finest && !(size > mul(noise, magnitude[i]));
         const T inverse = div(T{1}, diagonal);
         smoother[i] = is_null ? T{} : ShortWeight<T>::of(div(inverse, add(1.0, sum))).get();
-        prolongator[i] = is_null ? T{} : div(inverse, add(1.0, min(sum, mul(2.0, root(squares)))));
+        prolongator[i] = is_null ? T{}
+                                 : mul(min(1.0, mul(1.25, sum)),
+                                       div(inverse, add(1.0, min(sum, mul(2.0, root(squares))))));
         is_left_out[i] = is_null || sum <= dominant;
         excess[i] = is_null ? 0 : static_cast<float>(sum);
       });
@@ -196,6 +199,23 @@ Vector<T, Space> adjoint_values(const AnyCsr<T, Space>& matrix) {
   return tabulate_entries<T>(
       matrix,
       WEFT_LAMBDA(std::int64_t i, std::int64_t k) { return conjugated(A.at(A.columns[k], i)); });
+}
+
+/// The prolongator's weights for that adjoint. A row that has lost its entries, as where pure
+/// upwinding stores none downwind, isn't smoothed.
+template <class T, class Space>
+Vector<T, Space> adjoint_weights(const AnyCsr<T, Space>& matrix, const T* adjoint,
+                                 const T* weights) {
+  const Rows<T> A(matrix);
+  return tabulate<T>(
+      matrix.space, matrix.rows, WEFT_LAMBDA(std::int64_t i) {
+        double own = 0, mirrored = 0;
+        for (const std::int64_t k : A.row(i)) {
+          own = add(own, A.columns[k] != i ? modulus(A.values[k]) : 0);
+          mirrored = add(mirrored, A.columns[k] != i ? modulus(adjoint[k]) : 0);
+        }
+        return mul(mirrored < own ? div(mirrored, own) : 1, conjugated(weights[i]));
+      });
 }
 
 }  // namespace weft::detail::multigrid
