@@ -102,7 +102,7 @@ TEST_F(Command, ALongReadShowsItsProgressOnATerminalAlone) {
 
 TEST_F(Command, ASolveThatATerminalWatchesGivesTheSameBits) {
   if (run("command -v script").status != 0) GTEST_SKIP() << "a terminal needs script(1)";
-  const std::string solve = " solve poisson2d:150 --space serial --output ";
+  const std::string solve = " solve poisson2d:150 --precond jacobi --space serial --output ";
   EXPECT_GT(report("weft" + solve + "plain.mtx").at("iterations"), 240);  // the monitor's interval
   EXPECT_EQ(run("script -qec \"'" WEFT_COMMAND "'" + solve + "watched.mtx\" /dev/null").status, 0);
   EXPECT_EQ(contents(folder / "watched.mtx"), contents(folder / "plain.mtx"));

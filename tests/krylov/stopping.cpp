@@ -116,6 +116,19 @@ TEST(Cg, StopsSoonWhereOnlyTheLargeRowsAreDownToRounding) {
   EXPECT_LT(found.iterations, 40);
 }
 
+TEST(Gmres, KeepsNoXThatHasBlownUpAlongANullVectorOfStiffRows) {
+  auto a = diffusion(48, [](int x, int y) { return x / 16 == 1 && y / 16 == 1 ? 1e6 : 1; }, 0);
+  for (int i = 0; i < a.rows(); ++i) {  // a flow from the left
+    for (int k = a.offsets[i]; k < a.offsets[i + 1] && i % 48 > 0; ++k)
+      a.values[k] += a.columns[k] == i ? 0.2 : a.columns[k] == i - 1 ? -0.2 : 0;
+  }
+  const auto A = a.on_space();
+  const auto found =
+      solved(Method::gmres, space(), A, straight_line(2304, 1, 2), {}, weft::Multigrid(A)).result;
+  EXPECT_FALSE(found.converged());
+  EXPECT_LE(found.residual, 1);
+}
+
 TEST_P(Stopping, ARightXIsKeptThoughHugeRowsRoundToMoreThanB) {
   const auto A = csr_from_dense<float>({{1, 0, 0}, {-1e9, 2e9, -1e9}, {0, 0, 1}});
   const auto found =

@@ -273,7 +273,11 @@ class Driver {
   /// The rounding errors of huge rows can make a right x look worse than the first guess.
   bool is_accurate_when_scaled() {
     const double scaled = examiner_.scaled_residual().relative();
-    return scaled <= 1e-3 && 100 * scaled < best_error_;
+    if (!(scaled <= 1e-3 && 100 * scaled < best_error_)) return false;
+    // So can those of an x that has blown up along a null vector.
+    return unscaled_.r <= initial_norm_ || examiner_.gain_along([&](View p) {
+      copy(system_.x, p);
+    }) > std::min(std::sqrt(eps), 1e-5);
   }
 
   /// Whether rounding errors bound the residual: in all rows, or in the large ones while the others
