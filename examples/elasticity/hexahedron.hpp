@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cmath>
+#include <numbers>
 
 #include <weft/weft.hpp>
 
@@ -23,7 +24,7 @@ struct Material {
 /// The gradient of a corner's shape function on the unit cube, at the Gauss point near corner
 /// `point`.
 inline std::array<double, 3> gradient(int corner, int point) {
-  const double offset = 0.5 / std::sqrt(3.0);
+  const double offset = 0.5 * std::numbers::inv_sqrt3;
   std::array<double, 3> slopes{1, 1, 1};
   for (int axis = 0; axis < 3; ++axis) {
     const double value = ((corner ^ point) >> axis & 1) == 0 ? 0.5 + offset : 0.5 - offset;

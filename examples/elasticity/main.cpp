@@ -28,7 +28,7 @@ struct Mesh {
 Mesh beam(int cells) {
   const int side = cells + 1, elements = length * cells * cells * cells;
   Mesh mesh{{weft::Serial{}, {elements, element_unknowns}},
-            {weft::Serial{}, {length * cells * side * side, 3}}};
+            {weft::Serial{}, {std::int64_t{length} * cells * side * side, 3}}};
   for (int e = 0; e < elements; ++e) {
     for (int corner = 0; corner < corners; ++corner) {
       const int at[] = {e / cells / cells + (corner & 1), e / cells % cells + (corner >> 1 & 1),

@@ -128,10 +128,12 @@ TEST_F(Allocations, MayFailInMultigrid) {
   };
   fail_each([&] { return apply(weft::Multigrid(A, options)); });
   weft::Multigrid M(A, options);
-  fail_each([&] {
+  const auto update = [&] {
     M.update_values(A);
     return apply(M);
-  });
+  };
+  const Values expected = update();
+  fail_each(update, [&] { return bool(same_bits(update(), expected)); });
 }
 
 TEST_F(Allocations, ThatFailLeaveASolverObjectUsable) {

@@ -55,7 +55,7 @@ HostCsr<T> scaled_by(HostCsr<T> a, double factor) {
 /// The first layer of nodes is tied down.
 struct Truss {
   Truss(int axes, int length, int side)
-      : coordinates(weft::Serial{}, {length * side * (axes == 3 ? side : 1), axes}) {
+      : coordinates(weft::Serial{}, {std::int64_t{length} * side * (axes == 3 ? side : 1), axes}) {
     const int nodes = static_cast<int>(coordinates.rows()), layer = nodes / length;
     const auto place = [&](int node, int axis) {
       return axis == 0 ? node / layer : axis == 1 ? node % side : node % layer / side;
@@ -81,8 +81,9 @@ struct Truss {
       }
     }
     for (int i = 0; i < layer * axes; ++i) add(i, i, 1e30);
-    const auto A = weft::csr_from_triplets(nodes * axes, nodes * axes, weft::view_of(rows),
-                                           weft::view_of(columns), weft::view_of(values));
+    const int n = nodes * axes;
+    const auto A = weft::csr_from_triplets(n, n, weft::view_of(rows), weft::view_of(columns),
+                                           weft::view_of(values));
     a = {A.cols(), to_host(A.offsets()), to_host(A.columns()), to_host(A.values())};
   }
 

@@ -20,7 +20,7 @@ struct MultigridKernels<Cuda> {
     // A plain run first grows the scratch memory, which the graph points into. The GPU works on
     // that while the host captures.
     queue(space);
-    if (!gpu::capture(space, graph, queue)) graph.reset();
+    gpu::capture(space, graph, queue);
   }
 };
 

@@ -41,8 +41,9 @@ std::unique_ptr<CUgraph_st, Destroy> capture(Cuda capturing, FunctionRef<void(Cu
 
 bool capture(Cuda space, std::unique_ptr<CapturedGraph>& captured, FunctionRef<void(Cuda)> queue) {
   const Operation op(name, space);
-  if (!captured) captured = std::make_unique<Graph>();
-  auto& kept = static_cast<Graph&>(*captured);
+  // A failure leaves no graph, and so none that is half made.
+  auto own = captured ? std::move(captured) : std::make_unique<Graph>();
+  auto& kept = static_cast<Graph&>(*own);
   const Cuda capturing(space.device(), kept.capturing.get());
   kept.scratch = place_of(Scratch(op, 0, 0));
   const ScratchLoan loan(space, capturing);
@@ -50,15 +51,15 @@ bool capture(Cuda space, std::unique_ptr<CapturedGraph>& captured, FunctionRef<v
   if (place_of(Scratch(op, 0, 0)) != kept.scratch) return false;
 
   cudaGraphExecUpdateResultInfo outcome{};
-  if (kept.executable &&
-      cudaGraphExecUpdate(kept.executable.get(), graph.get(), &outcome) == cudaSuccess) {
-    return true;
+  if (!kept.executable ||
+      cudaGraphExecUpdate(kept.executable.get(), graph.get(), &outcome) != cudaSuccess) {
+    cudaGetLastError();
+    kept.executable.reset();
+    cudaGraphExec_t executable = nullptr;
+    check_cuda(cudaGraphInstantiateWithFlags(&executable, graph.get(), 0), name);
+    kept.executable.reset(executable);
   }
-  cudaGetLastError();
-  kept.executable.reset();
-  cudaGraphExec_t executable = nullptr;
-  check_cuda(cudaGraphInstantiateWithFlags(&executable, graph.get(), 0), name);
-  kept.executable.reset(executable);
+  captured = std::move(own);
   return true;
 }
 

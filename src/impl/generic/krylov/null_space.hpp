@@ -10,6 +10,7 @@
 
 #include <weft/dense/elementwise.hpp>
 #include <weft/dense/reductions.hpp>
+#include <weft/detail/arithmetic.hpp>
 #include <weft/graph/detail/graph_ops.hpp>
 #include <weft/impl/generic/dense/runs.hpp>
 #include <weft/impl/generic/lambda.hpp>

@@ -147,6 +147,7 @@ auto Cycle<V, Space>::run(Space space) -> Result {
 template <class V, class Space>
 std::vector<MultigridDescription::Level> Cycle<V, Space>::describe() const {
   std::vector<MultigridDescription::Level> described;
+  described.reserve(levels_.size());
   for (const Level& level : levels_) {
     described.push_back({level.b.size(), level.entries, level.P.entries(),
                          level.A.bytes() + level.P.bytes() + level.R.bytes() +

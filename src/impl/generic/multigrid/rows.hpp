@@ -97,7 +97,7 @@ OwnedPattern<Space> pattern_with_lengths(Space space, std::int64_t rows, std::in
 
 template <class Space>
 std::int32_t* writable_columns(OwnedPattern<Space>& pattern) {
-  return static_cast<std::int32_t*>(const_cast<void*>(pattern.columns.view().data));
+  return const_cast<std::int32_t*>(static_cast<const std::int32_t*>(pattern.columns.view().data));
 }
 
 template <class T, class Space>
