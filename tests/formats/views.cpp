@@ -134,8 +134,58 @@ TEST(Views, OneBasedAndGappedCsr) {
                "starts[0] is 6 and lengths[0] is 2, but there are 7 slots");
 }
 
+/// So large that a GPU gives its long rows kernels of their own.
+HostCsr<> large_and_skewed() {
+  std::vector<int> lengths(9000);
+  for (int row = 0; row < 9000; ++row)
+    lengths[row] = row % 1000 == 7 ? 70'000 : row * 7 % (row < 3000 ? 900 : 40);
+  return random_csr(lengths, 100'000, 5);
+}
+
+TEST(Views, ALargeHybHasNoEllPartThatWouldSlowIt) {
+  const auto width_for = [](auto length) {
+    const auto a = patterned(8000, 8000, length, [](int row, int k) { return row + k; });
+    const auto hyb = weft::convert<weft::HybMatrix>(a.on_space());
+    if (hyb.view().ell().width() == 0) {
+      EXPECT_TRUE(same_bits(seeded_product<double>(hyb), seeded_product<double>(a.view())));
+    }
+    return hyb.view().ell().width();
+  };
+  EXPECT_EQ(width_for([](int row) { return row % 40; }), 0);
+  EXPECT_EQ(width_for([](int row) { return row == 7 ? 900 : 20; }), 20);
+}
+
+TEST(Views, CooFindsLongRowsBySearch) {
+  const auto a = random_csr({0, 3000, 0, 0, 1, 2000, 0}, 5000, 1);
+  const auto coo = weft::convert<weft::CooMatrix>(a.on_space());
+  const weft::CooView bare(space(), coo.rows(), coo.cols(), coo.entries(),
+                           coo.view().row_indices().data(), coo.view().columns().data(),
+                           coo.values().data(), weft::CooOrder::by_row);
+  EXPECT_TRUE(same_bits(seeded_product<double>(bare), seeded_product<double>(a.view())));
+}
+
+TEST(Views, GappedRowsMayOverlap) {
+  const auto a = large_and_skewed();
+  const auto A = a.on_space();
+  constexpr int rows = 100;
+  const auto starts = on_space(std::vector(rows, a.offsets[7])),
+             lengths = on_space(std::vector(rows, 70'000));
+  const weft::GappedCsrView same(space(), rows, A.cols(), A.entries(), starts.data(),
+                                 lengths.data(), A.columns().data(), A.values().data());
+  const auto x = on_space(random_values(a.cols, 1));
+  Vector<> y(space(), rows), whole(space(), A.rows());
+  weft::spmv(A, x, whole);
+  for (int call = 0; call < 2; ++call) {
+    weft::set_zero(y);
+    weft::spmv(same, x, y);
+    EXPECT_THAT(to_host(y), Each(to_host(whole)[7]));
+  }
+}
+
 TEST(Views, CsrVariantsAndListedRowsHaveTheBitsOfCsr) {
-  for (const auto& [name, a] : awkward_matrices()) {
+  auto matrices = awkward_matrices();
+  matrices.emplace_back("large", large_and_skewed());
+  for (const auto& [name, a] : matrices) {
     SCOPED_TRACE(name);
     const auto expected = seeded_product<double>(a.view());
     const auto plus_one = [](std::vector<int> indices) {

@@ -13,7 +13,7 @@ struct ConvertOptions {
   std::optional<std::int64_t> max_slots = {};
   std::int64_t slice_height = 32;  ///< SELL
   /// HYB: the width of its ELL part. By default it is the largest width that a third of the rows
-  /// fill, up to 128.
+  /// fill, up to 128, or 0 for a large matrix whose product an ELL part would slow.
   std::optional<std::int64_t> ell_width = {};
   /// HDC: a diagonal goes to the DIA part if this share of the rows have an entry on it. At two
   /// thirds, doubles take as many bytes there as in CSR.

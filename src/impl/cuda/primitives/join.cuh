@@ -26,7 +26,7 @@ struct alignas(max(alignof(V), sizeof(unsigned))) Packed {
 
   __device__ static Packed of(const V& value) {
     Packed packed{};
-    memcpy(packed.words, &value, sizeof(V));
+    memcpy(packed.words, static_cast<const void*>(&value), sizeof(V));
     return packed;
   }
   [[nodiscard]] __device__ V get() const {

@@ -1,6 +1,6 @@
 // Reduces a tile's share of the segments that are too long for one thread. A warp reduces each
 // leaf. If a segment crosses tiles, its leaves' sums go to global memory, and the last tile to
-// write its own joins them all.
+// write its own joins them all, or else a later kernel does.
 #pragma once
 
 #include <cstdint>
@@ -16,7 +16,7 @@ namespace weft::detail::gpu {
 template <class V>
 struct LeafExchange {
   Packed<V>* sums;    // one per `short_length` values, so that every leaf has a slot
-  unsigned* tickets;  // one for each tile
+  unsigned* tickets;  // one for each tile, or null if a later kernel joins the leaves
 
   [[nodiscard]] __device__ Packed<V>* sums_from(std::int64_t segment_begin) const {
     return sums + segment_begin / short_length;
@@ -64,6 +64,7 @@ class LongSegments {
         deliver(segments, part.segment, origin + part.begin, leaves, own, exchange);
       }
     }
+    if (exchange.tickets == nullptr) return;
     __syncthreads();
 
     for (int c = 0; c < completed_count_; ++c) {
@@ -102,6 +103,7 @@ class LongSegments {
     const std::int64_t begin = segments.start(segment);
     Packed<V>* out = exchange.sums_from(begin) + (first_value - begin) / leaf_size;
     if (lane_rank() < leaves) out[lane_rank()] = own;
+    if (exchange.tickets == nullptr) return;
     __syncwarp();
     // Of the segments that begin in a tile, only the last can extend past it. So that segment can
     // use the tile's ticket.

@@ -155,8 +155,10 @@ void reduce(const Operation& op, std::int64_t n, const R& reducer, const Term& t
     return;
   }
 
-  // Every block pays for an atomic on the ticket, so spans grow until one wave covers the range.
-  const std::int64_t share = div_up(batches, resident_blocks(op, kernel, Shape::threads));
+  // Every block pays for an atomic on the ticket, so spans grow until two waves cover the range.
+  // One wave would load the multiprocessors unevenly, which shows where the data is in the L2
+  // cache.
+  const std::int64_t share = div_up(batches, 2 * resident_blocks(op, kernel, Shape::threads));
   const auto span =
       static_cast<int>(min(max(ceil_power_of_two(share), Shape::warps), Shape::max_span));
   const Grid grid = grid_for(div_up(batches, span), Shape::threads);

@@ -8,7 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <weft/impl/cuda/primitives/join.cuh>
+#include <weft/impl/cuda/primitives/join_rows.cuh>
 #include <weft/impl/cuda/primitives/long_segments.cuh>
 #include <weft/impl/cuda/primitives/tiles.cuh>
 #include <weft/impl/cuda/runtime/launch.cuh>
@@ -23,11 +23,12 @@ namespace weft::detail::gpu {
 
 template <class V>
 struct TileShape {
-  static constexpr int threads = 256;
-  // Eight doubles per thread fit the 40 registers that a thread gets with six resident blocks. With
-  // fewer items the block waits on memory; with more, it spills.
-  static constexpr int items = sizeof(V) <= 8 ? 8 : sizeof(V) <= 16 ? 6 : 4;
-  static constexpr int min_blocks = sizeof(V) <= 8 ? 6 : sizeof(V) <= 16 ? 4 : 1;
+  // The terms in flight fill the registers that a thread gets with `min_blocks` resident. With
+  // fewer the block waits on memory, and with more it spills. Large tiles let L1 serve more
+  // gathers.
+  static constexpr int threads = sizeof(V) <= 4 ? 512 : 256;
+  static constexpr int items = sizeof(V) <= 4 ? 8 : sizeof(V) <= 8 ? 12 : sizeof(V) <= 16 ? 6 : 4;
+  static constexpr int min_blocks = sizeof(V) <= 16 ? 4 : 1;
   // Larger values would overflow shared memory, and are read where they are joined.
   static constexpr bool staged = sizeof(V) <= 32;
   static constexpr int capacity = threads * items;
@@ -135,6 +136,22 @@ __global__ void __launch_bounds__(TileShape<V>::threads, TileShape<V>::min_block
   }
 }
 
+/// Joins the leaves of the segments that cross tiles. A thread takes the one that begins in
+/// its tile.
+template <class V, Segments S, Reducer R, class Store>
+__global__ void __launch_bounds__(join_threads)
+    join_split_kernel(S segments, R reducer, Store store, const Cut* cuts, std::int64_t tiles,
+                      LeafExchange<V> exchange) {
+  const std::int64_t tile = row_to_join();
+  const Cut from = cuts[min(tile, tiles)], to = cuts[min(tile + 1, tiles)];
+  const std::int64_t begin = segments.start(to.segment);
+  const bool is_split = from.value <= begin && begin < to.value;
+  const std::int64_t length = is_split ? segments.start(to.segment + 1) - begin : 0;
+  grid_dependency_sync();
+  join_rows(exchange.sums_from(begin), div_up(length, leaf_size), reducer,
+            [&](const V& total) { store(to.segment, total); });
+}
+
 template <Segments S, Reducer R, class Term, class Store>
 void reduce_segments(const Operation& op, S segments, const R& reducer, const Term& term,
                      const Store& store) {
@@ -144,23 +161,27 @@ void reduce_segments(const Operation& op, S segments, const R& reducer, const Te
   const std::int64_t tiles = div_up(total_work(segments), Shape::work);
   const Cut* cuts = nullptr;
   if constexpr (requires { segments.cuts; }) cuts = static_cast<const Cut*>(segments.cuts);
-  // Searching for its own cuts takes a fifth of a block's time. Past a few waves, a separate launch
-  // that finds all the cuts is cheaper.
-  const bool cut_ahead =
-      cuts == nullptr && tiles > std::int64_t{3} * resident_blocks(op, kernel, Shape::threads);
+  // Searching for its own cuts takes a fifth of a block's time, and so does the ticket for a
+  // segment that crosses tiles. Past a few waves, a separate launch for each is cheaper.
+  const bool is_large = tiles > std::int64_t{3} * resident_blocks(op, kernel, Shape::threads);
 
   const std::size_t cut_bytes =
       div_up(static_cast<std::size_t>(tiles + 1) * sizeof(Cut), allocation_alignment) *
       allocation_alignment;
   const auto leaves = static_cast<std::size_t>(segments.values / short_length + 1);
   const std::size_t bytes = cut_bytes + leaves * sizeof(Packed<V>);
-  const Scratch scratch(op, bytes + sizeof(int), tiles);
+  const Scratch scratch(op, bytes + sizeof(int), is_large ? 0 : tiles);
   guard_offsets(op.name(), op.space(), segments, reinterpret_cast<int*>(scratch.data() + bytes));
-  if (cut_ahead)
+  if (is_large && cuts == nullptr)
     cuts = find_cuts(op, segments, Shape::work, reinterpret_cast<Cut*>(scratch.data()));
+  const LeafExchange<V> exchange{reinterpret_cast<Packed<V>*>(scratch.data() + cut_bytes),
+                                 is_large ? nullptr : scratch.tickets()};
   launch(op, kernel, dependent_launch(grid_for(tiles, Shape::threads)), segments, reducer, term,
-         store, cuts,
-         {reinterpret_cast<Packed<V>*>(scratch.data() + cut_bytes), scratch.tickets()});
+         store, cuts, exchange);
+  if (!is_large) return;
+  const auto join = join_split_kernel<V, S, R, Store>;
+  launch(op, join, grid_for_joins(op, join, tiles), segments, reducer, store, cuts, tiles,
+         exchange);
 }
 
 }  // namespace weft::detail::gpu

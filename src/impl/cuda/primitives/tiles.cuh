@@ -51,6 +51,7 @@ template <Segments S>
 __global__ void __launch_bounds__(cut_threads)
     find_cuts_kernel(S segments, std::int64_t tile_work, std::int64_t count, Cut* cuts) {
   constexpr int per_block = cut_threads / cut_width;
+  grid_dependency_sync();
   for (std::int64_t first = std::int64_t{blockIdx.x} * per_block; first < count;
        first += std::int64_t{gridDim.x} * per_block) {
     const std::int64_t i = first + thread_rank() / cut_width;
@@ -66,8 +67,8 @@ const Cut* find_cuts(const Operation& op, const S& segments, std::int64_t tile_w
   const auto kernel = find_cuts_kernel<S>;
   const std::int64_t count = div_up(total_work(segments), tile_work) + 1;
   const std::int64_t blocks = div_up(count * cut_width, cut_threads);
-  launch(op, kernel, striding_grid(op, kernel, blocks, cut_threads), segments, tile_work, count,
-         cuts);
+  launch(op, kernel, dependent_launch(striding_grid(op, kernel, blocks, cut_threads)), segments,
+         tile_work, count, cuts);
   return cuts;
 }
 

@@ -50,9 +50,18 @@ struct GappedCsrTerm {
   WithValues<Stored, GappedCsr<Column, Offset>> A;
   VectorView<const T, Space> x;
 
-  WEFT_HOST_DEVICE T operator()(std::int64_t k) const {
-    return mul(T(A.values[k]), x[A.columns[k] - A.base]);
+  struct Entry {
+    Column column;
+    Stored value;
+  };
+
+  [[nodiscard]] WEFT_HOST_DEVICE Entry fetch(std::int64_t k) const {
+    return {read_once(A.columns + k), read_once(A.values + k)};
   }
+  [[nodiscard]] WEFT_HOST_DEVICE T follow(Entry entry) const {
+    return mul(T(entry.value), x[entry.column - A.base]);
+  }
+  WEFT_HOST_DEVICE T operator()(std::int64_t k) const { return follow(fetch(k)); }
 };
 
 /// The product for the listed rows, or for all rows if `rows.data` is null.

@@ -35,6 +35,22 @@ std::array<DerivedPattern<Space>, 2> divide(const char* op, const AnyPattern<Spa
   return {std::move(passed), compact(op, A, ranks)};
 }
 
+/// Whether a large matrix's product would move a tenth more bytes with an ELL part of `width` than
+/// with none. The part is padded, and unless it holds all, y takes a second pass. Waits.
+template <class Space>
+bool ell_part_loses(const char* op, const AnyPattern<Space>& A, std::int64_t width) {
+  constexpr std::int64_t entry_bytes = 12, pass_bytes = 16;
+  if (A.entries() < 1 << 17) return false;
+  const AnyIndices offsets = A.offsets;
+  const std::int64_t rest =
+      offsets_from(
+          op, A.space, A.rows,
+          WEFT_LAMBDA(std::int64_t row) { return max(offsets[row + 1] - offsets[row] - width, 0); })
+          .total;
+  const std::int64_t bytes = entry_bytes * (width * A.rows + rest) + pass_bytes * A.rows;
+  return rest > 0 && 10 * bytes > 11 * entry_bytes * A.entries();
+}
+
 template <class Space>
 std::array<DerivedPattern<Space>, 2> split(const Ell& /*first*/, const Request<Space>& request) {
   const AnyPattern<Space> A = request.A;
@@ -44,6 +60,7 @@ std::array<DerivedPattern<Space>, 2> split(const Ell& /*first*/, const Request<S
     weft::sort(lengths);
     // One thread sums a row of the ELL part, so its width is capped at `short_length`.
     width = min<std::int64_t>(fetch(lengths.view(), A.rows - div_up(A.rows, 3)), short_length);
+    if (ell_part_loses(request.op, A, width)) width = 0;
   }
   return divide(
       request.op, A,

@@ -177,31 +177,43 @@ DerivedPattern<Space> pattern_with_row_lengths(const char* op, Space space, std:
 template <class Space, class Key>
 void offsets_of_sorted(const char* op, Space space, const Key* keys, std::int64_t n,
                        WritableIndices offsets) {
-  // Each key writes the offsets between the previous key and itself. A long gap would hold one
-  // thread up, so a first pass fills each aligned group of offsets that has no key.
-  constexpr Key group = 64;
   const std::int64_t last = offsets.size - 1;
+  // Where the runs are long, a search for each reads far fewer keys.
+  if (last < n / 256) {
+    return Backend<Space>::for_each(
+        op, space, offsets.size,
+        WEFT_LAMBDA(std::int64_t i) { offsets.set(i, lower_bound(keys, 0, n, i)); });
+  }
+  // Each key writes the offsets between the previous key and itself. A long gap would hold one
+  // thread up, so each aligned group of offsets that has no key gets a thread of its own. Their
+  // searches come first, and so overlap the rest.
+  constexpr Key group = 64;
+  constexpr int run = 4;  // keys per thread
+  const std::int64_t groups = last / group;
   Backend<Space>::for_each(
-      op, space, last / group, WEFT_LAMBDA(std::int64_t i) {
-        const std::int64_t below = lower_bound(keys, 0, n, i * group);
-        if (below < n && keys[below] < (i + 1) * group) return;
-        for (std::int64_t j = i * group; j < (i + 1) * group; ++j) offsets.set(j, below);
-      });
-  constexpr int run = 8;  // keys per thread, which fill a 32-byte sector
-  Backend<Space>::for_each(
-      op, space, n / run + 1, WEFT_LAMBDA(std::int64_t i) {
+      op, space, groups + n / run + 1, WEFT_LAMBDA(std::int64_t i) {
+        if (i < groups) {
+          const std::int64_t below = lower_bound(keys, 0, n, i * group);
+          if (below < n && keys[below] < (i + 1) * group) return;
+          for (std::int64_t j = i * group; j < (i + 1) * group; ++j) offsets.set(j, below);
+          return;
+        }
+        i -= groups;
         const std::int64_t first = i * run;
-        const auto count = static_cast<int>(min(n - first, run));
-        const Key* own = keys + first;
-        Key before = i > 0 ? own[-1] : -1;
-        if (count == run && own[run - 1] == before) return;
-        for (int k = 0; k < min(count + 1, run); ++k) {
-          const Key key = k < count ? own[k] : static_cast<Key>(last);
-          for (Key j = key; j > before; --j) {
-            offsets.set(j, first + k);
-            if (j % group == 0 && j - group > before) j = (before + group) / group * group;
+        Key own[run];
+        WEFT_DETAIL_UNROLL
+        for (int k = 0; k < run; ++k)
+          own[k] = first + k < n ? keys[first + k] : static_cast<Key>(last);
+        Key before = i > 0 ? keys[first - 1] : -1;
+        WEFT_DETAIL_UNROLL
+        for (int k = 0; k < run; ++k) {
+          if (own[k] > before) offsets.set(own[k], first + k);
+          for (Key j = own[k] - 1; j > before; --j) {
+            if ((j + 1) % group == 0 && j + 1 - group > before)
+              j = (before + group) / group * group - 1;
+            if (j > before) offsets.set(j, first + k);
           }
-          before = key;
+          before = own[k];
         }
       });
 }
