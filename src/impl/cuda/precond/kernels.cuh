@@ -94,8 +94,8 @@ __global__ void __launch_bounds__(wave_threads)
   job.x[row] = rest;
 }
 
-/// The lanes of a warp that share a row in `Eliminate`. Its reads spin until their
-/// values are ready.
+/// The lanes of a warp that share a row in `Eliminate`. It polls for the values of
+/// earlier rows.
 template <class T>
 struct Team {
   // Four updates share a trip to the L2 cache; more would cost too many registers.
@@ -104,26 +104,35 @@ struct Team {
   int size;
   PolledValue<T>* done;
 
-  __device__ void sync() const {
-    __syncwarp((whole_warp >> (warp_size - size)) << (lane_rank() - rank));
+  [[nodiscard]] __device__ unsigned members() const {
+    return (whole_warp >> (warp_size - size)) << (lane_rank() - rank);
   }
-  __device__ void read(Update<T> (&updates)[batch]) const {
-    for (bool has_all = false; !has_all;) {
-      PolledValue<T> pivots[batch]{}, entries[batch]{};
+  __device__ void sync() const { __syncwarp(members()); }
+
+  /// Reads the values of the updates from `first` on. Returns the index of the first that any
+  /// member must still wait for.
+  __device__ int read(Update<T> (&updates)[batch], int first) const {
+    PolledValue<T> pivots[batch]{}, entries[batch]{};
 #pragma unroll
-      for (int b = 0; b < batch; ++b) {
-        if (updates[b].target == 0) continue;
-        pivots[b] = done[updates[b].pivot_at].poll();
-        entries[b] = done[updates[b].pivot_at + updates[b].entry_at].poll();
-      }
-      has_all = true;
-#pragma unroll
-      for (int b = 0; b < batch; ++b) {
-        has_all &= pivots[b].is_ready() && entries[b].is_ready();
-        updates[b].pivot = pivots[b].get();
-        updates[b].entry = entries[b].get();
-      }
+    for (int b = 0; b < batch; ++b) {
+      if (b < first || updates[b].target == 0) continue;
+      pivots[b] = done[updates[b].pivot_at].poll();
+      entries[b] = done[updates[b].pivot_at + updates[b].entry_at].poll();
     }
+    int ready = batch;
+#pragma unroll
+    for (int b = batch - 1; b >= 0; --b) {
+      if (!pivots[b].is_ready() || !entries[b].is_ready()) ready = b;
+      updates[b].pivot = pivots[b].get();
+      updates[b].entry = entries[b].get();
+    }
+#if __CUDA_ARCH__ >= 800
+    return __reduce_min_sync(members(), ready);
+#else
+    for (int gap = size / 2; gap > 0; gap /= 2)
+      ready = min(ready, __shfl_xor_sync(members(), ready, gap));
+    return ready;
+#endif
   }
 };
 

@@ -31,11 +31,12 @@ struct SingleThreadTeam {
   const T* done;
 
   WEFT_HOST_DEVICE static void sync() {}
-  WEFT_HOST_DEVICE void read(Update<T> (&updates)[batch]) const {
-    Update<T>& only = updates[0];
-    if (only.target == 0) return;
-    only.pivot = done[only.pivot_at];
-    only.entry = done[only.pivot_at + only.entry_at];
+  WEFT_HOST_DEVICE int read(Update<T> (&updates)[batch], int /*first*/) const {
+    if (Update<T>& only = updates[0]; only.target > 0) {
+      only.pivot = done[only.pivot_at];
+      only.entry = done[only.pivot_at + only.entry_at];
+    }
+    return batch;
   }
 };
 
@@ -75,12 +76,18 @@ struct Eliminate {
         }
       }
       find(searches, updates);
-      team.read(updates);
-      WEFT_DETAIL_UNROLL
-      for (const Update<T>& u : updates) {
-        T& target = values[u.k + u.target];
-        if (u.target > 0) target = sub(target, mul(div(values[u.k], u.pivot), u.entry));
-        team.sync();
+      // Each update is applied as soon as it can be, so that few remain once the last input comes.
+      for (int applied = 0; applied < Team::batch;) {
+        const int ready = team.read(updates, applied);
+        WEFT_DETAIL_UNROLL
+        for (int b = 0; b < Team::batch; ++b) {
+          if (b < applied || b >= ready) continue;
+          const Update<T>& u = updates[b];
+          T& target = values[u.k + u.target];
+          if (u.target > 0) target = sub(target, mul(div(values[u.k], u.pivot), u.entry));
+          team.sync();
+        }
+        applied = ready;
       }
     }
   }
