@@ -132,6 +132,22 @@ ProlongatorPattern<Space> prolongator_pattern(const AnyPattern<Space>& matrix,
   return {std::move(P), std::move(slot_storage), std::move(own_storage)};
 }
 
+/// A sum for each aggregate that a row reaches. A GPU keeps an array in registers only if all its
+/// indices are constants, so with `Unrolled` each access tries every slot.
+template <class T, bool Unrolled>
+struct SlotSums {
+  T sums[most_reached + 1] = {};
+
+  WEFT_HOST_DEVICE void add_to(int slot, T term) {
+    if constexpr (Unrolled) {
+      WEFT_DETAIL_UNROLL
+      for (int i = 0; i < most_reached; ++i) sums[i] = i == slot ? add(sums[i], term) : sums[i];
+    } else {
+      sums[slot] = add(sums[slot], term);
+    }
+  }
+};
+
 /// P's values on its pattern. `inverses` are those of each aggregate's R.
 template <class T, class Space>
 Vector<T, Space> prolongator_values(const AnyCsr<T, Space>& matrix, const T* weights, double omega,
@@ -150,17 +166,21 @@ Vector<T, Space> prolongator_values(const AnyCsr<T, Space>& matrix, const T* wei
         const std::int64_t i = count == 1 ? task : task / count, m = task - i * count;
         const Span row = P.row(i);
         if (row.first == row.last) return;
-        T sums[most_reached + 1] = {};
+        SlotSums<T, !Backend<Space>::is_synchronous> of_slots;
         for (const std::int64_t k : A.row(i)) {
           const T term = B != nullptr ? mul(A.values[k], B[std::int64_t{A.columns[k]} * count + m])
                                       : A.values[k];
-          sums[slots[k]] = add(sums[slots[k]], term);
+          of_slots.add_to(slots[k], term);
         }
         const T step = mul(omega, weights[i]);
         const T own = B != nullptr ? B[task] : T{1};
-        int slot = 0;
-        for (std::int64_t k = row.first + m; k < row.last; k += count, ++slot)
-          out[k] = sub(slot == own_slots[i] ? own : T{}, mul(step, sums[slot]));
+        const int own_slot = own_slots[i];
+        WEFT_DETAIL_UNROLL
+        for (int slot = 0; slot < most_reached; ++slot) {
+          const std::int64_t k = row.first + m + std::int64_t{slot} * count;
+          if (k >= row.last) break;
+          out[k] = sub(slot == own_slot ? own : T{}, mul(step, of_slots.sums[slot]));
+        }
       });
   if (B == nullptr) return values;
 

@@ -81,7 +81,14 @@ template <class V, class Space, class Value>
 Vector<V, Space> tabulate_entries(const AnyPattern<Space>& A, Value value) {
   Vector<V, Space> table(A.space, A.entries(), uninitialized);
   V* out = table.data();
-  for_each_entry(op, A, WEFT_LAMBDA(std::int64_t row, std::int64_t k) { out[k] = value(row, k); });
+  constexpr std::int64_t team = min(SparseKernels<Space>::entry_threads, 4);
+  const RowPattern pattern(A);
+  each_row(
+      A.space, A.rows * team, WEFT_LAMBDA(std::int64_t i) {
+        const Span entries = pattern.row(i / team);
+        for (std::int64_t k = entries.first + i % team; k < entries.last; k += team)
+          out[k] = value(i / team, k);
+      });
   return table;
 }
 

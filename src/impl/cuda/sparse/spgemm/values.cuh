@@ -11,12 +11,13 @@
 
 namespace weft::detail::gpu {
 
-/// The padded place of a column among `Capacity` sorted ones, which must have it.
+/// The padded place of a column among `length` sorted ones, which must have it.
 template <int Capacity>
-__device__ int place_of(const int* columns, int column) {
+__device__ int place_of(const int* columns, int length, int column) {
   int place = 0;
 #pragma unroll
   for (int step = Capacity / 2; step > 0; step /= 2) {
+    if (step >= warp_size && step >= length) continue;
     if (columns[place + padded(step)] <= column) place += padded(step);
   }
   return place;
@@ -82,8 +83,9 @@ __global__ void __launch_bounds__(row_warps* warp_size)
   const Window window =
       length < c.length ? Window{columns[0], columns[padded(length - 1)]} : Window{};
 
-  add_terms(factors, values, a, window,
-            [=](int column) -> Packed<T>& { return sums[place_of<Capacity>(columns, column)]; });
+  add_terms(factors, values, a, window, [=](int column) -> Packed<T>& {
+    return sums[place_of<Capacity>(columns, length, column)];
+  });
   for (int i = lane_rank(); i < length; i += warp_size)
     values.c[first_entry + i] = sums[padded(i)].get();
 }
