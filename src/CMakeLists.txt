@@ -48,9 +48,9 @@ endif()
 # Packs pass only between the functions of one kernel, so their calling convention is no matter.
 set_source_files_properties(impl/serial/dense/simd_vectors.cpp impl/serial/sparse/row_sorter.cpp
                             PROPERTIES COMPILE_OPTIONS -Wno-psabi)
-# Its remaining loops are over a few lanes, and run slower vectorised.
-set_source_files_properties(impl/serial/tuned/simd_slices.cpp PROPERTIES
-  COMPILE_OPTIONS "-Wno-psabi;-fno-tree-vectorize")
+# Their remaining loops are over a few lanes, and run slower vectorised.
+file(GLOB sources CONFIGURE_DEPENDS impl/serial/tuned/simd_*.cpp)
+set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "-Wno-psabi;-fno-tree-vectorize")
 
 # BLAS is loaded by the first dense product, so that other programs never map it.
 set(blas_files ${BLAS_LIBRARIES})

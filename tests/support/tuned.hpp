@@ -14,6 +14,12 @@ auto sliced(const Matrix& A, weft::TuneOptions options = {}) {
       weft::detail::Unchecked{}, A, options, weft::detail::Choice::sliced);
 }
 
+template <class Matrix>
+auto as_stencil(const Matrix& A, weft::TuneOptions options = {}) {
+  return weft::TunedMatrix<typename Matrix::value_type, typename Matrix::space_type>(
+      weft::detail::Unchecked{}, A, options, weft::detail::Choice::stencil);
+}
+
 /// Rows whose columns are `column(row, k)` for each k below `length(row)`, with random values.
 template <class T = double, class Length, class Column>
 HostCsr<T> patterned(int rows, int cols, Length length, Column column) {

@@ -14,7 +14,7 @@ namespace weft {
 
 namespace detail {
 
-/// Adapts a user's functor and reducer to the `Finisher` concept of the sliced product.
+/// Adapts a user's functor and reducer to the `Finisher` concept of the tuned products.
 template <class T, Reducer R, class F>
 struct ReduceRows {
   static constexpr bool reduces = true;
@@ -49,10 +49,10 @@ void spmv_reduce(const Matrix& A, VectorView<const T, Space> x, const R& reducer
   using Rows = ReduceRows<T, R, F>;
   const Rows rows{reducer, f, {result}};
   if constexpr (Matrix::traits.exposes_rows) {
-    const auto multiply = [&](const auto& sliced) {
-      TunedKernels<Space>::multiply(op, sliced, x, rows);
+    const auto multiply = [&](const auto& compressed) {
+      TunedKernels<Space>::multiply(op, compressed, x, rows);
     };
-    if (stored_rows(A).slices.visit(multiply)) return;
+    if (stored_rows(A).visit_compressed(multiply)) return;
   }
   Vector<T, Space> sums(x.space(), A.rows(), uninitialized);
   spmv(A, x, sums);
@@ -67,7 +67,7 @@ inline namespace WEFT_DETAIL_COMPILER {
 
 /// Calls `f(i, sum)` once for each row i, where `sum` is element i of A x, and reduces what it
 /// returns as `transform_reduce` would. `f` may write anything but x. Runs on x's space, and waits
-/// unless a `Scalar` is given for the result. Unless A is tuned into slices, it allocates a vector
+/// unless a `Scalar` is given for the result. Unless `tune` has compressed A, it allocates a vector
 /// for A x.
 template <MatrixLike Matrix, VectorLike X, Reducer R, class F>
 typename R::value_type spmv_reduce(const Matrix& A, const X& x, const R& reducer, F f) {

@@ -16,7 +16,7 @@ struct TuneOptions {
 };
 
 struct TunedDescription {
-  std::string layout = "csr";  ///< "csr" or "sliced"
+  std::string layout = "csr";  ///< "csr", "sliced" or "stencil"
   std::string details;         ///< readable text: the compressions in use, and the launch shape
   std::int64_t bytes = 0;      ///< without the transposes
   double bytes_per_entry = 0;

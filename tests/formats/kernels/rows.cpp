@@ -20,16 +20,18 @@ TEST(SpmvReduce, HandsOverEachRowOnceAndJoinsTheResults) {
     const auto A = a.on_space();
     const auto x = on_space(random_values(a.cols, 1));
     Vector<> expected(space(), a.rows()), from_csr(space(), a.rows()),
-        from_slices(space(), a.rows());
+        from_slices(space(), a.rows()), from_stencil(space(), a.rows());
     weft::spmv(A, x, expected);
     for (const auto& [sum, most] :
          {weft::spmv_reduce(A, x, reducer, AddRow{from_csr}),
-          weft::spmv_reduce(sliced(A), x, reducer, AddRow{from_slices})}) {
+          weft::spmv_reduce(sliced(A), x, reducer, AddRow{from_slices}),
+          weft::spmv_reduce(as_stencil(A), x, reducer, AddRow{from_stencil})}) {
       EXPECT_TRUE(same_bits(sum, weft::sum(expected)));
       EXPECT_EQ(most.index, weft::argmax(expected).index);
     }
     EXPECT_EQ(to_host(from_csr), to_host(expected));
     EXPECT_EQ(to_host(from_slices), to_host(expected));
+    EXPECT_EQ(to_host(from_stencil), to_host(expected));
   }
 }
 

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <type_traits>
 
+#include <weft/dense/copy.hpp>
 #include <weft/detail/function_ref.hpp>
 #include <weft/precond/operator.hpp>
 #include <weft/sparse/fused.hpp>
@@ -23,6 +25,8 @@ struct AnyOperator {
   bool replayable = false;      // a CUDA graph may capture it
   const T* diagonal = nullptr;  // its entries, if it is a diagonal matrix
   RawRows<T> rows{};            // its arrays, if the persistent kernel can read them
+  /// If it is a matrix, this lends it as CSR, whose work runs on the given space.
+  std::optional<FunctionRef<void(Space, CsrUser<T, Space>)>> lend_csr = {};
 
   void operator()(In x, Out y) const { apply(x, y, {{}, x, nullptr}); }
 };
@@ -35,6 +39,18 @@ void check_operator(const char* op, const char* name, const F& f, X x) {
   fail<DimensionError>(
       op, ": ", name, " is ", f.rows(), " x ", f.cols(), ", but ",
       f.rows() == f.cols() ? message("x has ", x.size(), " elements") : "must be square");
+}
+
+/// Lends the `Matrix` at `object`, with its values as `T`.
+template <class Matrix, class T, class Space>
+void lend_as(const void* object, Space space, CsrUser<T, Space> use) {
+  with_csr_on(space, *static_cast<const Matrix*>(object), [&](const AnyCsrOf<Matrix>& A) {
+    if constexpr (std::same_as<ValueOf<Matrix>, T>) {
+      use(A);
+    } else {
+      use(AnyCsr<T, Space>(A, copy_to<T>(space, A.all_values()).data()));
+    }
+  });
 }
 
 /// Checks `f` against the solution `x`, and erases its type. The result refers to `f`. `may_replay`
@@ -75,7 +91,12 @@ AnyOperator<T, Space> erase_operator(const char* op, const char* name, F& f, Vec
     if constexpr (CsrLike<const F>) check_outside(op, f, "x", region_of(x));
     validate_view(f);
     any.rows = rows_of<T>(f);
-    if constexpr (Plain::traits.exposes_rows) any.fuses = stored_rows(f).slices.values != nullptr;
+    // A rank's part of a distributed matrix only multiplies.
+    if constexpr (CsrLike<const Plain> ||
+                  requires(CsrUser<ValueOf<Plain>, Space> use) { lend_csr(f, use); })
+      any.lend_csr.emplace(std::addressof(f), lend_as<Plain, T, Space>);
+    if constexpr (Plain::traits.exposes_rows)
+      any.fuses = stored_rows(f).visit_compressed([](const auto& /*matrix*/) {});
   }
   return any;
 }

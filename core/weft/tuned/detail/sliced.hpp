@@ -96,6 +96,11 @@ struct Leaf {
   std::int64_t slot;         // index of its sum in the array of leaf sums, which is in row order
 };
 
+struct SliceRange {
+  std::int64_t begin;
+  std::int64_t end;
+};
+
 /// The layout without its values.
 struct Pattern {
   std::int64_t rows;
@@ -113,10 +118,18 @@ struct Pattern {
   [[nodiscard]] WEFT_HOST_DEVICE std::int64_t row_slices() const { return windows * window_slices; }
   [[nodiscard]] WEFT_HOST_DEVICE std::int64_t slices() const { return row_slices() + leaf_count; }
 
+  /// The slices of a window or, for a `part` past the windows, of a leaf.
+  [[nodiscard]] SliceRange slices_of(std::int64_t part) const {
+    if (part < windows) return {part * window_slices, (part + 1) * window_slices};
+    return {row_slices() + part - windows, row_slices() + part - windows + 1};
+  }
+
   [[nodiscard]] WEFT_HOST_DEVICE int length(std::int64_t slice, int lane) const {
     return slice < row_slices() ? max(lane_rows[slice * lanes + lane].length(), 0)
                                 : headers[slice].leaf_length(lane);
   }
+  /// The scratch memory of a product, in values of x's type.
+  [[nodiscard]] std::int64_t scratch_values() const { return leaf_count; }
   /// Which of the long rows a leaf's slot belongs to.
   [[nodiscard]] WEFT_HOST_DEVICE std::int64_t long_row_of(std::int64_t slot) const {
     return partition_point(long_count, [&](std::int64_t i) { return first_slots[i + 1] > slot; });
@@ -129,11 +142,18 @@ struct Pattern {
   }
 };
 
+/// The kernels of the product on a GPU.
+enum class Walk : std::uint8_t {
+  cached,
+  streaming,  // it reads the matrix with loads that are evicted first
+  light,      // for short rows: more threads, up to 512 to a block, with fewer loads in flight each
+};
+
 /// The launch configuration of the product on a GPU. It never affects the result's bits.
 struct Launch {
   int threads = 128;
-  int windows = 2;           // per block
-  bool evict_first = false;  // whether the matrix is read with streaming loads
+  int windows = 2;  // per block
+  Walk walk = Walk::cached;
 };
 
 /// A view of a sliced matrix. `Stored` may be narrower than the type that the product is
@@ -143,6 +163,11 @@ struct Matrix {
   Pattern pattern;
   const Stored* values;
   Launch launch{};
+
+  template <class Other>
+  [[nodiscard]] Matrix<Other> as() const {
+    return {pattern, static_cast<const Other*>(values), launch};
+  }
 };
 
 /// Calls `visit(step, code, value)` for each entry of `lane`. `code` and `value` are the entry's

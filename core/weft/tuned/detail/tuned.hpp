@@ -8,6 +8,7 @@
 #include <weft/sparse/detail/any_csr.hpp>
 #include <weft/sparse/detail/products.hpp>
 #include <weft/tuned/detail/sliced.hpp>
+#include <weft/tuned/detail/stencil.hpp>
 #include <weft/tuned/tuning.hpp>
 
 namespace weft {
@@ -17,41 +18,41 @@ class TunedMatrix;
 
 namespace detail {
 
-/// Tests pass `sliced` to force that layout. A matrix that slices can't hold still stays in CSR.
-enum class Choice : std::uint8_t { best, sliced };
+/// Tests force a layout. A matrix that it can't hold still gets a later one of the registry.
+enum class Choice : std::uint8_t { best, stencil, sliced };
 
-/// A `sliced::Matrix` whose stored type, `T` or `Single<T>`, is known at run time. It may be empty.
-template <class T>
-struct Slices {
-  sliced::Pattern pattern{};
-  const void* values = nullptr;
+/// A layout's `Matrix` whose stored type, `T` or `Single<T>`, is known at run time. It may
+/// be empty.
+template <class T, template <class> class Matrix>
+struct AnyPrecision {
+  Matrix<void> erased{};
   bool single = false;  // the values are stored in single precision, which holds them exactly
-  sliced::Launch launch{};
 
-  /// Calls `use` with the typed `sliced::Matrix` and returns true, or returns false if empty.
+  /// Calls `use` with the typed `Matrix` and returns true, or returns false if empty.
   template <class Use>
   bool visit(const Use& use) const {  // NOLINT(modernize-use-nodiscard): a caller may know
-    if (values == nullptr) return false;
-    single ? use(as<Single<T>>()) : use(as<T>());
+    if (erased.values == nullptr) return false;
+    single ? use(erased.template as<Single<T>>()) : use(erased.template as<T>());
     return true;
-  }
-
- private:
-  template <class Stored>
-  [[nodiscard]] sliced::Matrix<Stored> as() const {
-    return {pattern, static_cast<const Stored*>(values), launch};
   }
 };
 
 /// A matrix's raw arrays, for a kernel that does the product itself, such as a persistent solver.
-/// Either the CSR arrays or `slices` are set. Where `entries` is 0, neither can be used.
+/// One of the CSR arrays, `slices` and `stencil` is set. Where `entries` is 0, none can be used.
 template <class T>
 struct RawRows {
   std::int64_t entries = 0;
   const std::int32_t* offsets = nullptr;
   const std::int32_t* columns = nullptr;
   const T* values = nullptr;
-  Slices<T> slices{};
+  AnyPrecision<T, sliced::Matrix> slices{};
+  AnyPrecision<T, stencil::Matrix> stencil{};
+
+  /// Calls `use` with the matrix and returns true, unless it is CSR.
+  template <class Use>
+  [[nodiscard]] bool visit_compressed(const Use& use) const {
+    return slices.visit(use) || stencil.visit(use);
+  }
 };
 
 /// The `Rows` of any matrix, or empty ones if it has no such arrays with values of type `T`.

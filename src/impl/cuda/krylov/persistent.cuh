@@ -94,10 +94,13 @@ struct SharedMemoryRow {
   /// Copies `row` into the block's shared memory, which holds `room` entries. Returns false if the
   /// row is too long, or the memory is full.
   __device__ bool load(const RawRows<T>& A, int row, void* shared, int room, int* used) {
-    const sliced::Pattern& pattern = A.slices.pattern;
+    const sliced::Pattern& pattern = A.slices.erased.pattern;
+    const bool is_stencil = A.stencil.erased.values != nullptr;
     int seat = row / sliced::window_rows * sliced::window_rows;
     if (A.offsets != nullptr) {
       length = A.offsets[row + 1] - A.offsets[row];
+    } else if (is_stencil) {
+      length = A.stencil.erased.pattern.diagonals;  // at most
     } else {
       const int window = seat;
 #pragma unroll 8
@@ -122,11 +125,23 @@ struct SharedMemoryRow {
       }
       return true;
     }
+    if (is_stencil) {
+      const auto keep = [&](std::int64_t column, T value) {
+        values[length] = value;
+        columns[length++] = static_cast<int>(column);
+      };
+      const auto& [diagonals, stored] = A.stencil.erased;
+      length = 0;
+      A.stencil.single
+          ? stencil::walk_row(diagonals, static_cast<const Single<T>*>(stored), row, keep)
+          : stencil::walk_row(diagonals, static_cast<const T*>(stored), row, keep);
+      return true;
+    }
     const sliced::Header header = pattern.headers[seat / lanes];
     sliced::walk_lane(pattern, header, seat / lanes, seat % lanes, [&](int k, int code, int value) {
       const std::int64_t at = header.values + value;
-      values[k] = A.slices.single ? T(static_cast<const Single<T>*>(A.slices.values)[at])
-                                  : static_cast<const T*>(A.slices.values)[at];
+      values[k] = A.slices.single ? T(static_cast<const Single<T>*>(A.slices.erased.values)[at])
+                                  : static_cast<const T*>(A.slices.erased.values)[at];
       columns[k] = static_cast<int>(pattern.column(header, seat % lanes, code));
     });
     return true;
@@ -233,8 +248,8 @@ struct PersistentRunner {
 
 template <class Method, class T>
 __global__ void __launch_bounds__(persistent_threads<T>)
-    persistent_kernel(Method method, RawRows<T> A, int n, int room, int steps,
-                      ControlBlock<T, typename Method::Scalars>* control,
+    persistent_kernel(Method method, const __grid_constant__ RawRows<T> A, int n, int room,
+                      int steps, ControlBlock<T, typename Method::Scalars>* control,
                       SumExchange<T>* exchanges) {
   using Scalars = typename Method::Scalars;
   extern __shared__ int4 kept_rows[];

@@ -9,7 +9,7 @@
 #include <weft/impl/cuda/sparse/block_parts.cuh>
 #include <weft/impl/cuda/tuned/long_rows.cuh>
 #include <weft/impl/cuda/tuned/walk.cuh>
-#include <weft/impl/generic/tuned/sliced/finisher.hpp>
+#include <weft/impl/generic/tuned/finisher.hpp>
 
 namespace weft::detail::gpu {
 
@@ -25,9 +25,8 @@ __global__ void __launch_bounds__(block_product_threads, 4)
   const Header header = A.pattern.headers[slice];
   const LaneRow lane_row = A.pattern.lane_rows[slice * lanes + lane];
   const int voted = A.pattern.lane_rows[slice * lanes + lane_rank()].length();
-  const auto sums =
-      sum_lane<T, false, false>(A, header, {lane, lane_row.length(), voted},
-                                __shfl_sync(whole_warp, lane_row.length(), 0), X(part));
+  const auto sums = sum_lane<T, Steps<>>(A, header, {lane, lane_row.length(), voted},
+                                         __shfl_sync(whole_warp, lane_row.length(), 0), X(part));
   if (lane_row.length() != LaneRow::vacant && teams.part_in(pass) < teams.parts)
     part(slice / window_slices * window_rows + lane_row.place, sums);
 }
@@ -44,9 +43,8 @@ __global__ void __launch_bounds__(block_product_threads, 4)
   const sliced::Header header = A.pattern.headers[A.pattern.row_slices() + leaf];
   const std::int64_t slot = A.pattern.leaves[leaf].slot;
   const Walker walker{lane, header.leaf_length(lane), header.leaf_length(lane_rank())};
-  const auto sums =
-      join_strips(teams, sum_lane<T, false, false>(A, header, walker, header.steps,
-                                                   X(teams.columns_in(pass, product))));
+  const auto sums = join_strips(teams, sum_lane<T, Steps<>>(A, header, walker, header.steps,
+                                                            X(teams.columns_in(pass, product))));
   const int part = pass * teams.strips() + strip;
   if (lane_rank() == 0 && part < teams.parts && group == leaf) {
     leaf_sums[part * A.pattern.leaf_count + slot] = Packed<PartSums<T>>::of(sums);
@@ -64,7 +62,7 @@ struct StoreLongRow {
 };
 
 template <class Stored, class T>
-void multiply_sliced_block(const sliced::Matrix<Stored>& A, const Spmm<T, Cuda>& product) {
+void multiply_block(const sliced::Matrix<Stored>& A, const Spmm<T, Cuda>& product) {
   const Operation op("spmm", product.Y.space());
   const sliced::Pattern& pattern = A.pattern;
   for_each_piece(

@@ -9,39 +9,36 @@
 #include <weft/impl/cuda/tuned/block_product.cuh>
 #include <weft/impl/cuda/tuned/product.cuh>
 #include <weft/impl/cuda/tuned/race.hpp>
+#include <weft/impl/cuda/tuned/stencil_product.cuh>
 #include <weft/impl/generic/tuned/kernels.hpp>
 
 namespace weft::detail {
 
 template <>
 struct TunedKernels<Cuda> : GenericTunedKernels<Cuda> {
-  template <class Stored, class T, Finisher<T> Rows>
-  static void multiply(const char* op, const sliced::Matrix<Stored>& A, VectorView<const T, Cuda> x,
+  template <class Matrix, class T, Finisher<T> Rows>
+  static void multiply(const char* op, const Matrix& A, VectorView<const T, Cuda> x,
                        const Rows& rows) {
-    gpu::multiply_sliced(op, A, x, rows);
+    gpu::multiply_windows(op, A, x, rows);
   }
 
-  template <class Stored, class T>
-  static void multiply_block(const sliced::Matrix<Stored>& A, const Spmm<T, Cuda>& product) {
-    gpu::multiply_sliced_block(A, product);
+  template <class Matrix, class T>
+  static void multiply_block(const Matrix& A, const Spmm<T, Cuda>& product) {
+    gpu::multiply_block(A, product);
   }
 
   template <class T>
-  static bool choose_launch(const AnyCsr<T, Cuda>& A, const TuneOptions& options,
-                            sliced::Launch& launch,
+  static bool choose_launch(const AnyCsr<T, Cuda>& A, sliced::Launch& launch,
                             FunctionRef<void(const Spmv<T, Cuda>&)> multiply) {
-    // The break-even count of products: the cost of timing, measured in CSR products, divided by
-    // the fraction of a product that it saves.
-    constexpr std::int64_t break_even = 300;
-    // Timing allocates an x, which mustn't be larger than the matrix.
-    const bool pays = options.expected_products >= break_even && A.cols <= A.entries() &&
-                      A.entries() >= few_entries;
-    return !pays || gpu::race_launches(A, launch, multiply);
+    return gpu::race_launches(A, launch, multiply);
   }
 
   static std::string launch_details(sliced::Launch launch) {
     return message(", ", launch.threads, " threads to ", launch.windows * sliced::window_rows,
-                   " rows", launch.evict_first ? ", evicted first" : "");
+                   " rows",
+                   launch.walk == sliced::Walk::streaming ? ", evicted first"
+                   : launch.walk == sliced::Walk::light   ? ", few loads in flight"
+                                                          : "");
   }
 
   template <class T>

@@ -6,15 +6,10 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <weft/dense/vector_view.hpp>
-#include <weft/impl/cuda/primitives/for_each.cuh>
 #include <weft/impl/cuda/primitives/join.cuh>
-#include <weft/impl/cuda/primitives/reduce.cuh>
-#include <weft/impl/cuda/primitives/tree.cuh>
-#include <weft/impl/cuda/runtime/scratch.hpp>
 #include <weft/impl/cuda/tuned/long_rows.cuh>
 #include <weft/impl/cuda/tuned/walk.cuh>
-#include <weft/impl/generic/tuned/sliced/finisher.hpp>
+#include <weft/impl/cuda/tuned/windows.cuh>
 
 namespace weft::detail::gpu {
 
@@ -26,8 +21,8 @@ inline constexpr std::size_t window_bytes =
 
 /// Fills `sums` for the short rows of `slices` slices. The slices of a window differ in length, so
 /// a warp takes the next one from a shared counter whenever it is free.
-template <bool EvictFirst, class Stored, class T>
-__device__ void sum_slices(const sliced::Matrix<Stored>& A, const T* x, std::int64_t first,
+template <sliced::Walk How, class Stored, class T>
+__device__ void sum_slices(const sliced::Matrix<Stored>& A, Strided<T> x, std::int64_t first,
                            int slices, sliced::Header* headers, T* sums) {
   using namespace sliced;
   __shared__ int next;
@@ -44,7 +39,8 @@ __device__ void sum_slices(const sliced::Matrix<Stored>& A, const T* x, std::int
   for (int slice = warp_rank(); slice < slices; slice = __shfl_sync(whole_warp, slice, 0)) {
     const Header header = headers[slice];
     const LaneRow lane_row = lane_rows[slice * lanes + lane_rank()];
-    const T sum = sum_lane<T, EvictFirst, Real<T>>(
+    const T sum = sum_lane<T, Steps<How == Walk::streaming, Real<T>, Real<T> && How != Walk::light,
+                                    How == Walk::light ? 4 : 0>>(
         A, header, {lane_rank(), lane_row.length(), lane_row.length()}, header.steps, x);
     if (lane_row.length() != LaneRow::vacant)
       sums[(slice & -window_slices) * lanes + lane_row.place] = sum;
@@ -52,9 +48,11 @@ __device__ void sum_slices(const sliced::Matrix<Stored>& A, const T* x, std::int
   }
 }
 
-template <bool EvictFirst, class Stored, class T, class Rows, class V>
-__global__ void __launch_bounds__(1024)
-    windows_kernel(sliced::Matrix<Stored> A, const T* x, const Packed<T>* leaf_sums, Rows rows,
+// Unless it is told that one block is enough, ptxas saves registers by serialising the gathers.
+template <sliced::Walk How, class Stored, class T, class Rows, class V>
+__global__ void __launch_bounds__(How == sliced::Walk::light ? 512 : 1024,
+                                  How == sliced::Walk::light ? sizeof(T) <= 4 ? 4 : 3 : 1)
+    windows_kernel(sliced::Matrix<Stored> A, Strided<T> x, const Packed<T>* leaf_sums, Rows rows,
                    Packed<V>* parts) {
   using namespace sliced;
   extern __shared__ int4 window_storage[];
@@ -68,8 +66,8 @@ __global__ void __launch_bounds__(1024)
   // previous kernel may still be writing it when this one starts. With long rows, x was complete
   // before `leaves_kernel` began, so the sync can wait until the leaf sums are needed.
   if (pattern.long_count == 0) grid_dependency_sync();
-  sum_slices<EvictFirst>(A, x, window * window_slices, windows * window_slices,
-                         reinterpret_cast<Header*>(sums + windows * window_rows), sums);
+  sum_slices<How>(A, x, window * window_slices, windows * window_slices,
+                  reinterpret_cast<Header*>(sums + windows * window_rows), sums);
   if (pattern.long_count > 0) {
     grid_dependency_sync();
     for (std::int64_t i = pattern.long_rows_before[window] + thread_rank();
@@ -90,42 +88,25 @@ __global__ void __launch_bounds__(1024)
   for (int i = thread_rank(); i < count; i += threads) sums[i] = rows.update(first + i, sums[i]);
   if (!rows.reduces) return;
   __syncthreads();
-  const auto term = [&](std::int64_t i) { return rows.term(first + i, sums[i]); };
-  for (int w = warp_rank(); w < windows; w += threads / warp_size) {
-    const V part =
-        pattern.rows <= short_length
-            ? join_short<V>(count, rows.reducer, term)
-            : join_leaf(w * window_rows, leaf_length(count - w * window_rows), rows.reducer, term);
-    if (lane_rank() == 0) parts[window + w] = Packed<V>::of(part);
-  }
+  reduce_windows(rows, pattern.rows, window, count, sums, parts);
 }
 
-template <class Stored, class T, Finisher<T> Rows>
-void multiply_sliced(const char* name, sliced::Matrix<Stored> A, VectorView<const T, Cuda> x,
-                     const Rows& rows) {
-  using V = typename decltype(Rows::reducer)::value_type;
-  const sliced::Pattern& pattern = A.pattern;
-  const Operation op(name, x.space());
-  const bool strided = x.stride() != 1;
-  const ScratchArrays<T, Packed<T>, Packed<V>> scratch(
-      op, {strided ? x.size() : 0, pattern.leaf_count,
-           rows.reduces ? tree_storage_size(pattern.windows) : 0});
-  const auto [packed, leaf_sums, parts] = scratch.arrays();
-  if (strided) map<T>(op, x.size(), ReadFrom<decltype(x)>{x}, WriteTo<T*>{packed});
-  const T* gathered = strided ? packed : x.data();
-  if (pattern.long_count > 0) sum_long_rows<T>(op, A, gathered, leaf_sums);
-
-  // Complex products ignore `evict_first`, which would double the number of their kernels.
-  auto kernel = windows_kernel<false, Stored, T, Rows, V>;
+/// Queues the product. `leaf_sums` is scratch memory, with an element for each leaf.
+template <class Stored, class T, Finisher<T> Rows, class V>
+void launch_windows(const Operation& op, sliced::Matrix<Stored> A, Strided<T> x, const Rows& rows,
+                    Packed<T>* leaf_sums, Packed<V>* parts) {
+  if (A.pattern.long_count > 0) sum_long_rows<T>(op, A, x, leaf_sums);
+  // Complex products have one kernel, since each is slow to compile.
+  using enum sliced::Walk;
+  auto kernel = windows_kernel<cached, Stored, T, Rows, V>;
   if constexpr (Real<T>) {
-    if (A.launch.evict_first) kernel = windows_kernel<true, Stored, T, Rows, V>;
+    if (A.launch.walk == streaming) kernel = windows_kernel<streaming, Stored, T, Rows, V>;
+    if (A.launch.walk == light) kernel = windows_kernel<light, Stored, T, Rows, V>;
   }
   A.launch.windows = min(A.launch.windows, static_cast<int>(48000 / window_bytes<T>));
-  Grid grid = grid_for(div_up(pattern.windows, A.launch.windows), A.launch.threads);
+  Grid grid = grid_for(div_up(A.pattern.windows, A.launch.windows), A.launch.threads);
   grid.shared_bytes = static_cast<std::size_t>(A.launch.windows) * window_bytes<T>;
-  launch(op, kernel, dependent_launch(grid), A, gathered, leaf_sums, rows, parts);
-  if (rows.reduces)
-    join_tree(op, parts, pattern.windows, rows.reducer, CallFinish<Rows>{rows}, scratch.tickets());
+  launch(op, kernel, dependent_launch(grid), A, x, leaf_sums, rows, parts);
 }
 
 }  // namespace weft::detail::gpu

@@ -32,24 +32,32 @@ bool race_launches(const AnyCsr<T, Cuda>& A, sliced::Launch& chosen,
   };
 
   // Small blocks suit rows of uneven length, and large ones let L1 serve scattered columns.
-  const bool evict_first = chosen.evict_first;
+  using enum sliced::Walk;
+  const sliced::Walk usual = chosen.walk == streaming ? streaming : cached;
   std::vector<sliced::Launch> candidates;
   constexpr std::pair<int, int> shapes[] = {{64, 1},  {128, 1}, {256, 1},  {128, 2},
                                             {256, 4}, {512, 8}, {1024, 16}};
   for (const auto& [threads, windows] : shapes) {
-    if (windows * sizeof(T) <= 128) candidates.push_back({threads, windows, evict_first});
+    if (windows * sizeof(T) <= 128) candidates.push_back({threads, windows, usual});
+  }
+  if (Real<T> && A.entries() < 20 * A.rows) {
+    for (const int threads : {128, 256, 512}) candidates.push_back({threads, threads / 64, light});
   }
   const auto fastest = [&](const auto& seconds) {
     return std::ranges::min_element(seconds) - seconds.begin();
   };
-  multiply(candidates[0]);  // a warm-up, which loads the kernel and grows the scratch
+  // Warm-ups, which load the kernels and grow the scratch.
+  multiply(candidates.front());
+  if (candidates.back().walk != usual) multiply(candidates.back());
   const auto first_round = time_each(A.space, std::ssize(candidates), [&](std::int64_t i) {
     multiply(candidates[static_cast<std::size_t>(i)]);
   });
   candidates = {candidates[static_cast<std::size_t>(fastest(first_round))], {}};
-  candidates[1] = {candidates[0].threads, candidates[0].windows, !evict_first};
+  candidates[1] = {candidates[0].threads, candidates[0].windows,
+                   candidates[0].walk == streaming ? cached : streaming};
 
-  // The final round: the best shape under both cache policies, and CSR, after their warm-ups.
+  // The final round: the best, its shape under the other cache policy, and CSR, after their
+  // warm-ups.
   multiply(candidates[1]);
   multiply_csr();
   const auto winner = fastest(time_each(A.space, 3, [&](std::int64_t i) {

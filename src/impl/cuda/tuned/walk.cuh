@@ -39,14 +39,28 @@ struct Walker {
   int ballot_length;  // the length of lane `lane_rank()`, for the ballot of active lanes
 };
 
+/// How a thread takes the steps of its lane.
+template <bool EvictFirst = false, bool Exact = false, bool Pipelined = false, int Batch = 0>
+struct Steps {
+  static constexpr bool evict_first = EvictFirst;
+  /// Short rows are bound by instruction issue. This saves instructions at the cost of more code: a
+  /// loop for slices whose lanes have one length, and more sizes of the last batch.
+  static constexpr bool exact = Exact;
+  /// It suits lanes of several batches, if there are registers to spare.
+  static constexpr bool pipelined = Pipelined;
+  /// The steps whose loads are in flight at once. By default they fill 64 registers.
+  template <class V>
+  static constexpr int batch = Batch > 0        ? Batch
+                               : sizeof(V) <= 8 ? 8
+                                                : 4;
+};
+
 /// A thread's position in its lane, and its running sum. Its loads are never conditional, as
 /// predicates would cost more in registers than the extra loads cost in time.
-template <class T, bool EvictFirst, class Code, class Stored, class X>
+template <class T, class How, class Code, class Stored, class X>
 struct Cursor {
   using V = std::remove_cvref_t<decltype(std::declval<X>()[0U])>;
-  // The steps whose loads are in flight at once. They fill the 64 registers that a thread has in a
-  // block of 1024.
-  static constexpr int batch = sizeof(V) <= 8 ? 8 : 4;
+  static constexpr int batch = How::template batch<V>;
 
   const Code* codes;
   const Stored* values;
@@ -59,32 +73,72 @@ struct Cursor {
   unsigned value_at = sliced::rank_among(value_heads, walker.lane);
   V sum{};
 
-  /// Adds the next `Steps` entries. `Even` means that all the lanes have the same length. Otherwise
-  /// a lane that has ended reads on, gathers x[0], and drops the product.
-  template <bool Even, int Steps>
-  __device__ void take() {
-    unsigned code[Steps];
-    Stored value[Steps];
-    V gathered[Steps];
+  /// Loads the next `Count` of a stream that only `storing` lanes have, `ahead` steps from now.
+  /// `Even` means that all the lanes have the same length. Otherwise a lane that has ended reads
+  /// on.
+  template <bool Even, int Count, class Item, class Loaded>
+  __device__ void load(const Item* items, unsigned& at, sliced::LaneMask storing, int ahead,
+                       Loaded (&loaded)[Count]) const {
 #pragma unroll
-    for (int i = 0; i < Steps; ++i) {
-      code[i] = read_only<EvictFirst>(codes + code_at);
-      value[i] = read_only<EvictFirst>(values + value_at);
-      const sliced::LaneMask active =
-          Even ? whole_warp : __ballot_sync(whole_warp, i < walker.ballot_length);
-      code_at += __popc(active & heads);
-      value_at += __popc(active & value_heads);
+    for (int i = 0; i < Count; ++i) {
+      loaded[i] = read_only<How::evict_first>(items + at);
+      at += __popc(storing & (Even ? whole_warp
+                                   : __ballot_sync(whole_warp, ahead + i < walker.ballot_length)));
     }
+  }
+
+  /// A lane that has ended gathers x[0], and `add_terms` drops the product.
+  template <bool Even, int Count>
+  __device__ void gather(const unsigned (&code)[Count], V (&gathered)[Count]) const {
 #pragma unroll
-    for (int i = 0; i < Steps; ++i)
+    for (int i = 0; i < Count; ++i)
       gathered[i] = x[Even || i < walker.length ? origin + code[i] : 0U];
+  }
+
+  template <bool Even, int Count>
+  __device__ void add_terms(const Stored (&value)[Count], const V (&gathered)[Count]) {
 #pragma unroll
-    for (int i = 0; i < Steps; ++i) {
+    for (int i = 0; i < Count; ++i) {
       const V term = mul(T(value[i]), gathered[i]);
       if (Even || i < walker.length) sum = add(sum, term);
     }
-    walker.length -= Steps;
-    walker.ballot_length -= Steps;
+    walker.length -= Count;
+    walker.ballot_length -= Count;
+  }
+
+  /// Adds the next `Count` entries.
+  template <bool Even, int Count>
+  __device__ void take() {
+    unsigned code[Count];
+    Stored value[Count];
+    V gathered[Count];
+    load<Even>(codes, code_at, heads, 0, code);
+    load<Even>(values, value_at, value_heads, 0, value);
+    gather<Even>(code, gathered);
+    // Short of registers, ptxas would wait for one gather before it issues the next.
+    if constexpr (How::exact && batch < 8) __syncwarp();
+    add_terms<Even>(value, gathered);
+  }
+
+  /// Adds whole batches until at most `rest` of the `steps` remain, and returns how many do. The
+  /// codes are loaded a batch ahead, so that a batch waits for memory once and not twice.
+  template <bool Even>
+  __device__ int take_batches(int steps, int rest) {
+    unsigned code[batch];
+    load<Even>(codes, code_at, heads, 0, code);
+#pragma unroll 1
+    do {
+      Stored value[batch];
+      V gathered[batch];
+      load<Even>(values, value_at, value_heads, 0, value);
+      __syncwarp();  // or ptxas moves each load down to its use
+      gather<Even>(code, gathered);
+      steps -= batch;
+      if (steps > rest) load<Even>(codes, code_at, heads, batch, code);
+      __syncwarp();
+      add_terms<Even>(value, gathered);
+    } while (steps > rest);
+    return steps;
   }
 
   /// Adds the remaining `steps` in one batch. A binary search picks its compile-time size: `steps`
@@ -102,27 +156,29 @@ struct Cursor {
 
   template <bool Even, int Grain>
   __device__ V walk(int steps) {
+    if constexpr (How::pipelined) {
+      if (steps > batch - Grain) steps = take_batches<Even>(steps, batch - Grain);
+    } else {
 #pragma unroll 1
-    for (; steps > batch - Grain; steps -= batch) take<Even, batch>();
+      for (; steps > batch - Grain; steps -= batch) take<Even, batch>();
+    }
     if (steps > 0) take_last<Even, Grain, Grain, batch - Grain>(steps);
     return sum;
   }
 };
 
 /// The dot product, in `T`, of a lane's first `steps` entries with x, which is read as `x[column]`.
-/// Short rows are bound by instruction issue. `Exact` saves instructions at the cost of more code:
-/// a loop for slices whose lanes have one length, and more sizes of the last batch.
-template <class T, bool EvictFirst, bool Exact, class Stored, class X>
+template <class T, class How, class Stored, class X>
 __device__ auto sum_lane(const sliced::Matrix<Stored>& A, const sliced::Header& header,
                          Walker walker, int steps, const X& x) {
   const auto walk = [&]<class Code>(const Code* codes) {
-    using Walk = Cursor<T, EvictFirst, Code, Stored, X>;
-    Walk cursor{settled(codes),       settled(A.values + header.values), x, walker, header.heads,
-                header.value_heads(), header.origin(walker.lane)};
-    if constexpr (Exact) {
+    using Own = Cursor<T, How, Code, Stored, X>;
+    Own cursor{settled(codes),       settled(A.values + header.values), x, walker, header.heads,
+               header.value_heads(), header.origin(walker.lane)};
+    if constexpr (How::exact) {
       if (header.last_lanes == lanes) return cursor.template walk<true, 1>(steps);
     }
-    return cursor.template walk<false, Exact ? 2 : Walk::batch / 2>(steps);
+    return cursor.template walk<false, How::exact ? 2 : Own::batch / 2>(steps);
   };
   const std::uint16_t* codes = A.pattern.codes + header.codes;
   return header.wide ? walk(reinterpret_cast<const std::uint32_t*>(codes)) : walk(codes);

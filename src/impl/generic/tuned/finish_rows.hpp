@@ -1,4 +1,4 @@
-// The epilogue of the built-in sliced products: the update of y, and a fused dot product or norm.
+// The epilogue of the built-in tuned products: the update of y, and a fused dot product or norm.
 #pragma once
 
 #include <cstdint>

@@ -8,7 +8,7 @@
 #include <weft/dense/reductions.hpp>
 #include <weft/detail/function_ref.hpp>
 #include <weft/impl/generic/tuned/finish_rows.hpp>
-#include <weft/impl/generic/tuned/sliced/finisher.hpp>
+#include <weft/impl/generic/tuned/finisher.hpp>
 #include <weft/impl/generic/tuned/sliced/storage.hpp>
 #include <weft/sparse/detail/patterns.hpp>
 #include <weft/tuned/tuning.hpp>
@@ -16,7 +16,7 @@
 namespace weft::detail {
 
 /// Each back end specialises this. It has the members of `GenericTunedKernels`, and the products of
-/// a `sliced::Matrix`:
+/// a `sliced::Matrix` and a `stencil::Matrix`:
 ///
 ///   multiply(op, A, x, finisher)  runs on x's space
 ///   multiply_block(A, spmm)       runs on Y's space
@@ -31,20 +31,29 @@ struct GenericTunedKernels {
   /// Below this many entries a product is bound by latency, and timing it tells little.
   static constexpr std::int64_t few_entries = 1'000'000;
 
-  /// Whether slices may beat CSR. With few entries, they do only if no lane has more than a few
-  /// batches of loads to wait for.
-  static bool slices_suit(const AnyPattern<Space>& A) {
+  /// Whether a compressed layout may beat CSR. With few entries, it does only if no row has more
+  /// than a few batches of loads to wait for.
+  static bool is_worth_compressing(const AnyPattern<Space>& A) {
     constexpr std::int64_t few_steps = 32;
     if (A.entries() < few_entries / 8) return false;
     return A.entries() >= few_entries ||
            weft::max(PatternOps<Space>::row_lengths("tune", A)) <= few_steps;
   }
 
+  /// Whether timing A's products is worth its cost.
+  static bool timing_pays(const AnyPattern<Space>& A, const TuneOptions& options) {
+    // The break-even count of products: the cost of timing, measured in CSR products, divided by
+    // the fraction of a product that it saves.
+    constexpr std::int64_t break_even = 300;
+    // Timing allocates an x, which mustn't be larger than the matrix.
+    return options.expected_products >= break_even && A.cols <= A.entries() &&
+           A.entries() >= few_entries;
+  }
+
   /// A back end may time `multiply` with several values of `launch`, and keep the fastest. Returns
   /// false if CSR is faster still.
   template <class T>
-  static bool choose_launch(const AnyCsr<T, Space>& /*A*/, const TuneOptions& /*options*/,
-                            sliced::Launch& /*launch*/,
+  static bool choose_launch(const AnyCsr<T, Space>& /*A*/, sliced::Launch& /*launch*/,
                             FunctionRef<void(const Spmv<T, Space>&)> /*multiply*/) {
     return true;
   }

@@ -39,6 +39,45 @@ concept TunedLayout =
       { layout.bytes() } -> std::same_as<std::int64_t>;
     };
 
+/// Whether a compressed layout can index A, and has something to store.
+template <class Space>
+bool fits_32_bits(const AnyPattern<Space>& A) {
+  return A.entries() > 0 && max(A.rows, A.cols) <= highest<std::int32_t> - lanes;
+}
+
+template <class Space>
+bool compression_pays(const AnyPattern<Space>& A, const TuneOptions& options) {
+  // The break-even count of products: the cost of the set-up, measured in CSR products, divided by
+  // the fraction of a product that it saves.
+  constexpr std::int64_t break_even = 40;
+  // With mostly empty rows, a layout's own tables would outweigh the matrix.
+  return options.expected_products >= break_even && A.entries() >= A.rows / 2 &&
+         TunedKernels<Space>::is_worth_compressing(A);
+}
+
+/// The products of a layout for whose `Matrix` each back end has `TunedKernels`.
+template <class T, class Space, template <class> class Matrix>
+class CompressedProducts {
+  using Kernels = TunedKernels<Space>;
+
+ public:
+  template <class V>
+  void multiply(const Spmv<V, Space>& product, const Fusion<V, Space>& fusion) const {
+    matrix_.visit([&](const auto& A) {
+      Kernels::multiply("spmv", A, product.x.on(product.y.space()),
+                        FinishRows<V, Space, typename Kernels::Norm>{{product}, fusion});
+    });
+  }
+
+  template <class V>
+  void multiply(const Spmm<V, Space>& product) const {
+    matrix_.visit([&](const auto& A) { Kernels::multiply_block(A, product); });
+  }
+
+ protected:
+  AnyPrecision<T, Matrix> matrix_;  // a view of the layout's arrays
+};
+
 template <class Space>
 using Bytes = Buffer<std::byte, Space>;
 

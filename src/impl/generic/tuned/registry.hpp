@@ -5,10 +5,12 @@
 
 #include <weft/impl/generic/tuned/csr_layout.hpp>
 #include <weft/impl/generic/tuned/sliced_layout.hpp>
+#include <weft/impl/generic/tuned/stencil_layout.hpp>
 
 namespace weft::detail {
 
 template <class T, class Space>
-using AnyLayout = std::variant<SlicedLayout<T, Space>, CsrLayout<T, Space>>;
+using AnyLayout =
+    std::variant<StencilLayout<T, Space>, SlicedLayout<T, Space>, CsrLayout<T, Space>>;
 
 }  // namespace weft::detail

@@ -1,7 +1,6 @@
 // The sliced `TunedLayout`. docs/tuning.md describes it, and gives the reasons for its thresholds.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -19,14 +18,16 @@ namespace weft::detail {
 /// The launch configuration to use without timing, which is seldom more than 10% from the best. It
 /// aims at some 2000 entries per warp, but keeps enough blocks to fill the device.
 inline sliced::Launch usual_launch(std::int64_t rows, std::int64_t entries) {
-  const bool long_rows = entries >= 20 * rows;
-  if (rows < 500 * sliced::window_rows) return {256, 1, false};
-  return {128, long_rows ? 1 : 2, long_rows};
+  using enum sliced::Walk;
+  if (rows < 500 * sliced::window_rows) return {256, 1, cached};
+  if (entries < 6 * rows) return {128, 2, light};
+  return entries >= 20 * rows ? sliced::Launch{128, 1, streaming} : sliced::Launch{128, 2, cached};
 }
 
 template <class T, class Space>
-class SlicedLayout {
+class SlicedLayout : public CompressedProducts<T, Space, sliced::Matrix> {
   using Kernels = TunedKernels<Space>;
+  using SlicedLayout::CompressedProducts::matrix_;
 
  public:
   static constexpr const char* name = "sliced";
@@ -45,45 +46,32 @@ class SlicedLayout {
   static std::optional<SlicedLayout> make(const char* op, const AnyCsr<T, Space>& A,
                                           const TuneOptions& options, Choice choice) {
     const bool is_forced = choice == Choice::sliced;
-    if (!can_hold(A) || !(is_forced || pays(A, options))) return {};
+    if (!fits_32_bits(A) || !(is_forced || compression_pays(A, options))) return {};
     SlicedLayout layout(op, A);
     const auto multiply = [&](const Spmv<T, Space>& product) {
       layout.multiply(product, {{}, product.x, nullptr});
     };
-    if (!Kernels::template choose_launch<T>(A, options, layout.slices_.launch, multiply) &&
+    if (Kernels::timing_pays(A, options) &&
+        !Kernels::template choose_launch<T>(A, layout.matrix_.erased.launch, multiply) &&
         !is_forced)
       return {};
     layout.fingerprint_ = PatternOps<Space>::fingerprint(op, A);
     return layout;
   }
 
-  template <class V>
-  void multiply(const Spmv<V, Space>& product, const Fusion<V, Space>& fusion) const {
-    slices_.visit([&](const auto& A) {
-      Kernels::multiply("spmv", A, product.x.on(product.y.space()),
-                        FinishRows<V, Space, typename Kernels::Norm>{{product}, fusion});
-    });
-  }
-
-  template <class V>
-  void multiply(const Spmm<V, Space>& product) const {
-    slices_.visit([&](const auto& A) { Kernels::multiply_block(A, product); });
-  }
-
   void lend_csr(CsrUser<T, Space> use) const {
-    slices_.visit([&](const auto& A) {
+    matrix_.visit([&](const auto& A) {
       use(sliced::decode<T>("TunedMatrix", pattern_.space(), A, cols_, entries_));
     });
   }
-  [[nodiscard]] RawRows<T> rows() const { return {.entries = entries_, .slices = slices_}; }
+  [[nodiscard]] RawRows<T> rows() const { return {.entries = entries_, .slices = matrix_}; }
 
   [[nodiscard]] std::uint64_t fingerprint(const char* /*op*/) const { return fingerprint_; }
 
   [[nodiscard]] ValuePlan plan_values(const char* op, const AnyCsr<T, Space>& A) const {
-    const bool holds =
-        (!slices_.single || sliced::fit_single(op, A.space, A.values, A.entries())) &&
-        (!shares_values_ ||
-         sliced::sharing_holds(op, A.space, source_of(A), A.values, slices_.pattern));
+    const bool holds = (!matrix_.single || fit_single(op, A.space, A.values, A.entries())) &&
+                       (!shares_values_ || sliced::sharing_holds(op, A.space, source_of(A),
+                                                                 A.values, matrix_.erased.pattern));
     return holds ? ValuePlan() : allocate_values(op, A);
   }
 
@@ -92,9 +80,9 @@ class SlicedLayout {
       pattern_.headers = std::move(storage->headers);
       values_ = std::move(storage->values);
       shares_values_ = storage->shared;
-      slices_ = {pattern_.view(), values_.data(), storage->single, slices_.launch};
+      matrix_ = {{pattern_.view(), values_.data(), matrix_.erased.launch}, storage->single};
     }
-    slices_.visit([&]<class Stored>(const sliced::Matrix<Stored>& to) {
+    matrix_.visit([&]<class Stored>(const sliced::Matrix<Stored>& to) {
       sliced::fill_values(op, A.space, source_of(A), A.values, to.pattern,
                           const_cast<Stored*>(to.values));
     });
@@ -102,9 +90,9 @@ class SlicedLayout {
   }
 
   [[nodiscard]] std::string details() const {
-    return sliced::summarise(pattern_.space(), slices_.pattern, entries_) +
-           (slices_.single ? ", values in single precision" : "") +
-           Kernels::launch_details(slices_.launch);
+    return sliced::summarise(pattern_.space(), matrix_.erased.pattern, entries_) +
+           (matrix_.single ? ", values in single precision" : "") +
+           Kernels::launch_details(matrix_.erased.launch);
   }
   [[nodiscard]] std::int64_t bytes() const { return values_.size() + pattern_.bytes(); }
 
@@ -114,32 +102,19 @@ class SlicedLayout {
         entries_(A.entries()),
         pattern_(sliced::build_pattern(op, A.space, source_of(A))),
         values_(A.space) {
-    slices_.launch = usual_launch(A.rows, A.entries());
+    matrix_.erased.launch = usual_launch(A.rows, A.entries());
     write_values(op, A, allocate_values(op, A));
     Kernels::place_pattern(pattern_);
-    slices_.pattern = pattern_.view();
+    matrix_.erased.pattern = pattern_.view();
   }
 
   static sliced::CsrSource source_of(const AnyCsr<T, Space>& A) {
     return {A.rows, A.offsets, A.columns};
   }
 
-  static bool can_hold(const AnyCsr<T, Space>& A) {
-    return A.entries() > 0 && std::max(A.rows, A.cols) <= highest<std::int32_t> - lanes;
-  }
-
-  static bool pays(const AnyCsr<T, Space>& A, const TuneOptions& options) {
-    // The break-even count of products: the cost of slicing, measured in CSR products, divided by
-    // the fraction of a product that it saves.
-    constexpr std::int64_t break_even = 40;
-    // With mostly empty rows, the layout's own tables would outweigh the matrix.
-    return options.expected_products >= break_even && A.entries() >= A.rows / 2 &&
-           Kernels::slices_suit(A);
-  }
-
   [[nodiscard]] ValueStorage allocate_values(const char* op, const AnyCsr<T, Space>& A) const {
     auto headers = copy_to(A.space, pattern_.headers);
-    const bool single = sliced::fit_single(op, A.space, A.values, A.entries());
+    const bool single = fit_single(op, A.space, A.values, A.entries());
     sliced::Pattern placed = pattern_.view();
     const std::int64_t count =
         sliced::place_values(op, source_of(A), A.values, placed, headers.view());
@@ -156,7 +131,6 @@ class SlicedLayout {
   std::int64_t entries_;
   sliced::PatternStorage<Space> pattern_;
   Bytes<Space> values_;
-  Slices<T> slices_;            // a view of the arrays above
   bool shares_values_ = false;  // in any slice
   std::uint64_t fingerprint_ = 0;
 };

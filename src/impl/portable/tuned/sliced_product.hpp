@@ -4,7 +4,6 @@
 #include <cstdint>
 
 #include <weft/impl/generic/sparse/row_updates.hpp>
-#include <weft/impl/generic/tuned/sliced/finisher.hpp>
 #include <weft/impl/portable/primitives/backend.hpp>
 #include <weft/tuned/detail/sliced.hpp>
 
@@ -22,7 +21,12 @@ struct SumLane {
     const sliced::Pattern& pattern = A.pattern;
     const std::int64_t slice = i / lanes;
     const auto lane = static_cast<int>(i % lanes);
-    const V sum = sliced::sum_lane<T, V>(A, slice, lane, x);
+    const sliced::Header header = pattern.headers[slice];
+    V sum{};
+    walk_lane(pattern, header, slice, lane, [&](int /*step*/, int code, int value) {
+      sum =
+          add(sum, mul(T(A.values[header.values + value]), x[pattern.column(header, lane, code)]));
+    });
     if (slice >= pattern.row_slices()) {
       leaf_lanes[pattern.leaves[slice - pattern.row_slices()].slot * lanes + lane] = sum;
     } else if (const sliced::LaneRow lane_row = pattern.lane_rows[i];
@@ -61,19 +65,5 @@ void sum_rows(const char* op, Space space, const sliced::Matrix<Stored>& A, cons
   Backend<Space>::for_each(op, space, pattern.long_count,
                            JoinLongRow<V, Store>{pattern, leaf_sums, store});
 }
-
-/// Runs a `Finisher` in two passes. As the product's store, it keeps what `update` returns, and as
-/// the reduction's term it reads that back.
-template <class T, class Rows>
-struct KeptRows {
-  Rows rows;
-  T* updated;
-
-  WEFT_HOST_DEVICE void operator()(std::int64_t row, T sum) const {
-    const T value = rows.update(row, sum);
-    if (rows.reduces) updated[row] = value;
-  }
-  WEFT_HOST_DEVICE auto operator()(std::int64_t row) const { return rows.term(row, updated[row]); }
-};
 
 }  // namespace weft::detail::portable

@@ -37,12 +37,4 @@ Level level() {
   return once;
 }
 
-bool prefetching_pays() {
-#ifdef __x86_64__
-  return __builtin_cpu_is("intel");
-#else
-  return false;
-#endif
-}
-
 }  // namespace weft::detail::simd

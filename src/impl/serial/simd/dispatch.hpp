@@ -15,9 +15,18 @@ enum class Level : std::uint8_t { portable, avx2, avx512 };
 /// The best level of this processor, capped by what `WEFT_SIMD` held at the first call.
 [[nodiscard]] Level level();
 
-/// Whether a vector kernel gains by prefetching its streams. It does on Intel's processors, whose
-/// own prefetcher stops at each 4 KiB. On AMD's it loses up to a quarter.
-[[nodiscard]] bool prefetching_pays();
+/// Whether this processor is Intel's, whose own prefetcher stops at each 4 KiB.
+inline bool is_intel() {
+#ifdef __x86_64__
+  return __builtin_cpu_is("intel");
+#else
+  return false;
+#endif
+}
+
+/// Whether a vector kernel gains by prefetching its streams. On AMD's processors it loses up to
+/// a quarter.
+inline bool prefetching_pays() { return is_intel(); }
 
 /// The size of a SIMD register in bytes, as a type.
 template <int Count>

@@ -72,6 +72,31 @@ P gather(const T* items, const Index* indices) {
   return pack_of<P>([=](int i) { return items[indices[i]]; });
 }
 
+/// For a pack of integers.
+template <class P>
+bool is_zero(P pack) {
+  constexpr P zero{};
+  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it has no padding
+  return std::memcmp(&pack, &zero, sizeof(P)) == 0;
+}
+
+/// The pack of `pack[indices[i]]`.
+template <class P, class Indices>
+P permute(P pack, Indices indices) {
+#ifdef __clang__
+  return pack_of<P>([=](int i) { return pack[indices[i]]; });
+#else
+  return __builtin_shuffle(pack, indices);
+#endif
+}
+
+template <class P>
+P swap_neighbours(P pack) {
+  return [&]<int... I>(std::integer_sequence<int, I...>) {
+    return __builtin_shufflevector(pack, pack, (I ^ 1)...);
+  }(std::make_integer_sequence<int, width_of<P>>{});
+}
+
 /// The sums of neighbours: those of `a`, and then those of `b`.
 template <class P>
 P add_neighbours(P a, P b) {

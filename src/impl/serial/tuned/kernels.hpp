@@ -7,7 +7,8 @@
 
 #include <weft/impl/generic/tuned/kernels.hpp>
 #include <weft/impl/serial/sparse/row_update.hpp>
-#include <weft/impl/serial/tuned/sliced_product.hpp>
+#include <weft/impl/serial/tuned/race.hpp>
+#include <weft/impl/serial/tuned/windows.hpp>
 
 namespace weft::detail {
 
@@ -51,7 +52,13 @@ struct TunedKernels<Space> : GenericTunedKernels<Space> {
   using Norm = TwoPassNorm;
 
   /// With less than a few windows, the layout's own tables would outweigh the matrix.
-  static bool slices_suit(const AnyPattern<Space>& A) { return A.entries() >= 4096; }
+  static bool is_worth_compressing(const AnyPattern<Space>& A) { return A.entries() >= 4096; }
+
+  template <class T>
+  static bool choose_launch(const AnyCsr<T, Space>& A, sliced::Launch& /*launch*/,
+                            FunctionRef<void(const Spmv<T, Space>&)> multiply) {
+    return !serial::csr_wins(A, multiply);
+  }
 
   /// Each thread zeroes the values that it will multiply, so first touch puts them on its
   /// NUMA node.
@@ -69,35 +76,72 @@ struct TunedKernels<Space> : GenericTunedKernels<Space> {
     sliced::move_near_threads(pattern);
   }
 
-  template <class Stored, class T, Finisher<T> Rows>
-  static void multiply(const char* /*op*/, const sliced::Matrix<Stored>& A,
-                       VectorView<const T, Space> x, const Rows& rows) {
+  template <class Matrix, class T, Finisher<T> Rows>
+  static void multiply(const char* /*op*/, const Matrix& A, VectorView<const T, Space> x,
+                       const Rows& rows) {
     using V = typename decltype(rows.reducer)::value_type;
-    const sliced::Pattern& pattern = A.pattern;
-    const HostScratch scratch(rows.reduces ? static_cast<std::size_t>(pattern.windows) * sizeof(V)
-                                           : 0);
+    const std::int64_t windows = div_up(A.pattern.rows, leaf_size);
+    const HostScratch scratch(rows.reduces ? static_cast<std::size_t>(windows) * sizeof(V) : 0);
     V* parts = scratch.as<V>();
-    sliced::sum_windows<T, T>(x.space(), A, x, [&](std::int64_t window, T* sums) {
-      const std::int64_t first = window * sliced::window_rows;
-      const int count = leaf_length(pattern.rows - first);
-      update_rows(rows, first, count, sums);
-      if (!rows.reduces) return;
-      const auto term = [&](std::int64_t i) { return rows.term(first + i, sums[i]); };
-      parts[window] = pattern.windows == 1 ? serial::reduce(0, count, rows.reducer, term)
-                                           : serial::leaves(0, count, rows.reducer, term);
-    });
-    if (rows.reduces) rows.finish(serial::tree(0, pattern.windows, rows.reducer, ReadFrom{parts}));
+    // A contiguous x has the faster kernel, which repays the copy unless A is wide.
+    const bool packs = Real<T> && x.stride() != 1 && x.size() <= 2 * A.pattern.rows;
+    const HostScratch packed(packs ? static_cast<std::size_t>(x.size()) * sizeof(T) : 0);
+    if (packs) {
+      const VectorView<T, Space> contiguous(Unchecked{}, x.space(), packed.as<T>(), x.size(), 1);
+      RegionOps<Space>::copy(x.space(), region_of(x), region_of(contiguous));
+      x = contiguous;
+    }
+    const auto sum = [&](std::int64_t part, int /*pass*/, T* sums) {
+      serial::sum_part(A, part, x, sums);
+    };
+    serial::sum_windows<T, 1>(
+        x.space(), A, 1, sum, [&](std::int64_t window, int /*pass*/, T* sums) {
+          const std::int64_t first = window * leaf_size;
+          const int count = leaf_length(A.pattern.rows - first);
+          update_rows(rows, first, count, sums);
+          if (!rows.reduces) return;
+          const auto term = [&](std::int64_t i) { return rows.term(first + i, sums[i]); };
+          parts[window] = windows == 1 ? serial::reduce(0, count, rows.reducer, term)
+                                       : serial::leaves(0, count, rows.reducer, term);
+        });
+    if (rows.reduces) rows.finish(serial::tree(0, windows, rows.reducer, ReadFrom{parts}));
   }
 
-  template <class Stored, class T>
-  static void multiply_block(const sliced::Matrix<Stored>& A, const Spmm<T, Space>& product) {
-    using Part = LineOfColumns<T, Space>;
-    for (std::int64_t first = 0; first < product.Y.cols(); first += Part::width) {
-      const Part part{product, first};
-      sliced::sum_windows<T, typename Part::Sums>(
-          product.Y.space(), A, part, [&](std::int64_t window, const auto* sums) {
-            const std::int64_t row = window * sliced::window_rows;
-            for (int i = 0; i < leaf_length(A.pattern.rows - row); ++i) part(row + i, sums[i]);
+  template <template <class> class Matrix, class Stored, class T>
+  static void multiply_block(const Matrix<Stored>& A, const Spmm<T, Space>& product) {
+    constexpr int width = simd::line_width<T>;
+    const auto& X = product.X;
+    // A line may reach into the next rows of X, but not into memory between them.
+    if (X.stride(1) == 1 && (X.stride(0) == X.cols() || X.cols() % width == 0)) {
+      multiply_columns<width>(A, product, [&](std::int64_t part, std::int64_t j, T* sums) {
+        const auto count = static_cast<int>(min(X.cols() - j, width));
+        simd::LineProducts<T, Stored, width>::sum(
+            A, part, {X.data() + j, X.rows(), X.stride(0), count}, sums);
+      });
+    } else {
+      multiply_columns<1>(A, product, [&](std::int64_t part, std::int64_t j, T* sums) {
+        serial::sum_part(A, part, X.slice(all, j), sums);
+      });
+    }
+  }
+
+ private:
+  /// `sum(part, j, sums)` takes the `Width` columns from j on.
+  template <int Width, class Matrix, class T, class Summing>
+  static void multiply_columns(const Matrix& A, const Spmm<T, Space>& product, const Summing& sum) {
+    constexpr std::int64_t most = 32;  // columns at a time, which bounds the scratch memory
+    const auto Y = product.Y;
+    for (std::int64_t first = 0; first < Y.cols(); first += most) {
+      const auto column_of = [=](std::int64_t pass) { return first + pass * Width; };
+      serial::sum_windows<T, Width>(
+          Y.space(), A, static_cast<int>(div_up(min(Y.cols() - first, most), Width)),
+          [&](std::int64_t part, int pass, T* sums) { sum(part, column_of(pass), sums); },
+          [&](std::int64_t window, int pass, const T* sums) {
+            const std::int64_t row = window * leaf_size, count = leaf_length(Y.rows() - row);
+            for (std::int64_t j = 0; j < min(Y.cols() - column_of(pass), Width); ++j) {
+              const UpdateHostRow<T, Space> update(product.column(column_of(pass) + j));
+              for (std::int64_t i = 0; i < count; ++i) update(row + i, sums[i * Width + j]);
+            }
           });
     }
   }

@@ -1,11 +1,11 @@
-#include <weft/impl/serial/tuned/simd_slices.hpp>
-
+// The product of a real sliced matrix and a contiguous x.
 #include <bit>
 #include <cstdint>
 
 #include <weft/impl/serial/simd/dispatch.hpp>
 #include <weft/impl/serial/simd/pack.hpp>
 #include <weft/impl/serial/simd/prefetch.hpp>
+#include <weft/impl/serial/tuned/parts.hpp>
 #include <weft/impl/serial/tuned/slice_walk.hpp>
 
 namespace weft::detail::simd {
@@ -30,17 +30,19 @@ int lanes_taking(const LaneRow* lane_rows, int step) {
 /// Sums the 32 lanes of a slice, phase by phase. `lane_rows` is null for a leaf.
 template <int Width, class Code, class T, class Stored>
 void sum_lanes(const sliced::Matrix<Stored>& A, const Header header, const LaneRow* lane_rows,
-               const T* x, T* sums) {
+               const T* x, std::int64_t size, T* sums) {
   const sliced::Pattern& pattern = A.pattern;
   const std::int64_t wide_codes_left =
       (pattern.headers[pattern.slices() - 1].codes - header.codes) / 2;
+  const bool prefetches = size * std::int64_t{sizeof(T)} > least_prefetched_bytes;
   Phase<T, Stored, Code> at{
       .steps = 0,
       .active = lanes,
       .heads = header.heads,
       .shifts = header.shifts,
       .shares_values = header.shares_values,
-      .lookahead = wide_codes_left < header.steps * lanes + lookahead ? 0 : lookahead,
+      .lookahead =
+          !prefetches || wide_codes_left < header.steps * lanes + lookahead ? 0 : lookahead,
       .values = A.values + header.values,
       .codes = reinterpret_cast<const Code*>(pattern.codes + header.codes),
       .x = x + header.base,
@@ -73,14 +75,15 @@ void prefetch_later_slice(const sliced::Pattern& pattern, std::int64_t slice) {
   prefetch(pattern.codes, pattern.headers[slice].codes + codes_ahead);
 }
 
-/// Writes the row sums of a window's slices to `out`, or the total of one leaf. One kernel serves
-/// both, since it is slow to compile.
-template <class T, class Stored>
-void sum_slices(const sliced::Matrix<Stored>& A, std::int64_t first, int count, const T* x,
-                T* out) {
+}  // namespace
+
+template <Real T, Real Stored>
+void VectorProducts<T, Stored>::sum(const sliced::Matrix<Stored>& A, std::int64_t part, const T* x,
+                                    std::int64_t size, T* out) {
+  const sliced::SliceRange slices = A.pattern.slices_of(part);
   dispatch([=, &A]<int Size>(Register<Size>) {
     constexpr int width = Size / sizeof(T);
-    for (std::int64_t slice = first; slice < first + count; ++slice) {
+    for (std::int64_t slice = slices.begin; slice < slices.end; ++slice) {
       prefetch_later_slice(A.pattern, slice);
       const Header& header = A.pattern.headers[slice];
       const bool is_leaf = slice >= A.pattern.row_slices();
@@ -90,8 +93,8 @@ void sum_slices(const sliced::Matrix<Stored>& A, std::int64_t first, int count, 
                             lane_rows[lanes - 1].place - lane_rows[0].place == lanes - 1;
       alignas(Size) T by_lane[lanes];
       T* sums = in_order ? out + lane_rows[0].place : by_lane;
-      header.wide ? sum_lanes<width, std::uint32_t>(A, header, lane_rows, x, sums)
-                  : sum_lanes<width, std::uint16_t>(A, header, lane_rows, x, sums);
+      header.wide ? sum_lanes<width, std::uint32_t>(A, header, lane_rows, x, size, sums)
+                  : sum_lanes<width, std::uint16_t>(A, header, lane_rows, x, size, sums);
       if (is_leaf) {
         *out = std::bit_cast<LaneSums<T, width>>(by_lane).total();
       } else if (!in_order) {
@@ -102,24 +105,11 @@ void sum_slices(const sliced::Matrix<Stored>& A, std::int64_t first, int count, 
   });
 }
 
-}  // namespace
-
-template <Real T, Real Stored>
-void SliceKernels<T, Stored>::sum_window(const sliced::Matrix<Stored>& A, std::int64_t window,
-                                         const T* x, T* sums) {
-  sum_slices(A, window * sliced::window_slices, sliced::window_slices, x, sums);
-}
-
-template <Real T, Real Stored>
-T SliceKernels<T, Stored>::sum_leaf(const sliced::Matrix<Stored>& A, std::int64_t leaf,
-                                    const T* x) {
-  T sum{};
-  sum_slices(A, A.pattern.row_slices() + leaf, 1, x, &sum);
-  return sum;
-}
-
-template struct SliceKernels<float, float>;
-template struct SliceKernels<double, float>;
-template struct SliceKernels<double, double>;
+template void VectorProducts<float, float>::sum(const sliced::Matrix<float>&, std::int64_t,
+                                                const float*, std::int64_t, float*);
+template void VectorProducts<double, float>::sum(const sliced::Matrix<float>&, std::int64_t,
+                                                 const double*, std::int64_t, double*);
+template void VectorProducts<double, double>::sum(const sliced::Matrix<double>&, std::int64_t,
+                                                  const double*, std::int64_t, double*);
 
 }  // namespace weft::detail::simd

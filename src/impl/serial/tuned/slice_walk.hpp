@@ -5,9 +5,11 @@
 // under Intel's microcode against Downfall.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 
+#include <weft/impl/serial/simd/dispatch.hpp>
 #include <weft/impl/serial/simd/pack.hpp>
 #include <weft/impl/serial/simd/prefetch.hpp>
 #include <weft/tuned/detail/sliced.hpp>
@@ -19,12 +21,14 @@ using sliced::first_lanes;
 using sliced::LaneMask;
 
 /// Prefetches `Count` elements of a stream, well past `items[i]`, so that waiting for the matrix
-/// doesn't hold up the reads of x. That costs 5% where the matrix is already in the cache.
+/// doesn't hold up the reads of x. That costs 5% where the matrix is already in the cache. Intel's
+/// processors do better with a prefetch into L2, and AMD's into L1.
 template <int Count, class T>
 void prefetch_stream(const T* items, std::int64_t i = 0) {
   constexpr int ahead = 1024;
   constexpr int line = cache_line / sizeof(T);
-  for (int k = 0; k < Count; k += line) prefetch<Cache::outer>(items, i + ahead + k);
+  for (int k = 0; k < Count; k += line)
+    is_intel() ? prefetch<Cache::outer>(items, i + ahead + k) : prefetch(items, i + ahead + k);
 }
 
 template <class T, class Stored, class Code>
@@ -34,7 +38,7 @@ struct Phase {
   LaneMask heads;  // among the active lanes
   LaneMask shifts;
   bool shares_values;
-  int lookahead;  // how many codes ahead x is prefetched
+  int lookahead;  // how many codes ahead x is prefetched, or 0 if it is not
   const Stored* values;
   const Code* codes;
   const T* x;  // at the slice's base
@@ -50,7 +54,7 @@ struct Phase {
   /// Prefetches x for wide codes only, whose columns lie far apart and miss the cache. The code
   /// that it reads ahead may be another slice's, and the prefetch is then merely useless.
   void prefetch_x(const Code* code) const {
-    if constexpr (sizeof(Code) == 4) prefetch(x, code[lookahead]);
+    if (sizeof(Code) == 4 && lookahead != 0) prefetch(x, code[lookahead]);
   }
 };
 
@@ -178,6 +182,48 @@ int walk_mixed(const Phase<T, Stored, Code>& at, int lane) {
   return Width;
 }
 
+/// The case of runs that repeat their columns, as the unknowns of a node do. It gathers x once for
+/// each run into a buffer, and spreads that over the lanes in registers.
+template <int Width, class T, class Stored, class Code>
+void walk_repeats(const Phase<T, Stored, Code>& at) {
+  using P = Pack<T, Width>;
+  using Indices = decltype(P{} < P{});
+  constexpr int count = lanes / Width;
+  // The gathers run this many steps ahead, so that their stores have reached the cache in time.
+  constexpr int lead = 4, ring = 2 * lead;
+  LaneSums<T, Width> sums;
+  const std::int64_t runs = at.code_stride();
+  Indices spreads[count];
+  int firsts[count];
+  unrolled<count>([&](auto p) {
+    sums.packs[p] = load<P>(at.sums + p * Width);
+    firsts[p] = at.rank(p * Width);
+    spreads[p] = pack_of<Indices>([&](int i) { return at.rank(p * Width + i) - firsts[p]; });
+  });
+  alignas(P) T gathered[ring][lanes + Width]{};
+  const Stored* values = at.values;
+  const Code* codes = at.codes;
+  for (int step = -lead; step < at.steps; ++step) {
+    if (step + lead < at.steps) {
+      prefetch_stream<1>(codes);
+      for (std::int64_t k = 0; k < runs; ++k, ++codes) {
+        at.prefetch_x(codes);
+        gathered[(step + lead) % ring][k] = at.x[*codes];
+      }
+    }
+    if (step < 0) continue;
+    prefetch_stream<lanes>(values);
+    unrolled<count>([&](auto p) {
+      sums.packs[p] += load<P>(values + p * Width) *
+                       permute(load<P>(gathered[step % ring] + firsts[p]), spreads[p]);
+    });
+    values += at.active;
+  }
+  T all[lanes];
+  sums.store_to(all);
+  std::copy_n(all, at.active, at.sums);
+}
+
 /// Adds a phase's products to its sums, with the loop that suits it. A phase with all 32 lanes
 /// active is always its slice's first, so its sums start from zero.
 template <int Width, class T, class Stored, class Code>
@@ -188,6 +234,10 @@ void walk(const Phase<T, Stored, Code>& at) {
   if (at.heads == first_lanes(at.active)) return walk_scalar<false>(at);
   // Very short rows form runs by chance, and wouldn't repay the packs' set-up.
   if (at.steps < 3 && at.code_stride() > 4) return walk_scalar<true>(at);
+  if constexpr (Width * sizeof(T) > 16) {
+    if (at.shifts == 0 && !at.shares_values && at.steps * at.active >= 128)
+      return walk_repeats<Width>(at);
+  }
   for (int lane = 0; lane < at.active;) {
     const int stretch = 1 + std::countr_one(at.shifts >> lane >> 1);
     lane += stretch == 32   ? walk_contiguous<32, Width>(at, lane)

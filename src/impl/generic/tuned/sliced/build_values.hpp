@@ -2,30 +2,16 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
-#include <type_traits>
 
 #include <weft/dense/vector.hpp>
 #include <weft/impl/generic/dense/runs.hpp>
 #include <weft/impl/generic/lambda.hpp>
 #include <weft/impl/generic/tuned/sliced/source.hpp>
+#include <weft/impl/generic/tuned/values.hpp>
 #include <weft/primitives/backend.hpp>
 #include <weft/space/atomics.hpp>
 
 namespace weft::detail::sliced {
-
-/// Bitwise equality. Unlike `==`, it tells +0 from -0, and a NaN equals itself.
-template <Value T>
-WEFT_HOST_DEVICE bool same_bits(T a, T b) {
-  if constexpr (Real<T>) {
-    std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t> bits[2];
-    memcpy(&bits[0], &a, sizeof(T));
-    memcpy(&bits[1], &b, sizeof(T));
-    return bits[0] == bits[1];
-  } else {
-    return same_bits(a.real(), b.real()) && same_bits(a.imag(), b.imag());
-  }
-}
 
 /// Whether a lane continues a run, but has other values than the lane before it.
 template <class T>
@@ -38,18 +24,6 @@ WEFT_HOST_DEVICE bool breaks_sharing(const CsrSource& source, const Pattern& pat
   for (int step = 0; step < own.length && !differs; ++step)
     differs = !same_bits(values[own[step]], values[before[step]]);
   return differs;
-}
-
-/// Whether single precision holds every one of `count` values exactly. Waits.
-template <class T, class Space>
-bool fit_single(const char* op, Space space, const T* values, std::int64_t count) {
-  if constexpr (std::same_as<T, Single<T>>) return false;
-  const auto loses = WEFT_LAMBDA(std::int64_t k) {
-    return !same_bits(T(static_cast<Single<T>>(values[k])), values[k]);
-  };
-  // Most matrices fail within the first few values, so those are checked first.
-  const std::int64_t few = min(count, 4096);
-  return find_first(op, space, few, loses) == few && find_first(op, space, count, loses) == count;
 }
 
 /// Decides which slices share values, sets the headers' offsets, and returns how many values are
