@@ -129,6 +129,21 @@ TEST(Gmres, KeepsNoXThatHasBlownUpAlongANullVectorOfStiffRows) {
   EXPECT_LE(found.residual, 1);
 }
 
+TEST(Gmres, KeepsItsBasisOrthogonalWhereEachStepCancelsMostOfW) {
+  auto a = diffusion(20, [](int, int) { return 1.0; }, 1);
+  for (int i = 0; i < a.rows(); i += 20) {
+    for (int k = a.offsets[i]; k < a.offsets[i + 1]; ++k)
+      a.values[k] += a.columns[k] == i ? 1e12 : 0;
+  }
+  const auto x = straight_line(400, 1, 2);
+  std::vector<double> b(400);
+  weft::spmv(a.view(), weft::view_of(x), weft::view_of(b));
+  const auto found =
+      solved(Method::gmres, space(), a.on_space(), b, {.rtol = 1e-13, .restart = 300}).result;
+  EXPECT_TRUE(found.converged());
+  EXPECT_LE(found.iterations, 200);
+}
+
 TEST_P(Stopping, ARightXIsKeptThoughHugeRowsRoundToMoreThanB) {
   const auto A = csr_from_dense<float>({{1, 0, 0}, {-1e9, 2e9, -1e9}, {0, 0, 1}});
   const auto found =

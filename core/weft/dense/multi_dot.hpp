@@ -20,8 +20,10 @@ template <class T, class Space>
 struct MultiDotOps {
   using In = VectorView<const T, Space>;
 
+  /// With a `second`, of y's size and stride, `out` gets each vector's product with y and then that
+  /// with `second`.
   static void multi_dot(std::int64_t count, FunctionRef<In(std::int64_t)> x, In y,
-                        VectorView<T, Space> out);
+                        VectorView<T, Space> out, const T* second = nullptr);
 };
 
 template <class T, class Column, class Y, class Out>

@@ -63,6 +63,9 @@ struct SolveOptions {
   /// With it, the solve leaves out the part of b that no x can give, and returns the least squares
   /// solution that has the least norm.
   NullSpace null_space = {};
+  /// Renumbers the unknowns by `rcm` for this solve, and iterates on a tuned copy of A in that
+  /// order. It pays where A's columns are scattered and the iterations many, and changes the bits.
+  bool reorder = false;
 };
 
 enum class SolveStatus : std::uint8_t {

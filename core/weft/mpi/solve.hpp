@@ -75,6 +75,7 @@ SolveResult solve_together(Method method, Matrix& A, const B& b, X& x, const Sol
                       options.history};
   agreed.monitor_interval = options.monitor_interval;
   agreed.null_space = options.null_space;
+  agreed.reorder = options.reorder;
   const mpi::RestoreWatch restore(comm);
   const auto start = [&] {
     comm.agree(nullptr);

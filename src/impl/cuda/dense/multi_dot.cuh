@@ -21,9 +21,11 @@ inline constexpr int dots_max_span = 32;  // leaves to a block
 template <class T>
 using Dots = DotTerms<T, dots_width, Cuda>;
 
-/// For more than `short_length` elements.
-template <class T>
-__global__ void __launch_bounds__(dots_threads, sizeof(T) <= 8 ? 4 : 2)
+/// For more than `short_length` elements. `Each` is the count of products with each vector.
+template <class T, int Each>
+__global__ void __launch_bounds__(dots_threads, sizeof(T) * Each <= 8 ? 4
+                                                : sizeof(T) <= 8      ? 3
+                                                                      : 2)
     dots_kernel(const __grid_constant__ Dots<T> dots, int group, int span, VectorView<T, Cuda> out,
                 Packed<T>* span_sums, unsigned* tickets) {
   __shared__ Packed<T> leaf_sums[dots_width][dots_max_span];
@@ -39,21 +41,25 @@ __global__ void __launch_bounds__(dots_threads, sizeof(T) <= 8 ? 4 : 2)
       for (int k = 0; k < lane_steps; ++k)
         values[k] = from[min(own + k * lanes, size - 1) * stride];
     };
-    T y[lane_steps];
-    load(dots.y.data(), dots.y.stride(), y);
+    T y[Each][lane_steps];
+#pragma unroll
+    for (int e = 0; e < Each; ++e) load(dots.y_of(e), dots.y.stride(), y[e]);
 #pragma unroll 1
-    for (int j = 0; j < count; ++j) {
+    for (int j = 0; j < count; j += Each) {
       T x[lane_steps];
       load(dots.x[first + j], dots.strides[first + j], x);
       __syncwarp();  // or ptxas moves each load down to its use
-      // No sum is ever -0, so the +0 of a lane that has no term changes no bit.
-      T sum{};
 #pragma unroll
-      for (int k = 0; k < lane_steps; ++k) {
-        if (own + k * lanes < size) sum = add(sum, conj_mul(x[k], y[k]));
+      for (int e = 0; e < Each; ++e) {
+        // No sum is ever -0, so the +0 of a lane that has no term changes no bit.
+        T sum{};
+#pragma unroll
+        for (int k = 0; k < lane_steps; ++k) {
+          if (own + k * lanes < size) sum = add(sum, conj_mul(x[k], y[e][k]));
+        }
+        sum = join_lanes(sum, lanes, Sum<T>{});
+        if (lane_rank() == 0) leaf_sums[j + e][leaf] = Packed<T>::of(sum);
       }
-      sum = join_lanes(sum, lanes, Sum<T>{});
-      if (lane_rank() == 0) leaf_sums[j][leaf] = Packed<T>::of(sum);
     }
   }
   __syncthreads();
@@ -83,7 +89,8 @@ struct ShortDots {
   WEFT_HOST_DEVICE void operator()(std::int64_t j) const {
     T sum{};
     for (std::int64_t i = 0; i < dots.y.size(); ++i)
-      sum = add(sum, conj_mul(dots.x[j][i * dots.strides[j]], dots.y[i]));
+      sum = add(sum, conj_mul(dots.x[j][i * dots.strides[j]],
+                              dots.y_of(static_cast<int>(j))[i * dots.y.stride()]));
     out[j] = sum;
   }
 };
@@ -96,18 +103,21 @@ void multi_dot(const Dots<T>& dots, VectorView<T, Cuda> out) {
                                    ShortDots<T, dots_width, Cuda>{dots, out});
   }
   const Operation op("multi_dot", out.space());
-  const std::int64_t wave = resident_blocks(op, dots_kernel<T>, dots_threads);
+  const int each = dots.second != nullptr ? 2 : 1;
+  const auto kernel = each == 2 ? dots_kernel<T, 2> : dots_kernel<T, 1>;
+  const std::int64_t wave = resident_blocks(op, kernel, dots_threads);
   const std::int64_t leaves = div_up(n, leaf_size);
   const auto span = static_cast<int>(
       min(max(ceil_power_of_two(div_up(leaves, 4 * wave)), dots_warps), dots_max_span));
   Grid grid = grid_for(div_up(leaves, span), dots_threads);
   // If there are too few leaves to fill the device, the vectors are split among blocks too.
-  const auto group = static_cast<int>(div_up(dots.count, max(wave / grid.blocks(), 1)));
+  const auto group =
+      each * static_cast<int>(div_up(dots.count / each, max(wave / grid.blocks(), 1)));
   grid.layers = div_up(dots.count, group);
   const ScratchArrays<Packed<T>> scratch(op, {std::int64_t{dots_width} * grid.blocks()},
                                          dots_width);
-  launch(op, dots_kernel<T>, dependent_launch(grid), dots, group, span, out,
-         std::get<0>(scratch.arrays()), scratch.tickets());
+  launch(op, kernel, dependent_launch(grid), dots, group, span, out, std::get<0>(scratch.arrays()),
+         scratch.tickets());
 }
 
 }  // namespace weft::detail::gpu

@@ -9,9 +9,10 @@ namespace weft::detail {
 
 template <class T, class Space>
 void MultiDotOps<T, Space>::multi_dot(std::int64_t count, FunctionRef<In(std::int64_t)> x, In y,
-                                      VectorView<T, Space> out) {
+                                      VectorView<T, Space> out, const T* second) {
   const char* op = "multi_dot";
-  if (count != out.size()) {
+  const int each = second != nullptr ? 2 : 1;
+  if (each * count != out.size()) {
     fail<DimensionError>(op, ": there are ", count, " vectors, but the output has ", out.size(),
                          " elements");
   }
@@ -21,11 +22,11 @@ void MultiDotOps<T, Space>::multi_dot(std::int64_t count, FunctionRef<In(std::in
     check_disjoint(op, "one of the vectors", footprint(x(j)), "the output", footprint(out));
   }
   constexpr int width = DenseKernels<Space>::template dots_width<T>;
-  for (std::int64_t first = 0; first < count; first += width) {
-    DotTerms<T, width, Space> dots{y, static_cast<int>(min(count - first, width))};
+  for (std::int64_t first = 0; first < out.size(); first += width) {
+    DotTerms<T, width, Space> dots{y, second, static_cast<int>(min(out.size() - first, width))};
     for (int j = 0; j < dots.count; ++j) {
-      dots.x[j] = x(first + j).data();
-      dots.strides[j] = x(first + j).stride();
+      dots.x[j] = x((first + j) / each).data();
+      dots.strides[j] = x((first + j) / each).stride();
     }
     DenseKernels<Space>::multi_dot(dots, out.slice(first, dots.count));
   }

@@ -109,17 +109,26 @@ struct Launcher {
     update(pass);
   }
 
-  /// out[k] = basis[k] . y
-  void multi_dot(Vectors<T> basis, std::int64_t count, const T* y, T* out) const {
+  /// out[2 k] = basis[k] . y,  out[2 k + 1] = basis[k] . second
+  void multi_dot(Vectors<T> basis, std::int64_t vectors, const T* y, const T* second,
+                 T* out) const {
     using In = VectorView<const T, Space>;
-    MultiDotOps<T, Space>::multi_dot(count, [&](std::int64_t k) -> In { return view(basis[k]); },
-                                     view(y), {Unchecked{}, space, out, count, 1});
+    const std::int64_t count = 2 * vectors;
+    MultiDotOps<T, Space>::multi_dot(
+        vectors, [&](std::int64_t k) -> In { return view(basis[k]); }, view(y),
+        {Unchecked{}, space, out, count, 1}, second);
     if (system.ranks == nullptr) return;
     const HostScratch scratch(static_cast<std::size_t>(count) * sizeof(T));
     const Region on_host = region(scratch.as<T>(), count);
     copy_region(space, region(out, count), Serial{}, on_host);
     add_ranks(scratch.as<T>(), count);
     copy_region(Serial{}, on_host, space, region(out, count));
+  }
+
+  /// body(k) for each k below a small `count`.
+  template <class Body>
+  void for_each(std::int64_t count, const Body& body) const {
+    Backend<Space>::for_each(op, space, count, body, 256);
   }
 
   /// body(scalars), by one thread.

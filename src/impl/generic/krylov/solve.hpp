@@ -11,6 +11,7 @@
 #include <weft/impl/generic/krylov/iteration.hpp>
 #include <weft/impl/generic/krylov/least_squares.hpp>
 #include <weft/impl/generic/krylov/registry.hpp>
+#include <weft/impl/generic/krylov/renumbered.hpp>
 #include <weft/krylov/detail/system.hpp>
 
 namespace weft::detail {
@@ -84,9 +85,17 @@ SolveResult solve_by_number(std::size_t number, const std::tuple<MethodType...>*
 template <class T, class Space>
 SolveResult SolverOps<T, Space>::solve(Method method, const System<T, Space>& system,
                                        const SolveOptions& options, Workspace<Space>& workspace) {
+  std::optional<RenumberedSystem<T, Space>> renumbered;
+  if (options.reorder) RenumberedSystem<T, Space>::check(method.name, system);
   const auto solve = [&](const System<T, Space>& given, const SolveOptions& wanted) {
-    return solve_by_number(method.number, static_cast<Methods<T>*>(nullptr), given, wanted,
-                           workspace);
+    const auto run = [&](const System<T, Space>& numbered) {
+      return solve_by_number(method.number, static_cast<Methods<T>*>(nullptr), numbered, wanted,
+                             workspace);
+    };
+    // Inexact null vectors wrap A in a projection, which works in the old numbering.
+    if (!options.reorder || &given.A != &system.A) return run(given);
+    if (!renumbered) renumbered.emplace(method.name, system);
+    return renumbered->solve(given, run);
   };
   if (!options.null_space.bases) return solve(system, options);
   return LeastSquares<T, Space>(method.name, system, options.null_space, workspace.projections)

@@ -22,16 +22,16 @@ struct ContiguousDots : DotTerms<T, Width, Space> {
 
   [[nodiscard]] SmallArray<T, Width> leaves(std::int64_t begin, std::int64_t end) const {
     constexpr std::int64_t piece = 32 * leaf_size;
-    return serial::tree(
-        0, div_up(end - begin, piece), Sum<SmallArray<T, Width>>{}, [&](std::int64_t p) {
-          const std::int64_t first = begin + p * piece;
-          SmallArray<T, Width> sums{};
-          for (int j = 0; j < this->count; ++j) {
-            sums.at[j] = simd::VectorKernels<T>::dot(min(end - first, piece), this->x[j] + first,
-                                                     this->y.data() + first);
-          }
-          return sums;
-        });
+    return serial::tree(0, div_up(end - begin, piece), Sum<SmallArray<T, Width>>{},
+                        [&](std::int64_t p) {
+                          const std::int64_t first = begin + p * piece;
+                          SmallArray<T, Width> sums{};
+                          for (int j = 0; j < this->count; ++j) {
+                            sums.at[j] = simd::VectorKernels<T>::dot(
+                                min(end - first, piece), this->x[j] + first, this->y_of(j) + first);
+                          }
+                          return sums;
+                        });
   }
 };
 

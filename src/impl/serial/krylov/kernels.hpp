@@ -4,17 +4,54 @@
 #include <cstdint>
 
 #include <weft/impl/generic/krylov/kernels.hpp>
+#include <weft/impl/serial/dense/simd_vectors.hpp>
+#include <weft/impl/serial/primitives/loops.hpp>
+#include <weft/impl/serial/simd/dispatch.hpp>
 
 namespace weft::detail {
 
-/// One element of a pass. With a copy of the scalars, a loop keeps them in registers.
+template <class Scalars>
+struct ValueOfScalars;
+template <template <class> class Scalars, class T>
+struct ValueOfScalars<Scalars<T>> {
+  using type = T;
+};
+
+/// A pass over ranges of elements, in the widest registers that the processor has. With a copy of
+/// the scalars, a loop keeps them in registers.
 template <Pass P>
-struct HostPassTerm {
+struct HostPass {
   P pass;
   typename P::Scalars scalars;
 
   auto operator()(std::int64_t i) const { return pass.update(scalars, i, pass.load(i)); }
-  void operator()(std::int64_t i, int /*unused*/) const { (*this)(i); }
+
+  void map(std::int64_t begin, std::int64_t end) const {
+    run([=, own = *this](auto /*registers*/) {
+      serial::map(begin, end, Constant<int>{}, [=](std::int64_t i, int /*unused*/) { own(i); });
+    });
+  }
+
+  [[nodiscard]] auto leaves(std::int64_t begin, std::int64_t end) const {
+    const Sum<typename P::Sums> sum;
+    return serial::tree(0, div_up(end - begin, leaf_size), sum, [&](std::int64_t leaf) {
+      const std::int64_t first = begin + leaf * leaf_size;
+      return run([=, this](auto /*registers*/) {
+        return serial::leaf(first, leaf_length(end - first), sum, *this);
+      });
+    });
+  }
+
+ private:
+  // A complex product doesn't vectorise: see complex.hpp.
+  template <class Kernel>
+  static auto run(const Kernel& kernel) {
+    if constexpr (Real<typename ValueOfScalars<typename P::Scalars>::type>) {
+      return simd::dispatch(kernel);
+    } else {
+      return simd::run_portably(kernel);
+    }
+  }
 };
 
 template <HostSpace Space>
@@ -23,12 +60,13 @@ struct KrylovKernels<Space> : GenericKrylovKernels<Space> {
   static void update(const char* op, Space space, std::int64_t n, const P& pass,
                      const typename P::Scalars* scalars, [[maybe_unused]] const Finish& finish) {
     if (!LastPass<P> && scalars->progress.stopped) return;
-    const HostPassTerm<P> term{pass, *scalars};
+    const HostPass<P> term{pass, *scalars};
     if constexpr (SummingPass<P>) {
       Backend<Space>::reduce(op, space, n, Sum<typename P::Sums>{}, term, finish);
     } else {
-      // Unlike `for_each`, `map` promises independent iterations, and so vectorises.
-      Backend<Space>::template map<int>(op, space, n, Constant<int>{}, term);
+      Backend<Space>::for_ranges(space, n, simd::grain, [&](std::int64_t begin, std::int64_t end) {
+        term.map(begin, end);
+      });
     }
   }
 };
