@@ -19,9 +19,11 @@ std::function<void()> prepared(Call call) {
 /// `ours(x, result)` against `theirs(storage, bytes, x, result, n)`.
 template <class T, class Ours, class Theirs>
 void add_reduction(const std::string& name, Ours ours, Theirs theirs) {
-  for (int exponent = 10; exponent <= 28; ++exponent) {
-    add_contest("cuda/reduce/" + name, power_name(exponent), [=](const Judge& judge) {
-      const int n = 1 << exponent;
+  std::vector<std::pair<std::string, int>> sizes{{"5e6", 5'000'000}};  // just fits the L2 cache
+  for (int exponent = 10; exponent <= 28; ++exponent)
+    sizes.emplace_back(power_name(exponent), 1 << exponent);
+  for (const auto& size : sizes) {
+    add_contest("cuda/reduce/" + name, size.first, [=, n = size.second](const Judge& judge) {
       const auto x = random_on_gpu<T>(n, 1);
       using Result = decltype(ours(x));
       const auto value_of = [](Result result) {

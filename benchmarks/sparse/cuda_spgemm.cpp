@@ -6,6 +6,7 @@
 
 #include "support/cusparse.hpp"
 #include "support/gpu_product.hpp"
+#include "support/levels.hpp"
 
 namespace bench {
 namespace {
@@ -114,29 +115,6 @@ void stage_square(const HostMatrix& source, const Judge& judge) {
   add_algorithms(contest, expected,
                  [&](auto algorithm) { return cusparse_product(A, A, algorithm); });
   judge(contest);
-}
-
-/// The pattern of smoothed aggregation's prolongator, with `width` columns for each aggregate. An
-/// aggregate has the rows nearest to a member of a distance-2 independent set.
-HostMatrix prolongator(const HostMatrix& A, int width) {
-  const auto roots = weft::maximal_independent_set(A, 2);
-  weft::Vector<int, Host> aggregates(Host{}, A.rows());
-  weft::fill(aggregates, -1);
-  for (int k = 0; k < roots.size(); ++k) aggregates[roots[k]] = k;
-  for (int ring = 0; ring < 2; ++ring) {
-    const auto inner = weft::copy_to(Host{}, aggregates);
-    weft::for_each(Host{}, A.rows(), [&](std::int64_t row) {
-      for (int k = A.offsets()[row]; k < A.offsets()[row + 1] && aggregates[row] < 0; ++k)
-        aggregates[row] = inner[A.columns()[k]];
-    });
-  }
-  weft::Vector<int, Host> rows(Host{}, A.rows() * width), columns(Host{}, rows.size());
-  weft::for_each(Host{}, rows.size(), [&](std::int64_t k) {
-    rows[k] = static_cast<int>(k / width);
-    columns[k] = aggregates[k / width] * width + static_cast<int>(k % width);
-  });
-  return weft::spgemm(A, weft::csr_from_triplets(A.rows(), roots.size() * width, rows, columns,
-                                                 random_vector<double>(rows.size(), 1)));
 }
 
 template <int Width>

@@ -4,6 +4,8 @@
 
 #include "support/definite.hpp"
 #include "support/gpu_product.hpp"
+#include "support/levels.hpp"
+#include "support/pdes.hpp"
 #include "support/real_matrices.hpp"
 
 namespace bench {
@@ -122,6 +124,9 @@ const Registration add_cuda_spmv([] {
                    {"update_values", stage_update},
                    {"residual", stage_residual},
                    {"spmm", stage_spmm}});
+  add(level_families(), {{"levels/float", stage_tuned<float>}});
+  for (const NamedSystem& system : systems(1))
+    add({{system.name, [system] { return system.make().A; }}}, {{"systems", stage_tuned<double>}});
   add(real_matrices(40'000'000),
       {{"tiled/double", stage_tuned<double>}, {"tiled/float", stage_tuned<float>}});
   add(real_matrices(1), {{"real/double", stage_tuned<double>}, {"real/float", stage_tuned<float>}});
