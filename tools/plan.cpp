@@ -195,7 +195,8 @@ std::string advice(const Request& request, const Traits& traits, const Attempt& 
            "); if the file lists one triangle, say so in its banner, or else try --solver bicgstab "
            "--precond ilu0";
   }
-  if (result.status == precision_limit && result.residual <= request.solve.rtol)
+  // Where rounding may hide an error, a looser tolerance would only hide it too.
+  if (result.status == precision_limit && !result.message.starts_with("rounding allows"))
     return std::string(result.message);
   const std::string stronger = solver == "cg" ? "ic0" : "ilu0";
   const std::string next = precond == stronger ? "jacobi" : stronger;

@@ -24,8 +24,9 @@
 namespace weft {
 
 /// Stands for the tolerance that suits the vectors' type: 1e-8 in double precision, and in single
-/// 1e-5, or up to 1e-3 where rounding allows no less. It is the double just below 1e-8, so that a
-/// solver can tell it from a caller's own 1e-8.
+/// 1e-5, or up to 1e-3 where rounding allows no less. Where such a residual may hide a large error,
+/// the solve also refines x until a correction is below 1e-3 of it. The value is the double just
+/// below 1e-8, so that a solver can tell it from a caller's own 1e-8.
 inline constexpr double default_rtol = 0x1.5798ee2308c39p-27;
 
 namespace detail {

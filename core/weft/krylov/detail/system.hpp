@@ -57,6 +57,7 @@ template <class Space>
 struct Workspace {
   Buffer<std::byte, Space> memory;
   Buffer<std::byte, Space> projections{memory.space()};  // for a solve with a null space
+  Buffer<std::byte, Space> corrections{memory.space()};  // for the solves that follow one up
   std::unique_ptr<CapturedGraph> graph = {};
 };
 
@@ -67,7 +68,7 @@ struct SolverOps {
 };
 
 /// The usual message for a status.
-[[nodiscard]] const char* explain(SolveStatus status, bool needs_definite) noexcept;
+[[nodiscard]] const char* explain(SolveStatus status, bool needs_definite, bool is_single) noexcept;
 
 void check_options(const char* op, const SolveOptions& options);
 

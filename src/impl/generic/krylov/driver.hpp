@@ -17,6 +17,7 @@
 #include <weft/impl/generic/krylov/cycle.hpp>
 #include <weft/impl/generic/krylov/examiner.hpp>
 #include <weft/impl/generic/krylov/scaled_system.hpp>
+#include <weft/impl/generic/krylov/stopping_test.hpp>
 #include <weft/krylov/detail/system.hpp>
 
 namespace weft::detail {
@@ -57,7 +58,8 @@ class Driver {
          const SolveOptions& options, const DriverVectors<T, Space>& vectors)
       : method_(method), system_(system), options_(options), v_(vectors) {}
 
-  SolveResult solve() && {
+  /// Call it once.
+  SolveResult solve() {
     measure();
     if (unscaled_.b == 0) {
       set_zero(system_.x);
@@ -74,8 +76,19 @@ class Driver {
     while (!verdict) verdict = review(restart());
     result_.status = *verdict;
     result_.residual = unscaled_.relative();
-    result_.message = cause_ != nullptr ? cause_ : explain(*verdict, needs_definite());
+    result_.message =
+        cause_ != nullptr ? cause_ : explain(*verdict, needs_definite(), sizeof(R) == 4);
     return std::move(result_);
+  }
+
+  /// Whether the solve has converged by a residual that may hide a large error of x.
+  [[nodiscard]] bool needs_refinement() const {
+    return result_.converged() && unscaled_.b != 0 &&
+           test_.may_hide_an_error(unscaled_, is_equilibrated());
+  }
+  /// Whether the method broke down, and the diagnosis found no cause.
+  [[nodiscard]] bool has_unexplained_breakdown() const {
+    return result_.status == Status::breakdown && cause_ == nullptr;
   }
 
  private:
@@ -91,7 +104,7 @@ class Driver {
   [[nodiscard]] double error() const {
     return std::max(unscaled_.relative(), iterated_.relative());
   }
-  [[nodiscard]] double tolerance() const { return std::max(rtol_ * unscaled_.b, options_.atol); }
+  [[nodiscard]] double tolerance() const { return test_.tolerance(unscaled_); }
 
   /// Computes the true residual of x, and its norms.
   void measure() {
@@ -104,7 +117,7 @@ class Driver {
   /// Runs the method from x, whose residual has been measured, for up to `most` iterations.
   CycleOutcome run(std::int64_t most, History& history) {
     const double wanted = !is_equilibrated() ? tolerance()
-                                             : std::min(scaled_rtol_ * iterated_.b,
+                                             : std::min(test_.scaled_rtol() * iterated_.b,
                                                         iterated_.r * (tolerance() / unscaled_.r));
     auto goal = goal_for<R>(iterated_.r, wanted, most);
     scaled_.scale_residual(v_.r);
@@ -129,9 +142,10 @@ class Driver {
         run(method_.cycle_length > 0 ? min(left, method_.cycle_length) : left, history_);
     if (unscaled_.r <= tolerance() && !is_equilibrated()) return outcome;
 
-    // GMRES's residual only falls, so one far above its estimate means that x has blown up.
+    // GMRES's residual only falls, so one far above its estimate means that x has blown up. Only
+    // the estimate goes on falling below the rounding errors of b.
     const bool has_blown_up = (method_.cycle_length > 0 || has_failed(outcome)) &&
-                              !(iterated_.relative() <= 2 * outcome.least);
+                              !(iterated_.relative() <= std::max(2 * outcome.least, 64 * eps));
     if (has_blown_up || (!is_cut_short() && !(error() < best_error_))) test_step_from_best();
     if (has_blown_up && from_best) recover_best_iterate(outcome);
     return outcome;
@@ -191,10 +205,12 @@ class Driver {
   Verdict review(const CycleOutcome& outcome) {
     if (unscaled_.r <= tolerance()) {
       const bool was_equilibrated = is_equilibrated();
-      const double rtol_before = scaled_rtol_;
-      if (const Verdict verdict = test_scaled()) return verdict;
+      const double rtol_before = test_.scaled_rtol();
+      if (const Verdict verdict =
+              test_.test_scaled(unscaled_, was_equilibrated ? &iterated_ : nullptr))
+        return accept(*verdict);
       was_equilibrated ? measure() : equilibrate();
-      if (!was_equilibrated || scaled_rtol_ != rtol_before) {
+      if (!was_equilibrated || test_.scaled_rtol() != rtol_before) {
         reset_progress();
         return check_limits(outcome);
       }
@@ -213,61 +229,12 @@ class Driver {
     return check_limits(outcome);
   }
 
-  /// The tolerance on the row-scaled residual. It has slack, so where scaling changes the relative
-  /// residual little, as in a well-scaled system, meeting the unscaled tolerance is enough.
-  [[nodiscard]] double slack_rtol() const {
-    const double slack = std::clamp(1 / std::sqrt(std::sqrt(rtol_)), 10.0, 100.0);
-    return std::max(rtol_, slack * unscaled_.relative());
-  }
-
-  /// The second half of the stopping test, which keeps a few huge rows from hiding the residual of
-  /// the others. If the solve must go on, it sets `scaled_rtol_` for the cycles that follow.
-  Verdict test_scaled() {
-    if (unscaled_.r <= options_.atol || slack_rtol() >= 1) return accept();
-    const double rtol = is_equilibrated() ? scaled_rtol_ : slack_rtol();
-    ResidualNorms scaled = is_equilibrated() ? iterated_ : examiner_.rough_scaled_residual();
-    if (!is_equilibrated() && !scaled.is_within(rtol)) scaled = examiner_.scaled_residual();
-    const bool is_within = scaled.is_within(rtol);
-    const double hidden_before = hidden_error_;
-    const double reduction = is_within ? reduction_for_stiff_regions() : 0;
-    if (reduction == 1) return accept();
-    // A hidden error may still fall where the residual as a whole looks like rounding errors.
-    if (!(hidden_error_ < 0.9 * hidden_before) && examiner_.is_at_rounding_level())
-      return accept_at_rounding();
-    if (is_within) {
-      scaled_rtol_ = scaled.relative() * reduction;
-    } else if (!is_equilibrated()) {
-      // A near miss should cost a few more iterations, and a wide one gets the full tolerance.
-      scaled_rtol_ = std::max(rtol_, rtol * (rtol / scaled.relative()));
-    }
-    return {};
-  }
-
-  /// The factor by which the residual must still fall before stiff regions can be trusted, or 1.
-  double reduction_for_stiff_regions() {
-    const double loose = std::sqrt(rtol_), tight = loose * std::sqrt(loose);
-    const TermSizes terms = examiner_.term_sizes();
-    if (unscaled_.r + terms.rounding <= tight * terms.weakest) return 1;
-    if (!examiner_.is_within_componentwise(unscaled_.r, terms, loose)) return loose;
-    hidden_error_ = hidden_error();
-    return hidden_error_ <= tight ? 1 : std::max(loose, tight / hidden_error_ / 4);
-  }
-
-  /// CG's residual overstates its error, so it isn't held to the weakest links.
-  double hidden_error() {
-    const HiddenError error = examiner_.weak_link_error();
-    return needs_definite() ? error.at_typical_links : error.at_weakest_links;
-  }
-
-  Status accept() {
-    cause_ = nullptr;
-    return Status::converged;
-  }
-
-  Status accept_at_rounding() {
-    if (hidden_error() <= std::sqrt(rtol_) / (needs_definite() ? 4 : 16)) return accept();
-    cause_ = "A's coefficients jump so far that rounding errors may hide a large error of x";
-    return Status::precision_limit;
+  /// Takes a status that the stopping test gave.
+  Status accept(Status status) {
+    cause_ = status == Status::converged
+                 ? nullptr
+                 : "A's coefficients jump so far that rounding errors may hide a large error of x";
+    return status;
   }
 
   /// The rounding errors of huge rows can make a right x look worse than the first guess.
@@ -404,7 +371,8 @@ class Driver {
 
   /// The status of an x that is as accurate as rounding allows.
   Status status_at_rounding() {
-    return is_lenient_ && error() <= 1e-3 ? accept_at_rounding() : Status::precision_limit;
+    return test_.is_lenient() && error() <= 1e-3 ? accept(test_.test_at_rounding())
+                                                 : Status::precision_limit;
   }
 
   /// Finds the true cause of a failure. x must be the best iterate.
@@ -419,15 +387,12 @@ class Driver {
     if (examiner_.is_residual_near_constant()) test_null_vector([](View p) { fill(p, T{1}); });
     // If CG itself has seen signs of a null vector, weaker evidence is enough to confirm it.
     const double null_gain =
-        std::sqrt(failure == Status::singular ? std::sqrt(eps) : eps * std::sqrt(eps));
+        failure == Status::singular ? std::sqrt(std::sqrt(eps)) : Examiner<T, Space>::null_gain();
     const bool is_singular = min_null_gain_ <= null_gain || examiner_.has_unreachable_row();
     if (is_rounding && !is_singular) return status_at_rounding();
     if (needs_definite()) cause_ = examiner_.probe_asymmetry(!is_singular);
     if (cause_ != nullptr) return Status::breakdown;
     if (!is_singular) return failure == Status::singular ? Status::breakdown : failure;
-    if (sizeof(R) == 4)
-      cause_ =
-          "A looks singular in single precision: b is inconsistent with it, or it needs double";
     return Status::singular;
   }
 
@@ -435,14 +400,11 @@ class Driver {
   const System<T, Space>& system_;
   const SolveOptions& options_;
   DriverVectors<T, Space> v_;
-  // Single precision with the default tolerance, which `default_rtol` describes.
-  const bool is_lenient_ = sizeof(R) == 4 && options_.rtol == default_rtol;
-  const double rtol_ = is_lenient_ ? 1e-5 : options_.rtol;
-  double scaled_rtol_ = rtol_;  // the tolerance once the system is equilibrated
 
   SolveResult result_{Status::converged, 0, 0};
   History history_{options_, result_};
   Examiner<T, Space> examiner_{method_.traits.name, system_, v_};
+  StoppingTest<T, Space> test_{method_.traits, options_, examiner_};
   ScaledSystem<T, Space> scaled_{method_.traits, system_, v_.spare};
 
   ResidualNorms unscaled_{};     // of x, in the caller's system
@@ -453,7 +415,6 @@ class Driver {
   bool has_sought_fixed_rows_ = false;
   int idle_restarts_ = 0;
   double min_null_gain_ = unknown;  // the least `gain_along` of the candidates for a null vector
-  double hidden_error_ = unknown;   // the last `hidden_error()`
   const char* cause_ = nullptr;
 };
 

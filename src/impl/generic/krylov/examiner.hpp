@@ -194,6 +194,9 @@ class Examiner {
     return left / norm_of_terms();
   }
 
+  /// The most that `gain_along` gives for a null vector.
+  [[nodiscard]] static double null_gain() { return std::sqrt(eps * std::sqrt(eps)); }
+
   /// Whether b isn't 0 in a row of zeros.
   [[nodiscard]] bool has_unreachable_row() {
     need_row_norms();

@@ -62,8 +62,9 @@ class LeastSquares {
       // The projection rounds, so x is tested again. That seldom takes an iteration.
       bases_.right.add_projection(-1, 1, system_.x, coefficients_);
       const std::int64_t more = result.converged() ? options.max_iterations - result.iterations : 0;
-      const SolveResult again =
-          solve(consistent, {options.rtol, options.atol, more, options.restart});
+      SolveOptions silent{options.rtol, options.atol, more, options.restart};
+      silent.null_space = options.null_space;
+      const SolveResult again = solve(consistent, silent);
       result.iterations += again.iterations;
       result.residual = again.residual;
       if (options.history)
@@ -104,11 +105,7 @@ class LeastSquares {
   }
 
   View work(Buffer<std::byte, Space>& memory, std::int64_t k) const {
-    const std::int64_t n = system_.x.size(),
-                       bytes = (3 * n + bases_.right.dimension()) * std::int64_t{sizeof(T)};
-    if (memory.size() < bytes) memory = Buffer<std::byte, Space>(op_, system_.x.space(), bytes);
-    return {Unchecked{}, system_.x.space(), reinterpret_cast<T*>(memory.data()) + k * n,
-            k < 3 ? n : bases_.right.dimension(), 1};
+    return work_vector(op_, memory, system_.x, k, 3, bases_.right.dimension());
   }
 
   /// How far the bases are from null spaces of A and of its adjoint, as probes show. Rows, or for

@@ -20,7 +20,7 @@ const char* to_string(SolveStatus status) noexcept {
   return "unknown";
 }
 
-const char* detail::explain(SolveStatus status, bool needs_definite) noexcept {
+const char* detail::explain(SolveStatus status, bool needs_definite, bool is_single) noexcept {
   switch (status) {
     case SolveStatus::converged: return "";
     case SolveStatus::iteration_limit: return "the limit of iterations came first";
@@ -35,7 +35,10 @@ const char* detail::explain(SolveStatus status, bool needs_definite) noexcept {
       return "the residual stopped falling: the method or the preconditioner is too weak for A, "
              "or the system has no solution";
     case SolveStatus::singular:
-      return "A looks singular and b inconsistent with it, so that there is no solution";
+      return is_single
+                 ? "A looks singular in single precision: b is inconsistent with it, or it needs "
+                   "double"
+                 : "A looks singular and b inconsistent with it, so that there is no solution";
     case SolveStatus::precision_limit: return "rounding allows no more progress";
   }
   return "unknown";

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 
 #include <weft/dense/elementwise.hpp>
@@ -17,6 +18,17 @@
 #include <weft/space/detail/await.hpp>
 
 namespace weft::detail {
+
+/// Part `k` of `count` work vectors like x. `memory` grows to hold them, and `extra` more values.
+template <class T, class Space>
+VectorView<T, Space> work_vector(const char* op, Buffer<std::byte, Space>& memory,
+                                 VectorView<T, Space> x, std::int64_t k, std::int64_t count,
+                                 std::int64_t extra = 0) {
+  const std::int64_t n = x.size(), bytes = (count * n + extra) * std::int64_t{sizeof(T)};
+  if (memory.size() < bytes) memory = Buffer<std::byte, Space>(op, x.space(), bytes);
+  return {Unchecked{}, x.space(), reinterpret_cast<T*>(memory.data()) + k * n,
+          k < count ? n : extra, 1};
+}
 
 /// The vectors' norms, over all ranks. Waits once.
 template <class T, class Space, class... Views>

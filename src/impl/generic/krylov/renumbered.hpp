@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
 #include <weft/dense/elementwise.hpp>
 #include <weft/dense/gather.hpp>
@@ -39,7 +38,7 @@ class RenumberedSystem {
     });
   }
 
-  /// `system` has the A of the constructor's.
+  /// `system` must have the same A as the one that was renumbered.
   [[nodiscard]] SolveResult solve(const System<T, Space>& system,
                                   FunctionRef<SolveResult(const System<T, Space>&)> solve) const {
     const Space space = system.x.space();

@@ -7,7 +7,7 @@
 #include <tuple>
 #include <utility>
 
-#include <weft/impl/generic/krylov/driver.hpp>
+#include <weft/impl/generic/krylov/follow_up.hpp>
 #include <weft/impl/generic/krylov/iteration.hpp>
 #include <weft/impl/generic/krylov/least_squares.hpp>
 #include <weft/impl/generic/krylov/registry.hpp>
@@ -68,9 +68,8 @@ SolveResult solve_by(const System<T, Space>& system, const SolveOptions& options
   };
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the driver binds first
   const auto run = [&](const CycleRequest<RealOf<T>>& start) { return iteration->run(start); };
-  return Driver<T, Space>({MethodType::traits, shape.cycle_length, bind, run}, system, options,
-                          vectors.second)
-      .solve();
+  return solve_and_follow_up<T, Space>({MethodType::traits, shape.cycle_length, bind, run}, system,
+                                       options, vectors.second, workspace);
 }
 
 template <class T, class Space, class... MethodType>
