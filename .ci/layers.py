@@ -9,13 +9,13 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 
 # A file may include its own layer and those before it.
-LAYERS = "base primitives dense sparse tuned formats graph precond multigrid krylov io mpi top".split()
+LAYERS = "base primitives dense batched sparse tuned formats graph precond multigrid krylov io mpi top".split()
 # A folder is the layer of its name, but for these. space/ is the public face of the primitives.
 FOLDER_LAYERS = {"detail": "base", "vendor": "sparse"} | dict.fromkeys(("space", "runtime", "simd"), "primitives")
 FILE_LAYERS = {
     "base": {"complex.hpp", "config.hpp", "error.hpp", "macros.hpp", "value.hpp", "impl/generic/lambda.hpp"},
     "primitives": {"impl/generic/instantiate.hpp"},
-    "dense": {"impl/cuda/vendor/cublas.hpp"},
+    "dense": {"impl/cuda/vendor/cublas.hpp", "impl/cuda/vendor/cusolver.hpp"},
     "sparse": {"view_of.hpp"},
     "multigrid": {"precond/registry.hpp", "impl/generic/precond/registry.cpp"},
 }

@@ -26,6 +26,10 @@ weft_example(pagerank WITH_KERNELS)
 # On paper, the ranks are as 1 : 1.425 : 2.63625.
 set_tests_properties(example.pagerank PROPERTIES PASS_REGULAR_EXPRESSION "page 2 leads with 0\\.520869")
 
+weft_example(reactions WITH_KERNELS)
+# The published solution of Robertson's problem has 0.7158 of A left at t = 40.
+set_tests_properties(example.reactions PROPERTIES PASS_REGULAR_EXPRESSION "A is from .* to 0\\.71[56]")
+
 if(TARGET weft::kokkos)
   weft_example(kokkos)
   target_link_libraries(weft_example_kokkos PRIVATE weft::kokkos)

@@ -46,18 +46,21 @@ if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13)  # every driver for it 
 endif()
 
 # Packs pass only between the functions of one kernel, so their calling convention is no matter.
-set_source_files_properties(impl/serial/dense/simd_vectors.cpp impl/serial/sparse/row_sorter.cpp
+file(GLOB sources CONFIGURE_DEPENDS impl/serial/batched/packed_*.cpp)
+set_source_files_properties(${sources} impl/serial/dense/simd_vectors.cpp impl/serial/sparse/row_sorter.cpp
                             PROPERTIES COMPILE_OPTIONS -Wno-psabi)
 # Their remaining loops are over a few lanes, and run slower vectorised.
 file(GLOB sources CONFIGURE_DEPENDS impl/serial/tuned/simd_*.cpp)
 set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "-Wno-psabi;-fno-tree-vectorize")
 
-# BLAS is loaded by the first dense product, so that other programs never map it.
-set(blas_files ${BLAS_LIBRARIES})
-list(FILTER blas_files INCLUDE REGEX "\\.so(\\.[0-9]+)*$")
-list(JOIN blas_files ":" blas_files)
-set_source_files_properties(impl/serial/dense/blas.cpp PROPERTIES
-  COMPILE_DEFINITIONS "WEFT_BLAS_FILES=\"${blas_files}\"")
+# Each is loaded by the first call that needs it, so that other programs never map it.
+foreach(library BLAS LAPACK)
+  set(files ${${library}_LIBRARIES})
+  list(FILTER files INCLUDE REGEX "\\.so(\\.[0-9]+)*$")
+  list(JOIN files ":" files)
+  set_property(SOURCE impl/serial/dense/fortran.cpp APPEND PROPERTY
+    COMPILE_DEFINITIONS "WEFT_${library}_FILES=\"${files}\"")
+endforeach()
 
 if(WEFT_ENABLE_OPENMP)
   file(GLOB sources CONFIGURE_DEPENDS impl/openmp/*/*.cpp)

@@ -1,7 +1,7 @@
 # The suite: one source for every space, in two halves that instantiate little in common. In a
 # module's folder, kernels/ holds the files with lambdas, which for Cuda go through nvcc. Those in
 # host/ belong to no space, and those in cuda/ test what only a GPU has.
-set(dense_modules space dense)
+set(dense_modules space dense batched)
 set(sparse_modules sparse tuned formats graph precond multigrid krylov)
 foreach(half dense sparse)
   list(TRANSFORM ${half}_modules PREPEND "${CMAKE_CURRENT_LIST_DIR}/")

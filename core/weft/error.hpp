@@ -56,7 +56,7 @@ class FileError : public Error {
   std::int64_t line_;
 };
 
-/// A preconditioner met a diagonal entry that it can't divide by.
+/// A preconditioner or a factorisation met a diagonal entry that it can't divide by.
 class PivotError : public Error {
  public:
   PivotError(const std::string& message, std::int64_t row) : Error(message), row_(row) {}

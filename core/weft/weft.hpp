@@ -2,6 +2,10 @@
 // compiler this includes no CUDA header.
 #pragma once
 
+#include <weft/batched/factorisations.hpp>
+#include <weft/batched/products.hpp>
+#include <weft/batched/small.hpp>
+#include <weft/batched/tall.hpp>
 #include <weft/complex.hpp>
 #include <weft/config.hpp>
 #include <weft/dense/array.hpp>
@@ -9,6 +13,7 @@
 #include <weft/dense/array_view.hpp>
 #include <weft/dense/copy.hpp>
 #include <weft/dense/elementwise.hpp>
+#include <weft/dense/factorisations.hpp>
 #include <weft/dense/farthest_pair.hpp>
 #include <weft/dense/gather.hpp>
 #include <weft/dense/moments.hpp>

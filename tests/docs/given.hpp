@@ -30,6 +30,12 @@ extern double* pointer;
 extern weft::DenseMatrix<double, Space> grid, next, C;
 }  // namespace arrays
 
+namespace dense {
+extern std::int64_t count;
+extern double* pointer;
+extern weft::DenseMatrix<double, Space> reference;
+}  // namespace dense
+
 namespace device {
 struct Force {
   float x, y, z;

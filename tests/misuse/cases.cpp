@@ -29,7 +29,10 @@ extern Vector<weft::Complex<double>> z;
 extern weft::CsrMatrix<double, weft::Serial> A;
 extern weft::Scalar<float, weft::Serial> single;
 
+extern weft::Array<double, 3, weft::Serial> matrices;
+
 void on_the_host() {
+  MISUSE("pivots and statuses are int", weft::batched_cholesky(matrices, x));
   MISUSE("hold different types", weft::axpy(1, singles, y));
   MISUSE("the output is read-only", weft::fill(std::as_const(x), 1));
   MISUSE("takes float, double, or weft::Complex", weft::scale(2, integers));

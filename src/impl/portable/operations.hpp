@@ -2,6 +2,7 @@
 // instantiates those that it uses, and still takes those of the library's spaces from the library.
 #pragma once
 
+#include <weft/impl/generic/batched/instances.hpp>
 #include <weft/impl/generic/dense/instances.hpp>
 #include <weft/impl/generic/formats/instances.hpp>
 #include <weft/impl/generic/graph/instances.hpp>
@@ -10,6 +11,7 @@
 #include <weft/impl/generic/precond/instances.hpp>
 #include <weft/impl/generic/sparse/instances.hpp>
 #include <weft/impl/generic/tuned/instances.hpp>
+#include <weft/impl/portable/batched/kernels.hpp>
 #include <weft/impl/portable/dense/kernels.hpp>
 #include <weft/impl/portable/formats/kernels.hpp>
 #include <weft/impl/portable/graph/kernels.hpp>

@@ -11,7 +11,7 @@ class Weft(CMakePackage, CudaPackage):
     variant("libarchive", default=True, description="Read matrices from archives")
     variant("shared", default=False, description="Build a shared library")
     variant("tools", default=True, description="Build the weft command")
-    variant("blas", default=True, description="Run dense products on the CPU through BLAS")
+    variant("blas", default=True, description="Run large dense algebra on the CPU through BLAS and LAPACK")
     variant("kokkos", default=False, description="Bring Kokkos, for weft::kokkos")
     variant("mpi", default=False, description="Bring MPI, for weft::mpi")
 
@@ -24,6 +24,7 @@ class Weft(CMakePackage, CudaPackage):
     depends_on("nlohmann-json@3.9:", when="+tools", type="build")
     depends_on("kokkos@3.4:", when="+kokkos")
     depends_on("blas", when="+blas")
+    depends_on("lapack", when="+blas")
     depends_on("mpi", when="+mpi")
     depends_on("googletest+gmock", type="test")
 
@@ -44,6 +45,7 @@ class Weft(CMakePackage, CudaPackage):
         ]
         if self.spec.satisfies("+blas"):
             args.append(self.define("BLAS_LIBRARIES", self.spec["blas"].libs.joined(";")))
+            args.append(self.define("LAPACK_LIBRARIES", self.spec["lapack"].libs.joined(";")))
         else:
             args.append(self.define("CMAKE_DISABLE_FIND_PACKAGE_BLAS", True))
         if self.spec.satisfies("+cuda"):

@@ -4,6 +4,7 @@
 #include <weft/impl/cuda/dense/farthest_pair.hpp>
 #include <weft/impl/cuda/dense/multi_dot.cuh>
 #include <weft/impl/cuda/vendor/cublas.hpp>
+#include <weft/impl/cuda/vendor/cusolver.hpp>
 #include <weft/impl/generic/dense/blas_form.hpp>
 #include <weft/impl/generic/dense/kernels.hpp>
 
@@ -23,6 +24,11 @@ struct DenseKernels<Cuda> : GenericDenseKernels<Cuda> {
   static void multiply(const char* op, Cuda space, const DenseProduct<T>& product) {
     in_blas_form(op, space, product,
                  [&](const DenseProduct<T>& ready) { gpu::cublas_multiply(op, space, ready); });
+  }
+
+  template <class T>
+  static std::int64_t lapack(const char* op, Cuda space, const LapackCall<T>& call) {
+    return gpu::cusolver_lapack(op, space, call);
   }
 
   template <class T>

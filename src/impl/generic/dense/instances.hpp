@@ -7,6 +7,7 @@
 #include <weft/impl/generic/dense/farthest_pair.hpp>
 #include <weft/impl/generic/dense/gather.hpp>
 #include <weft/impl/generic/dense/index_checks.hpp>
+#include <weft/impl/generic/dense/lapack.hpp>
 #include <weft/impl/generic/dense/multi_dot.hpp>
 #include <weft/impl/generic/dense/product.hpp>
 #include <weft/impl/generic/dense/reductions.hpp>
@@ -75,6 +76,7 @@ WEFT_FOR_TYPE(KeyOps, std::uint32_t)
 WEFT_FOR_TYPE(KeyOps, std::uint64_t)
 
 WEFT_FOR_VALUES(DenseProductOps)
+WEFT_FOR_VALUES(LapackOps)
 WEFT_FOR_REALS(FarthestPairOps)
 WEFT_FOR_TYPE(FarthestPairOps, std::uint8_t)
 // clang-format on

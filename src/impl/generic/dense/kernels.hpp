@@ -17,6 +17,7 @@ namespace weft::detail {
 /// Each back end specialises this. It has the members of `GenericDenseKernels`, and:
 ///
 ///   multiply(op, space, product)  a `DenseProduct` with no empty operand
+///   lapack(op, space, call)       runs a `LapackCall`, and returns its `info`
 ///   farthest_candidates(points)   a vector of pairs, among which is the farthest
 template <class Space>
 struct DenseKernels;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include <weft/dense/copy.hpp>
 #include <weft/dense/detail/product.hpp>
 #include <weft/dense/farthest_pair.hpp>
 #include <weft/dense/vector.hpp>
@@ -11,6 +12,7 @@
 #include <weft/impl/generic/lambda.hpp>
 #include <weft/impl/portable/dense/index_primitives.hpp>
 #include <weft/impl/portable/primitives/backend.hpp>
+#include <weft/impl/serial/dense/lapack.hpp>
 
 namespace weft::detail {
 
@@ -28,6 +30,31 @@ struct DenseKernels<Space> : GenericDenseKernels<Space> {
           T& out = *product.C.at(i, j);
           out = combine(product.alpha.get(), sum, product.beta.get(), out);
         });
+  }
+
+  /// The host's LAPACK, on copies of the arrays.
+  template <class T>
+  static std::int64_t lapack(const char* op, Space space, const LapackCall<T>& call) {
+    const auto view = [&]<class U>(U* data, std::int64_t size) {
+      return VectorView<U, Space>(Unchecked{}, space, data, data != nullptr ? size : 0, 1);
+    };
+    const auto A = view(call.A, call.n * call.n), B = view(call.B, call.n * call.sides);
+    const auto pivots = view(call.pivots, call.n);
+    const auto values = view(call.values, call.n);
+    auto host_A = copy_to(Serial{}, A), host_B = copy_to(Serial{}, B);
+    auto host_pivots = copy_to(Serial{}, pivots);
+    auto host_values = copy_to(Serial{}, values);
+    const std::int64_t info =
+        serial::lapack<T>(op,
+                          {call.routine, call.n, host_A.data(), host_pivots.data(), host_B.data(),
+                           call.sides, host_values.data()},
+                          1);
+    copy(host_B, B);
+    if (call.B != nullptr) return info;
+    copy(host_A, A);
+    copy(host_pivots, pivots);
+    copy(host_values, values);
+    return info;
   }
 
   /// One candidate for each row: its farthest pair with a later row.

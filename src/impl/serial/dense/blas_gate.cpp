@@ -50,11 +50,12 @@ void BlasGate::close() {
 
 void BlasGate::open() { queue_.unlock(); }
 
-BlasGate::Pass::Pass(BlasGate& gate) : gate_(gate), own_threads_(gate.of_caller_.exchange(1)) {
-  const std::lock_guard first_in_line(gate.queue_);
+BlasGate::Pass::Pass(BlasGate& gate, int threads)
+    : gate_(gate), own_threads_(gate.of_caller_.exchange(threads)), first_in_line_(gate.queue_) {
   std::unique_lock lock(gate.mutex_);
-  gate.left_.wait(lock, [&] { return gate.inside_ < gate.width_; });
-  if (gate.inside_++ == 0) gate.process_threads_ = gate.of_process_.exchange(1);
+  gate.left_.wait(lock, [&] { return gate.inside_ < (threads == 1 ? gate.width_ : 1); });
+  if (gate.inside_++ == 0) gate.process_threads_ = gate.of_process_.exchange(threads);
+  if (threads == 1) first_in_line_.unlock();
 }
 
 BlasGate::Pass::~Pass() {

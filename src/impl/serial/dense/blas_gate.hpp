@@ -20,10 +20,11 @@ class BlasGate {
   void close();
   void open();
 
-  /// A thread is inside while its pass lives.
+  /// A thread is inside while its pass lives. If it asks for several of the library's own
+  /// `threads`, it is alone there.
   class Pass {
    public:
-    explicit Pass(BlasGate& gate);
+    explicit Pass(BlasGate& gate, int threads = 1);
     Pass(const Pass&) = delete;
     Pass& operator=(const Pass&) = delete;
     ~Pass();
@@ -31,6 +32,7 @@ class BlasGate {
    private:
     BlasGate& gate_;
     int own_threads_;
+    std::unique_lock<std::mutex> first_in_line_;
   };
 
  private:

@@ -7,6 +7,7 @@
 #include <weft/dense/vector.hpp>
 #include <weft/impl/generic/dense/kernels.hpp>
 #include <weft/impl/serial/dense/farthest_pair.hpp>
+#include <weft/impl/serial/dense/lapack.hpp>
 #include <weft/impl/serial/dense/simd_vectors.hpp>
 #include <weft/impl/serial/dense/threaded_product.hpp>
 #include <weft/impl/serial/primitives/loops.hpp>
@@ -104,6 +105,11 @@ struct DenseKernels<Space> : GenericDenseKernels<Space> {
   template <class T>
   static void multiply(const char* op, Space space, const DenseProduct<T>& product) {
     serial::threaded_multiply(op, space, product);
+  }
+
+  template <class T>
+  static std::int64_t lapack(const char* op, Space space, const LapackCall<T>& call) {
+    return serial::lapack(op, call, Backend<Space>::available_threads(space));
   }
 
   template <class T>

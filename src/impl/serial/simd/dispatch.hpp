@@ -42,12 +42,12 @@ template <class Kernel>
 
 #ifdef __x86_64__
 template <class Kernel>
-[[gnu::flatten, gnu::target("avx2,bmi2")]] auto run_with_avx2(Kernel kernel) {
+[[gnu::flatten, gnu::target("avx2,fma,bmi2")]] auto run_with_avx2(Kernel kernel) {
   return kernel(Register<32>{});
 }
 
 template <class Kernel>
-[[gnu::flatten, gnu::target("avx512f,avx512vl,avx512bw,avx512dq,bmi2")]] auto run_with_avx512(
+[[gnu::flatten, gnu::target("avx512f,avx512vl,avx512bw,avx512dq,fma,bmi2")]] auto run_with_avx512(
     Kernel kernel) {
   return kernel(Register<64>{});
 }

@@ -1,0 +1,37 @@
+// Cholesky's factorisation, a column at a time. It touches the lower triangle alone.
+#pragma once
+
+#include <weft/batched/detail/team.hpp>
+#include <weft/batched/detail/triangular.hpp>
+
+namespace weft::detail::batched {
+
+/// A = L L', in place. Returns the status. From a pivot that isn't positive on, L is NaN.
+template <class Team, class Matrix>
+WEFT_HOST_DEVICE auto cholesky_factor(const Team& team, const Matrix& a) {
+  using V = NumberOf<Matrix>;
+  const int n = a.rows();
+  IndexFor<V> status(0);
+  in_turn(0, n, [&](int k) {
+    team.for_each(k, n, [&](int i) {
+      V rest = a(i, k);
+      in_turn(0, k, [&](int m) { rest = sub(rest, conj_mul(a(k, m), a(i, m))); });
+      a(i, k) = rest;
+    });
+    const RealFor<V> pivot = real_part(a(k, k));
+    status = first_failure(status, is_positive_and_finite(pivot), k);
+    const RealFor<V> diagonal = unless_failed(status, root(pivot));
+    team.for_each(k, n, [&](int i) { a(i, k) = i == k ? V(diagonal) : div(a(i, k), diagonal); });
+  });
+  return status;
+}
+
+/// x = A^-1 x
+template <class Team, class Factor, class Matrix>
+WEFT_HOST_DEVICE void cholesky_solve(const Team& team, const Factor& lower, const Matrix& x) {
+  substitute<Substitution::forward>(team, lower.rows(), lower, x);
+  substitute<Substitution::back>(
+      team, lower.rows(), [&](int i, int k) { return conjugated(lower(k, i)); }, x);
+}
+
+}  // namespace weft::detail::batched
