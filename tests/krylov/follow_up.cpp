@@ -90,6 +90,53 @@ TEST(Bicgstab, CorrectsAStiffLayerInDoublePrecision) {
   EXPECT_LT(wall.error_of(found.x), 1e-3);
 }
 
+TEST_P(FollowUp, TimeStepsThatEachMeetTheToleranceStillAddUp) {
+  // An insulated bar with a heat capacity of 1 for each node gains 0.002 K in a step.
+  auto a = bar<float>(20);
+  for (int i = 0; i < 20; ++i) a.values[a.offsets[i] + (i > 0 ? 1 : 0)] += 1;
+  const auto A = a.on_space();
+  Vector<float> x(space(), 20), b(space(), 20);
+  weft::fill(x, 293);
+  for (int step = 0; step < 100; ++step) {
+    weft::fill(b, 0.002F);
+    weft::axpy(1, x, b);
+    ASSERT_TRUE(solve(GetParam(), A, b, x).converged());
+  }
+  EXPECT_THAT(to_host(x), Each(testing::FloatNear(293.2F, 0.01F)));
+}
+
+TEST_P(FollowUp, AConductorThatItsHeatCapacityHoldsIsNotRefused) {
+  auto a =
+      diffusion<float>(20, [](int x, int y) { return x / 7 == 1 && y / 7 == 1 ? 400 : 0.026; }, 0);
+  std::vector<float> b(400);
+  for (int i = 0; i < 400; ++i) {
+    const float capacity = i % 20 / 7 == 1 && i / 20 / 7 == 1 ? 34 : 0.012F;
+    for (int k = a.offsets[i]; k < a.offsets[i + 1]; ++k)
+      a.values[k] += a.columns[k] == i ? capacity : 0;
+    b[i] = capacity * 293;
+  }
+  const auto A = a.on_space();
+  const auto found = solved(GetParam(), space(), A, b, {}, weft::Jacobi(A));
+  EXPECT_EQ(found.result.status, SolveStatus::converged);
+  EXPECT_THAT(found.x, Each(testing::FloatNear(293, 0.03F)));
+}
+
+TEST_P(FollowUp, AnEasyFieldHidesNoSlowOneOfAnotherScale) {
+  const auto field = [](double k, double leak) {
+    auto a = diffusion<float>(20, [=](int, int) { return k; }, 0);
+    for (int i = 0; i < 400; ++i) {
+      for (int e = a.offsets[i]; e < a.offsets[i + 1]; ++e)
+        a.values[e] += a.columns[e] == i ? float(leak) : 0;
+    }
+    return a;
+  };
+  std::vector<float> b(800, 0x1p-20F * 512);
+  for (int i = 0; i < 400; ++i) b[i] = 3e5F + 1e3F * std::sin(float(i));
+  const auto A = side_by_side<float>({field(1e3, 1e3), field(1, 0x1p-20)}).on_space();
+  const auto found = solved(GetParam(), space(), A, b, {.max_iterations = 3000});
+  EXPECT_TRUE(!found.result.converged() || std::abs(found.x[600] - 512) < 50);
+}
+
 TEST_P(FollowUp, APureNeumannProblemConvergesInSinglePrecision) {
   const auto A = side_by_side<float>({neumann<float>(10), neumann<float>(6)}).on_space();
   std::vector<float> b(136);

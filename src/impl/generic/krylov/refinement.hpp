@@ -3,6 +3,8 @@
 // wrong.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -40,7 +42,10 @@ class Refinement {
     if (annuls_constants()) return std::move(result_);
     double last_error = std::numeric_limits<double>::infinity(), last_residual = 0;
     while (result_.converged() && result_.residual > 0) {
-      const double norm_x = find_residual();
+      const double rounding = rounding_errors();
+      const auto [norm_r, norm_b, norm_x] = find_residual();
+      const double reduction =
+          std::clamp(rounding / norm_r, least_reduction, 1.0) * least_reduction;
       set_zero(e_);
       const SolveResult correction =
           go_on({system_.A, system_.M, r_, e_, system_.ranks}, reduction, result_.residual);
@@ -50,8 +55,16 @@ class Refinement {
 
       const double error = norms_of(system_, e_).at[0] / norm_x;
       if (error <= most_error) {
-        if (correction.residual <= 2 * reduction) break;
-        return end(SolveStatus::precision_limit, unbounded);
+        if (!correction.converged()) return end(SolveStatus::precision_limit, unbounded);
+        // Time steps may each change x by less than that, so even a small correction is kept.
+        correct();
+        const double residual = find_residual()[0] / norm_b;
+        if (residual <= result_.residual) {
+          result_.residual = residual;
+        } else {
+          copy(last_x_, system_.x);
+        }
+        return end(result_.status, result_.message);
       }
       if (!(error < last_error / 2)) {
         // The last correction was rounding errors too, so x was no worse without it.
@@ -63,8 +76,7 @@ class Refinement {
       }
       last_error = error;
       last_residual = result_.residual;
-      copy(system_.x, last_x_);
-      axpy(1, e_, system_.x);
+      correct();
       const SolveResult tested = go_on(system_, options_.rtol, 1);
       result_.residual = tested.residual;
       if (!tested.converged()) return end(tested.status, tested.message);
@@ -73,9 +85,9 @@ class Refinement {
   }
 
  private:
-  // A correction need only show the size of the error. With less reduction of its residual, it
-  // misses slow modes.
-  static constexpr double reduction = 1.0 / 32;
+  // A correction reduces r by this, and by up to as much again to get that far below the rounding
+  // errors of r. With less, it misses slow modes.
+  static constexpr double least_reduction = 1.0 / 32;
   static constexpr double most_error = 1e-3;
   static constexpr const char* unbounded =
       "the residual is small, but A is too ill-conditioned for this precision, and x may be wrong";
@@ -91,12 +103,26 @@ class Refinement {
     return sums <= 4 * epsilon<RealOf<T>> * ones;
   }
 
-  /// r = b - A x. Returns the norm of x.
-  [[nodiscard]] double find_residual() const {
+  /// The norm of the rounding errors of A x. Random signs keep its terms from cancelling.
+  [[nodiscard]] double rounding_errors() const {
+    copy(system_.x, e_);
+    fill_probe(op_, system_, 0, e_, e_.data());
+    system_.A(e_, r_);
+    return epsilon<RealOf<T>> * double{norms_of(system_, r_).at[0]};
+  }
+
+  /// r = b - A x. Returns the norms of r, b and x.
+  [[nodiscard]] std::array<double, 3> find_residual() const {
     copy(system_.x, e_);
     system_.A(e_, r_);
     axpby(1, system_.b, -1, r_);
-    return norms_of(system_, e_).at[0];
+    const auto [r, b, x] = norms_of(system_, r_, system_.b, e_).at;
+    return {r, b, x};
+  }
+
+  void correct() const {
+    copy(system_.x, last_x_);
+    axpy(1, e_, system_.x);
   }
 
   /// Runs a solve whose iterations continue the count, the history and the monitor's calls. Its

@@ -34,10 +34,13 @@ HiddenError weak_link_error(const char* op, const System<T, Space>& system, cons
       op, in, WEFT_LAMBDA(std::int64_t i) {
         return mul(R{4}, modulus(out[i])) < real_part(norms[i]) ? div(norms[i], small_row) : T{};
       });
+  // What it doesn't cancel, such as the mass of a time step, holds it in place beside the links.
   assign(
       op, out, WEFT_LAMBDA(std::int64_t i) {
-        const R rounding = mul(eps, mul(real_part(norms[i]), modulus(x[i])));
-        return in[i] != T{} ? T(add(modulus(r[i]), rounding)) : T{};
+        const R noise = mul(eps, real_part(norms[i]));
+        const R hold = max(sub(modulus(out[i]), mul(R{4}, noise)), R{0});
+        const R own = add(modulus(r[i]), mul(noise, modulus(x[i])));
+        return in[i] != T{} ? T(div(own, add(R{1}, div(hold, small_row)))) : T{};
       });
   const auto [residual, norm_x] = norms_of(system, out, x).at;
 
