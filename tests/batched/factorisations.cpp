@@ -175,6 +175,43 @@ TEST(BatchedLeastSquares, FitsALineAndNamesADependentColumn) {
   EXPECT_THAT(to_host(status), ElementsAre(0, 2));
 }
 
+TYPED_TEST(Batched, AColumnThatIsASmallDifferenceOfOthersIsDependent) {
+  using T = TypeParam;
+  for (const int m : {5, 8, 1000}) {
+    std::vector<Dense> all;
+    for (int s = 0; s < 20; ++s) {
+      const auto noise = random_values(m, s);
+      // Kelvin, one and Celsius; and a start, an end and their difference
+      all.push_back(Dense::of(m, 3, [&](int i, int j) -> Exact {
+        const double start = 1000 + i * 37 % 101, change = std::round(noise[i] / 8) + i % 3;
+        return s % 2 == 0 ? std::array{273.25 + change, 1.0, change}[j]
+                          : std::array{start, start + change, change}[j];
+      }));
+    }
+    Array<2, T> x(space(), {20, 3});
+    Vector<int> status(space(), 20);
+    weft::batched_least_squares(batch_of<T>(all), random_array<T, 2>({20, m}, 1), x, status);
+    EXPECT_THAT(to_host(status), Each(3)) << m;
+  }
+}
+
+TEST(BatchedQr, TakesALongColumnOfSmallFloats) {
+  auto A = array_of<3, float>({1, 6400, 1}, std::vector(6400, 0x1p-31F * 1.5F));
+  Array<3, float> R(space(), {1, 1, 1});
+  weft::batched_qr(A, A, R);
+  EXPECT_THAT(by_rows(R), ElementsAre(0x1p-31F * 120));
+}
+
+TEST(BatchedHermitian, RefusesADiagonalThatIsNotReal) {
+  auto A = array_of<3, Z>({2, 1, 1}, {Z(50, 30), Z(50, 1e-14)});
+  Array<2> values(space(), {2, 1});
+  Vector<int> status(space(), 2);
+  weft::batched_eigh(A, values, status);
+  EXPECT_THAT(to_host(status), ElementsAre(1, 0));
+  weft::batched_cholesky(A, status);
+  EXPECT_THAT(to_host(status), ElementsAre(1, 0));
+}
+
 TYPED_TEST(Batched, ALeastSquaresResidualIsOrthogonalToA) {
   using T = TypeParam;
   const auto A = random_array<T, 3>({19, 20, 6}, 1), B = random_array<T, 3>({19, 20, 3}, 2);

@@ -59,6 +59,9 @@ TEST(DenseFactors, NameWhatIsWrong) {
                "A(0, 1) is an Inf or NaN");
   EXPECT_ERROR(weft::lu(array_of<2>({2, 2}, std::vector{1e308, 1e308, -1e308, 1e308})),
                ArgumentError, "overflows");
+  EXPECT_ERROR(weft::eigh(array_of<2>({2, 2}, std::vector(4, 1e308))), ArgumentError, "overflows");
+  EXPECT_ERROR(weft::cholesky(array_of<2, Z>({1, 1}, {Z(50, 30)})), ArgumentError,
+               "A(0, 0) isn't real");
   EXPECT_ERROR(weft::eigh(Array<2>(space(), {2, 3})), DimensionError, "must be square");
   Vector<> x(space(), 3), none(space(), 0);
   EXPECT_ERROR(weft::lu(array_of<2>({1, 1}, std::vector{2.0})).solve(x, x), DimensionError,

@@ -83,7 +83,7 @@ void batched_least_squares(const Matrices& A, const B& b, X&& x, Status&& status
 
 /// The real eigenvalues of the Hermitian matrices in A's lower triangles, in ascending order, and
 /// their orthonormal eigenvectors as the columns of `vectors`, which may take A's place. A status
-/// is 1 if an entry or an eigenvalue isn't finite.
+/// is 1 if an entry or an eigenvalue isn't finite, or a diagonal entry isn't real.
 template <MatrixBatch Matrices, VectorBatch Values, MatrixBatch Vectors, VectorLike Status>
 void batched_eigh(const Matrices& A, Values&& values, Vectors&& vectors, Status&& status) {
   const auto call =

@@ -46,11 +46,11 @@ template <Value T, int N>
   return lu_factor(Solo{}, tile_of(A), tile_of(pivots));
 }
 
-/// b = A^-1 b, from the results of `small_lu`.
+/// b = A^-1 b, from the results of `small_lu`, or NaN if that failed.
 template <Value T, int N, detail::batched::SidesOf<T, N> B>
 WEFT_HOST_DEVICE void small_lu_solve(const T (&LU)[N][N], const int (&pivots)[N], B& b) {
   using namespace detail::batched;
-  lu_solve(Solo{}, tile_of(LU), tile_of(pivots), tile_of(b));
+  checked_lu_solve(Solo{}, tile_of(LU), tile_of(pivots), tile_of(b));
 }
 
 /// A = A^-1, or NaN if A is singular. Returns the 1-based step of a bad pivot.

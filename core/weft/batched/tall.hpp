@@ -57,7 +57,7 @@ void column_norms(const Block& X, Norms&& norms) {
 
 /// X = Q R, where Q takes X's place. X needs at least as many rows as columns. Q's columns are
 /// orthonormal to working precision, even if X's are dependent. R is upper triangular, and its
-/// diagonal is real and at least 0. Its work space is a third of X's size at most.
+/// diagonal is real and at least 0.
 template <DenseMatrixLike Block, DenseMatrixLike Upper>
 void orthonormalise(Block&& X, Upper&& R) {
   using T = detail::ValueOf<Block>;

@@ -80,9 +80,9 @@ void expect_the_bits_of_batches() {
   weft::batched_least_squares(general, b, y, status);
   EXPECT_TRUE(same_bits(by_rows(x), by_rows(y)));
 
-  run(Small::eigh, general);
+  run(Small::eigh, definite);
   Array<2, weft::RealOf<T>> values(space(), {count, N});
-  weft::batched_eigh(general, values, M, status);
+  weft::batched_eigh(definite, values, M, status);
   EXPECT_TRUE(same_bits(by_rows(A), by_rows(M)));
 }
 
@@ -98,6 +98,12 @@ TEST(BatchedInAKernel, ASingularMatrixGivesItsStepAndNan) {
   float A[2][2] = {{49, 49}, {49, 49}}, B[2][3] = {{1, 2, 3}, {4, 5, 6}};
   EXPECT_EQ(weft::small_solve(A, B), 2);
   EXPECT_THAT(B, Each(Each(IsNan())));
+
+  double LU[2][2] = {{1, 1}, {0, inf}}, b[2] = {1, 2};
+  int pivots[2];
+  EXPECT_EQ(weft::small_lu(LU, pivots), 2);
+  weft::small_lu_solve(LU, pivots, b);
+  EXPECT_THAT(b, Each(IsNan()));
 }
 
 }  // namespace test

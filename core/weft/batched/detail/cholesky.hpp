@@ -13,6 +13,8 @@ WEFT_HOST_DEVICE auto cholesky_factor(const Team& team, const Matrix& a) {
   const int n = a.rows();
   IndexFor<V> status(0);
   in_turn(0, n, [&](int k) {
+    if constexpr (HasParts<V>)
+      status = first_failure(status, !is_not_real(a(k, k), magnitude(a(k, k).real())), k);
     team.for_each(k, n, [&](int i) {
       V rest = a(i, k);
       in_turn(0, k, [&](int m) { rest = sub(rest, conj_mul(a(k, m), a(i, m))); });

@@ -47,7 +47,7 @@ class JacobiSweeps {
 
  public:
   WEFT_HOST_DEVICE JacobiSweeps(const Team& team, const Matrix& a, const Turns& turns, R most)
-      : team_(team), a_(a), turns_(turns), floor_(mul(eps(), mul(eps(), most))) {}
+      : team_(team), a_(a), turns_(turns), floor_(larger(mul(eps(), mul(eps(), most)), noise())) {}
 
   /// Whether the entry (i, j) still needs a rotation. Testing it against its own diagonal entries
   /// keeps the small eigenvalues of a graded definite matrix accurate.
@@ -74,6 +74,10 @@ class JacobiSweeps {
   }
 
  private:
+  /// A few of the smallest subnormal numbers, which no rotation can shrink.
+  WEFT_HOST_DEVICE static R noise() {
+    return constant<R>(sizeof(PrecisionOf<V>) == 4 ? 0x1p-146 : 0x1p-1071);
+  }
   WEFT_HOST_DEVICE static R eps() { return R(epsilon<PrecisionOf<V>>); }
 
   [[nodiscard]] WEFT_HOST_DEVICE V get(int i, int j) const {
@@ -147,7 +151,7 @@ WEFT_HOST_DEVICE void sort_eigenpairs(const Team& team, const Values& values,
 
 /// Reads and overwrites the lower triangle of `a`. The *rows* of `vectors` become the eigenvectors,
 /// unless it has no columns. `turns` is work space of n + 1 rows. Returns the status, which is 1 if
-/// an entry or an eigenvalue isn't finite.
+/// an entry or an eigenvalue isn't finite, or a diagonal entry isn't real.
 template <class Team, class Matrix, class Turns, class Values, class Vectors>
 WEFT_HOST_DEVICE auto eigh(const Team& team, const Matrix& a, const Turns& turns,
                            const Values& values, const Vectors& vectors) {
@@ -166,6 +170,9 @@ WEFT_HOST_DEVICE auto eigh(const Team& team, const Matrix& a, const Turns& turns
   const R infinite(infinity<PrecisionOf<V>>), most = largest_entry();
   const JacobiSweeps<Team, Matrix, Turns> sweeps(team, a, turns, most);
   set_identity(team, vectors);
+  IndexFor<V> status(0);
+  if constexpr (HasParts<V>)
+    in_turn(0, n, [&](int i) { status = first_failure(status, !is_not_real(a(i, i), most), 0); });
 
   auto goes_on = infinite < most;
   for (int sweep = 0; sweep < most_sweeps; ++sweep) {
@@ -178,8 +185,7 @@ WEFT_HOST_DEVICE auto eigh(const Team& team, const Matrix& a, const Turns& turns
     if (!any(goes_on)) break;
     in_turn(0, Round::count(n), [&](int number) { sweeps.run({n, number}, vectors); });
   }
-  const IndexFor<V> status =
-      first_failure(IndexFor<V>(0), !goes_on && larger(most, largest_entry()) < infinite, 0);
+  status = first_failure(status, !goes_on && larger(most, largest_entry()) < infinite, 0);
 
   // A rotation by zero may change the sign of a zero, which adding one undoes.
   tabulate(team, values, [&](int i, int) { return add(real_part(a(i, i)), constant<R>(0)); });

@@ -60,6 +60,22 @@ WEFT_HOST_DEVICE void lu_solve(const Team& team, const Factors& lu, const Pivots
   substitute<Substitution::back>(team, lu.rows(), lu, x);
 }
 
+/// The same for factors from the caller. It gives NaN if they failed, or a pivot is out of range.
+template <class Team, class Factors, class Pivots, class Matrix>
+WEFT_HOST_DEVICE void checked_lu_solve(const Team& team, const Factors& lu, const Pivots& pivots,
+                                       const Matrix& x) {
+  using Index = NumberOf<Pivots>;
+  Index status(0);
+  in_turn(0, lu.rows(), [&](int k) {
+    const auto is_in_range = Index(k - 1) < pivots(k, 0) && pivots(k, 0) < Index(lu.rows());
+    status = first_failure(status, is_in_range && is_positive_and_finite(magnitude(lu(k, k))), k);
+  });
+  lu_solve(
+      team, lu, [&](int k, int j) { return select(status == Index(0), pivots(k, j), Index(k)); },
+      x);
+  spoil_if_failed(team, status, x);
+}
+
 /// Both steps. It may leave anything in `a` and `pivots`. Returns the status.
 template <class Team, class Factors, class Pivots, class Matrix>
 WEFT_HOST_DEVICE auto solve_system(const Team& team, const Factors& a, const Pivots& pivots,

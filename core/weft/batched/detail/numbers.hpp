@@ -82,6 +82,12 @@ WEFT_HOST_DEVICE auto is_positive_and_finite(R a) {
   return constant<R>(0) < a && a < R(infinity<PrecisionOf<R>>);
 }
 
+/// Whether the imaginary part is more than rounding errors of numbers of that `size`.
+template <HasParts V>
+WEFT_HOST_DEVICE auto is_not_real(V a, RealFor<V> size) {
+  return mul(root(RealFor<V>(epsilon<PrecisionOf<V>>)), size) < magnitude(a.imag());
+}
+
 /// a * b + c, with one rounding.
 template <Real T>
 WEFT_HOST_DEVICE T mul_add(T a, T b, T c) {

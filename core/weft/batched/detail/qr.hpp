@@ -4,6 +4,7 @@
 
 #include <weft/batched/detail/team.hpp>
 #include <weft/batched/detail/triangular.hpp>
+#include <weft/detail/minmax.hpp>
 
 namespace weft::detail::batched {
 
@@ -12,7 +13,7 @@ template <class R>
 WEFT_HOST_DEVICE R safe_scale(R most) {
   using Range = SquareRange<PrecisionOf<R>>;
   const R high = constant<R>(Range::single ? 0x1p40 : 0x1p400);
-  const R low = constant<R>(Range::single ? 0x1p-30 : 0x1p-400);
+  const R low = constant<R>(Range::single ? 0x1p-36 : 0x1p-400);
   return select(high < most, R(Range::down), select(most < low, R(Range::up), constant<R>(1)));
 }
 
@@ -98,14 +99,23 @@ WEFT_HOST_DEVICE auto least_squares(const Team& team, const Matrix& a, const Tau
   using V = NumberOf<Matrix>;
   using R = RealFor<V>;
   qr_factor(team, a, taus);
-  const R noise = mul(constant<R>(4 * epsilon<PrecisionOf<V>>), root(constant<R>(a.rows())));
+  const R noise = mul(constant<R>(epsilon<PrecisionOf<V>>), root(constant<R>(16 + a.rows() / 4.0)));
   IndexFor<V> status(0);
   in_turn(0, a.cols(), [&](int k) {
-    R above = constant<R>(0);
-    in_turn(0, k, [&](int i) { above = larger(above, magnitude(a(i, k))); });
-    const R left = magnitude(a(k, k));
-    status = first_failure(status, is_positive_and_finite(left) && mul(noise, above) < left, k);
     reflect(team, a, taus, k, b, 0);
+    // A condition estimate, which no scaling of the columns changes. It solves R' z = s, where s(k)
+    // has the size of column k, and the phase that makes z(k) largest. z lies below the diagonal.
+    R size = magnitude(a(k, k));
+    V earlier = constant<V>(0);
+    in_turn(0, k, [&](int i) {
+      size = larger(size, magnitude(a(i, k)));
+      earlier = add(earlier, conj_mul(a(i, k), a(i + 1, i)));
+    });
+    const Polar<V> sum = polar(earlier), pivot = polar(a(k, k));
+    const R growth = div(add(size, sum.length), pivot.length);
+    status = first_failure(status, mul(noise, growth) < constant<R>(1), k);
+    team.for_each(k + 1, min(k + 2, a.cols()),
+                  [&](int i) { a(i, k) = mul(-growth, mul(sum.phase, pivot.phase)); });
   });
   substitute<Substitution::back>(team, a.cols(), a, b);
   spoil_if_failed(team, status, b);

@@ -79,17 +79,7 @@ struct LuSolve {
   template <class Team>
   WEFT_HOST_DEVICE void operator()(Team& team) const {
     const auto lu = team.load(LU), sides = team.load(b);
-    const auto rows = team.load(pivots);
-    using Index = NumberOf<decltype(rows)>;
-    Index status(0);
-    in_turn(0, lu.rows(), [&](int k) {
-      const auto is_in_range = Index(k - 1) < rows(k, 0) && rows(k, 0) < Index(lu.rows());
-      status = first_failure(status, is_in_range && is_positive_and_finite(magnitude(lu(k, k))), k);
-    });
-    tabulate(team, rows,
-             [&](int k, int) { return select(status == Index(0), rows(k, 0), Index(k)); });
-    lu_solve(team, lu, rows, sides);
-    spoil_if_failed(team, status, sides);
+    checked_lu_solve(team, lu, team.load(pivots), sides);
     team.store(sides, x);
   }
 };

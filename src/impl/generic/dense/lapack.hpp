@@ -18,6 +18,20 @@ std::int64_t find_not_finite(const char* op, Space space, const T* values, std::
       op, space, count, WEFT_LAMBDA(std::int64_t i) { return !is_finite(values[i]); });
 }
 
+/// The first diagonal entry whose imaginary part is more than rounding errors of its column.
+template <class T, class Space>
+std::int64_t find_not_real(const char* op, Space space, const T* A, std::int64_t n) {
+  if (Real<T>) return n;
+  return find_first(
+      op, space, n, WEFT_LAMBDA(std::int64_t j) {
+        RealOf<T> size = 0;
+        for (std::int64_t i = 0; i < n; ++i)
+          size = max(size, modulus(A[max(i, j) + min(i, j) * n]));
+        return modulus(Complex<RealOf<T>>(A[j + j * n]).imag()) >
+               mul(root(epsilon<RealOf<T>>), size);
+      });
+}
+
 template <class T, class Space>
 void LapackOps<T, Space>::factor(const char* op, Space space, LapackCall<T> call) {
   using Routine = typename LapackCall<T>::Routine;
@@ -36,12 +50,19 @@ void LapackOps<T, Space>::factor(const char* op, Space space, LapackCall<T> call
   if (const std::int64_t e = first_not_finite(); e < n * n)
     fail<ArgumentError>(op, ": A(", e % n, ", ", e / n, ") is an Inf or NaN");
 
+  if (const std::int64_t i = call.routine != Routine::getrf ? find_not_real(op, space, A, n) : n;
+      i < n)
+    fail<ArgumentError>(op, ": A(", i, ", ", i, ") isn't real, so A isn't Hermitian");
+
   const std::int64_t step = DenseKernels<Space>::lapack(op, space, call);
   if (step == 0) {
-    if (first_not_finite() < n * n) fail<ArgumentError>(op, ": the result overflows; scale A");
+    if (first_not_finite() < n * n ||
+        (call.values != nullptr && find_not_finite(op, space, call.values, n) < n))
+      fail<ArgumentError>(op, ": the result overflows; scale A's entries towards 1");
     return;
   }
-  if (call.routine == Routine::heevd) fail<Error>(op, ": the eigenvalues didn't converge");
+  if (call.routine == Routine::heevd || step < 0)
+    fail<Error>(op, ": the library failed with the info ", step);
   throw PivotError(
       message(op, ": the pivot of row ", step - 1, " (counted from 0) ",
               call.routine == Routine::getrf ? "is zero, so A is singular"
@@ -59,7 +80,9 @@ void LapackOps<T, Space>::solve(const char* op, LapackCall<T> call,
   if (x.data() != b.data() || !region_of(x).has_strides_of(region_of(b)))
     check_disjoint(op, "b", region_of(b), "x", region_of(x));
   if (x.size() == 0) return;
-  const bool is_packed = x.stride(0) == 1 && (x.cols() == 1 || x.stride(1) == x.rows());
+  // cuSOLVER's complex numbers are aligned to their size.
+  const bool is_packed = x.stride(0) == 1 && (x.cols() == 1 || x.stride(1) == x.rows()) &&
+                         reinterpret_cast<std::uintptr_t>(x.data()) % sizeof(T) == 0;
   DenseMatrix<T, Space> packed(x.space(), is_packed ? Indices<2>{} : x.shape(),
                                Layout::column_major, uninitialized);
   const DenseMatrixView<T, Space> sides = is_packed ? x : packed.view();

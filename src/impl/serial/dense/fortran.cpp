@@ -64,7 +64,8 @@ void* find_routine(void* library, char type, const char* name) {
   const std::string symbol = type + (name + std::string("_"));
   void* found = dlsym(library, symbol.c_str());
   if (found == nullptr) {
-    fail<ArgumentError>("the BLAS has no ", symbol, "; set WEFT_BLAS to one that has, or to 0");
+    fail<ArgumentError>("the BLAS has no ", symbol, "; set WEFT_BLAS to one that has",
+                        std::string_view(name).starts_with("gem") ? ", or to 0" : " LAPACK too");
   }
   return found;
 }
