@@ -82,6 +82,24 @@ TEST(TunedRuns, KeepTheOrderInDouble) { expect_all_runs<double, double>(); }
 TEST(TunedRuns, KeepTheOrderInFloat) { expect_all_runs<float, float>(); }
 TEST(TunedRuns, KeepTheOrderWithFloatStorage) { expect_all_runs<double, float>(); }
 
+TEST(TunedRuns, WithinLongRowsKeepTheOrder) {
+  for (const int cols : {900, 400'000}) {
+    std::mt19937 engine(5);
+    HostCsr<float> a{.cols = cols};
+    for (const int run : {2, 3, 4, 8, 16, 32, 256}) {
+      // Runs of adjacent columns. The last ends with x.
+      std::vector<int> starts(768 / run, cols - run);
+      for (std::size_t k = 0; k + 1 < starts.size(); ++k)
+        starts[k] = static_cast<int>(engine() % (cols - run));
+      const auto values = random_values<float>(768, run);
+      for (int k = 0; k < 768; ++k) a.add(starts[k / run] + k % run, values[k]);
+      a.end_row();
+    }
+    expect_documented_product<float>(a, sliced(a.on_space()));
+    expect_documented_product<double>(a, sliced(a.on_space()));
+  }
+}
+
 TEST(ScatteredColumns, KeepTheOrderInBothLayouts) {
   std::vector<int> lengths(9000);
   for (int row = 0; row < 9000; ++row) lengths[row] = row % 500 == 0 ? 700 : row % 23;

@@ -6,6 +6,7 @@
 
 #include <weft/impl/serial/simd/dispatch.hpp>
 #include <weft/impl/serial/simd/pack.hpp>
+#include <weft/impl/serial/tuned/leaf_runs.hpp>
 #include <weft/impl/serial/tuned/parts.hpp>
 
 namespace weft::detail::simd {
@@ -189,6 +190,8 @@ void LineProducts<T, Stored, Width>::sum(const sliced::Matrix<Stored>& A, std::i
     const sliced::Pattern& pattern = A.pattern;
     const sliced::SliceRange slices = pattern.slices_of(part);
     L by_lane[lanes];
+    if (Width == 1 && prefetches_x && part >= pattern.windows)
+      prefetch_next_leaf(pattern, slices.begin, [&](std::int64_t row) { x.prefetch_row(row); });
     for (std::int64_t slice = slices.begin; slice < slices.end; ++slice) {
       const sliced::Header& header = pattern.headers[slice];
       const auto sum = [&]<class Code>(Code /*type*/) {

@@ -5,6 +5,7 @@
 #include <weft/impl/serial/simd/dispatch.hpp>
 #include <weft/impl/serial/simd/pack.hpp>
 #include <weft/impl/serial/simd/prefetch.hpp>
+#include <weft/impl/serial/tuned/leaf_runs.hpp>
 #include <weft/impl/serial/tuned/parts.hpp>
 #include <weft/impl/serial/tuned/slice_walk.hpp>
 
@@ -87,6 +88,12 @@ void VectorProducts<T, Stored>::sum(const sliced::Matrix<Stored>& A, std::int64_
       prefetch_later_slice(A.pattern, slice);
       const Header& header = A.pattern.headers[slice];
       const bool is_leaf = slice >= A.pattern.row_slices();
+      if (is_leaf && size * std::int64_t{sizeof(T)} > least_prefetched_bytes)
+        prefetch_next_leaf(A.pattern, slice, [=](std::int64_t column) { prefetch(x, column); });
+      if (is_leaf &&
+          (header.wide ? sum_contiguous_runs<width, std::uint32_t>(A, header, x, size, out)
+                       : sum_contiguous_runs<width, std::uint16_t>(A, header, x, size, out)))
+        return;
       const LaneRow* lane_rows = is_leaf ? nullptr : A.pattern.lane_rows + slice * lanes;
       // The sort is stable, so consecutive rows of one length need no permutation back.
       const bool in_order = !is_leaf && lane_rows[0].last_step == lane_rows[lanes - 1].last_step &&
