@@ -96,10 +96,16 @@ class Subcommand {
     return *this;
   }
 
-  Subcommand& number(const std::string& name, std::optional<std::int64_t>& value,
+  template <class Number>
+  Subcommand& number(const std::string& name, std::optional<Number>& value,
                      const std::string& help) {
-    option(name, "N", help,
-           [name, &value](const std::string& text) { value = parsed<std::int64_t>(name, text); });
+    option(name, std::is_integral_v<Number> ? "N" : "R", help,
+           [name, &value](const std::string& text) { value = parsed<Number>(name, text); });
+    return *this;
+  }
+
+  Subcommand& flag(const std::string& name, bool& value, const std::string& help) {
+    app_.add_flag(name, value, help);
     return *this;
   }
 
@@ -169,6 +175,19 @@ void declare(CLI::App& app, Request& request) {
       .number("--max-iters", request.solve.max_iterations, "The most iterations")
       .computation()
       .file("-o,--output", request.output, "Write x here, or with - to standard output");
+
+  Subcommand(app, request, eigs, "eigs", "Find the smallest eigenvalues of a symmetric matrix")
+      .matrix()
+      .number("-k", request.pairs, "How many (default: 6, or all of fewer)")
+      .flag("--largest", request.largest, "Find the largest instead")
+      .file("--mass", request.mass, "The B of A x = value B x (default: the identity)")
+      .file("--coordinates", request.coordinates, "For elasticity: each node's 2 or 3 coordinates")
+      .number("--rtol", request.eigen_rtol,
+              "The residual to reach, relative to its eigenvalue (default: 1e-6)")
+      .number("--max-iters", request.eigen_iterations, "The most iterations")
+      .space("Where to compute (default: the fastest that is present)")
+      .file("-o,--output", request.output,
+            "Write the eigenvectors here, or with - to standard output");
 
   Subcommand(app, request, bench, "bench", "Time y = A x, beside cuSPARSE on a GPU")
       .matrix()

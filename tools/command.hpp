@@ -42,6 +42,12 @@ struct Request {
   std::string null_space;
   std::string history;
   weft::SolveOptions solve;
+
+  std::optional<std::int64_t> pairs;
+  std::string mass;
+  bool largest = false;
+  std::optional<double> eigen_rtol;
+  std::int64_t eigen_iterations = 10'000;
 };
 
 /// Nothing if the arguments asked for help or the version, which has then been printed.
@@ -50,6 +56,7 @@ struct Request {
 [[nodiscard]] Report info(const Request& request);
 [[nodiscard]] Report spmv(const Request& request);
 [[nodiscard]] Report solve(const Request& request);
+[[nodiscard]] Report eigs(const Request& request);
 [[nodiscard]] Report bench(const Request& request);
 [[nodiscard]] Report convert(const Request& request);
 [[nodiscard]] Report devices(const Request& request);

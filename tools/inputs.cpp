@@ -17,7 +17,7 @@ using Header = weft::MatrixMarketHeader;
 
 void check_standard_input(const Request& request) {
   if ((request.matrix == "-") + (request.x == "-") + (request.rhs == "-") +
-          (request.coordinates == "-") + (request.null_space == "-") >
+          (request.coordinates == "-") + (request.null_space == "-") + (request.mass == "-") >
       1) {
     throw weft::ArgumentError("only one input can be '-', which is standard input");
   }
@@ -62,39 +62,53 @@ void VectorInput::check_size(std::int64_t found, std::int64_t needed) const {
                             " elements, but the matrix needs " + std::to_string(needed));
 }
 
-ColumnsInput::ColumnsInput(const std::string& path, const weft::ReadOptions& limits) : path_(path) {
+MatrixInput::MatrixInput(const std::string& path, const weft::ReadOptions& limits) : path_(path) {
   if (!path.empty()) file_.emplace(path, with_progress(limits));
 }
 
-bool ColumnsInput::is_complex() const {
+bool MatrixInput::is_complex() const {
   return file_ && file_->header().field == Header::Field::complex;
 }
 
 template <class T>
-weft::DenseMatrix<T, weft::Serial> ColumnsInput::load(
-    const std::function<std::string(std::int64_t, std::int64_t)>& check) {
-  const auto read = weft::read_matrix_market<T>(
+weft::CsrMatrix<T, weft::Serial> MatrixInput::load_sparse(const ShapeCheck& check) {
+  auto read = weft::read_matrix_market<T>(
       std::move(file_.value()));  // NOLINT(bugprone-unchecked-optional-access)
   if (const std::string cause = check(read.rows(), read.cols()); !cause.empty()) {
     throw weft::FileError(path_, 0,
                           "it is " + std::to_string(read.rows()) + " x " +
                               std::to_string(read.cols()) + ", but " + cause);
   }
-  return weft::convert<weft::DenseMatrix>(read, {.max_slots = read.rows() * read.cols()});
+  return read;
 }
 
-template weft::DenseMatrix<double, weft::Serial> ColumnsInput::load(
-    const std::function<std::string(std::int64_t, std::int64_t)>&);
-template weft::DenseMatrix<Complex, weft::Serial> ColumnsInput::load(
-    const std::function<std::string(std::int64_t, std::int64_t)>&);
+template weft::CsrMatrix<double, weft::Serial> MatrixInput::load_sparse(const ShapeCheck&);
+template weft::CsrMatrix<Complex, weft::Serial> MatrixInput::load_sparse(const ShapeCheck&);
+
+weft::DenseMatrix<double, weft::Serial> modes_for(const Request& request, MatrixInput& file,
+                                                  std::int64_t unknowns) {
+  if (!file.is_given()) return {};
+  const auto coordinates = file.load<double>([&](std::int64_t nodes,
+                                                 std::int64_t axes) -> std::string {
+    if ((axes != 2 && axes != 3) || nodes * axes != unknowns) {
+      const std::string count = std::to_string(unknowns);
+      return "must be " + count + "/2 x 2 or " + count + "/3 x 3, for the " + count + " unknowns";
+    }
+    return request.block_size.value_or(axes) == axes
+               ? ""
+               : "--block-size is " + std::to_string(request.block_size.value_or(0));
+  });
+  return weft::rigid_body_modes(coordinates);
+}
 
 Inputs::Inputs(const Request& request) : request_(request) {
   check_standard_input(request);
   x = VectorInput(request.x, request.limits);
   rhs = VectorInput(request.rhs, request.limits);
-  coordinates = ColumnsInput(request.coordinates, request.limits);
+  mass = MatrixInput(request.mass, request.limits);
+  coordinates = MatrixInput(request.coordinates, request.limits);
   if (request.null_space != "constant")
-    null_space = ColumnsInput(request.null_space, request.limits);
+    null_space = MatrixInput(request.null_space, request.limits);
   if (const auto problem = problems::Problem::parse(request.matrix)) {
     source_ = *problem;
     header_ = {.rows = problem->rows(), .cols = problem->rows(), .entries = problem->entries()};
@@ -105,9 +119,16 @@ Inputs::Inputs(const Request& request) : request_(request) {
   }
 }
 
+void Inputs::require_square(const std::string& subcommand) const {
+  if (header_.rows == header_.cols) return;
+  throw weft::DimensionError(request_.matrix + " is " + std::to_string(header_.rows) + " x " +
+                             std::to_string(header_.cols) + ", but " + subcommand +
+                             " needs a square matrix");
+}
+
 AnyMatrix Inputs::load_matrix(int vectors) {
   const bool is_complex = header_.field == Header::Field::complex || x.is_complex() ||
-                          rhs.is_complex() || null_space.is_complex();
+                          rhs.is_complex() || null_space.is_complex() || mass.is_complex();
   AnyMatrix matrix = is_complex ? load_as<Complex>() : load_as<double>();
   check_memory(request_, matrix, vectors);
   return matrix;

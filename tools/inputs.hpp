@@ -54,24 +54,35 @@ class VectorInput {
   std::optional<weft::MatrixMarketFile> file_;
 };
 
-/// A dense matrix from an option's file.
-class ColumnsInput {
+/// A further matrix from an option's file.
+class MatrixInput {
  public:
-  ColumnsInput() = default;
-  ColumnsInput(const std::string& path, const weft::ReadOptions& limits);
+  MatrixInput() = default;
+  MatrixInput(const std::string& path, const weft::ReadOptions& limits);
 
   [[nodiscard]] bool is_given() const { return file_.has_value(); }
   [[nodiscard]] bool is_complex() const;
 
-  /// Reads the file, whose shape `check(rows, columns)` may refuse by returning the cause.
+  /// Refuses a file's rows and columns by returning the cause.
+  using ShapeCheck = std::function<std::string(std::int64_t, std::int64_t)>;
+
   template <class T>
-  [[nodiscard]] weft::DenseMatrix<T, weft::Serial> load(
-      const std::function<std::string(std::int64_t, std::int64_t)>& check);
+  [[nodiscard]] weft::CsrMatrix<T, weft::Serial> load_sparse(const ShapeCheck& check);
+  template <class T>
+  [[nodiscard]] weft::DenseMatrix<T, weft::Serial> load(const ShapeCheck& check) {
+    const auto read = load_sparse<T>(check);
+    return weft::convert<weft::DenseMatrix>(read, {.max_slots = read.rows() * read.cols()});
+  }
 
  private:
   std::string path_;
   std::optional<weft::MatrixMarketFile> file_;
 };
+
+/// The rigid body modes of `--coordinates`, or none.
+[[nodiscard]] weft::DenseMatrix<double, weft::Serial> modes_for(const Request& request,
+                                                                MatrixInput& file,
+                                                                std::int64_t unknowns);
 
 /// Opens everything first, so that a wrong name is found before a long read, and so that a complex
 /// vector can make the matrix complex too.
@@ -85,14 +96,17 @@ class Inputs {
     return std::holds_alternative<problems::Problem>(source_);
   }
 
+  void require_square(const std::string& subcommand) const;
+
   /// Loads the matrix, with the narrowest indices that are sure to hold it. It checks that the
   /// subcommand's `vectors` will fit in memory beside it. Call it once.
   [[nodiscard]] AnyMatrix load_matrix(int vectors);
 
   VectorInput x;
   VectorInput rhs;
-  ColumnsInput coordinates;
-  ColumnsInput null_space;
+  MatrixInput mass;
+  MatrixInput coordinates;
+  MatrixInput null_space;
 
  private:
   template <class T>

@@ -78,6 +78,7 @@ bool is_standard_output(const std::string& path) {
 void check_outputs(const Request& request) {
   const bool is_generated = problems::Problem::parse(request.matrix).has_value();
   const File matrix = input("the matrix", is_generated ? "" : request.matrix);
+  const File mass = input("--mass", request.mass);
   const File rhs = input("--rhs", request.rhs);
   const File coordinates = input("--coordinates", request.coordinates);
   const File null_space =
@@ -89,7 +90,8 @@ void check_outputs(const Request& request) {
     if (path.empty()) return;
     weft::check_writable(path);
     const File file = output(role, path);
-    for (const File* kept : {&matrix, &rhs, &coordinates, &null_space}) refuse_same(file, *kept);
+    for (const File* kept : {&matrix, &mass, &rhs, &coordinates, &null_space})
+      refuse_same(file, *kept);
     if (!may_replace_x) refuse_same(file, x);
     for (const File& earlier : outputs) refuse_same(file, earlier);
     outputs.push_back(file);

@@ -125,7 +125,17 @@ Plan plan_for(const Request& request, const Traits& traits, std::int64_t rows) {
                         request.precond.empty() ? precond : request.precond, cycle};
     if (std::ranges::count(plan.choices, choice) == 0) plan.choices.push_back(choice);
   };
-  const bool takes_cg = request.solver == "cg" || may_be_definite(traits);
+  // Incomplete factors and multigrid may be indefinite, or not symmetric without conjugation.
+  if (request.solver == "minres" || request.solver == "cocg") {
+    if (request.solver == "cocg" || traits.one_signed) add("", "jacobi", restart);
+    add("", "none", restart);
+    refuse_idle_options(request, plan);
+    if (request.precond.empty())
+      plan.reason = "it keeps the symmetry that " + request.solver + " needs";
+    return plan;
+  }
+  const bool names_cg = request.solver == "cg" || request.solver == "fcg";
+  const bool takes_cg = names_cg || may_be_definite(traits);
   const bool takes_multigrid =
       request.precond.empty() && (traits.is_like_diffusion || !request.coordinates.empty());
   if (takes_multigrid) add(takes_cg ? "cg" : "bicgstab", "amg", restart);
@@ -134,7 +144,7 @@ Plan plan_for(const Request& request, const Traits& traits, std::int64_t rows) {
     if (may_be_definite(traits)) add("cg", "ic0", restart);
     add("gmres", "jacobi", restart);
   }
-  if (request.solver != "cg") {
+  if (!names_cg) {
     add("bicgstab", "ilu0", restart);
     add("gmres", "ilu0", restart);
   }
@@ -156,7 +166,7 @@ Plan plan_for(const Request& request, const Traits& traits, std::int64_t rows) {
   if (takes_multigrid) {
     plan.reason = request.coordinates.empty() ? "A looks like a large diffusion problem"
                                               : "the nodes' coordinates are given";
-  } else if (request.solver == "cg" && request.precond.empty()) {
+  } else if (names_cg && request.precond.empty()) {
     plan.reason = "jacobi is the usual preconditioner of cg";
   } else if (request.solver.empty() || request.precond.empty()) {
     plan.reason = !traits.asymmetry.empty() ? "A isn't symmetric or Hermitian"
@@ -187,18 +197,19 @@ std::string advice(const Request& request, const Traits& traits, const Attempt& 
   using enum weft::SolveStatus;
   const auto& [choice, result] = failed;
   const std::string &solver = choice.solver, &precond = choice.precond;
-  const bool needs_symmetry = solver == "cg" || precond == "ic0" || precond == "chebyshev";
+  const bool is_cg = solver == "cg" || solver == "fcg", is_hermitian = is_cg || solver == "minres";
+  const bool needs_symmetry = is_hermitian || precond == "ic0" || precond == "chebyshev";
   if (needs_symmetry && !traits.asymmetry.empty() && std::isfinite(result.residual)) {
     const std::string property = traits.is_complex ? "Hermitian" : "symmetric";
-    return (solver == "cg" ? "it" : precond) + " needs a " + property +
-           " matrix, and this is not " + property + " (see " + traits.asymmetry +
+    return (is_hermitian ? "it" : precond) + " needs a " + property + " matrix, and this is not " +
+           property + " (see " + traits.asymmetry +
            "); if the file lists one triangle, say so in its banner, or else try --solver bicgstab "
            "--precond ilu0";
   }
   // Where rounding may hide an error, a looser tolerance would only hide it too.
   if (result.status == precision_limit && !result.message.starts_with("rounding allows"))
     return std::string(result.message);
-  const std::string stronger = solver == "cg" ? "ic0" : "ilu0";
+  const std::string stronger = is_hermitian ? "ic0" : "ilu0";
   const std::string next = precond == stronger ? "jacobi" : stronger;
   std::string other = has(refused, next) ? "" : ", or --precond " + next;
   if (solver != "cg")

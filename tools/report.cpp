@@ -97,6 +97,11 @@ std::string to_text(const Datum& datum) {
   if (const auto* text = std::get_if<std::string>(&datum)) return one_line(*text);
   if (const auto* flag = std::get_if<bool>(&datum)) return *flag ? "yes" : "no";
   if (const auto* count = std::get_if<std::int64_t>(&datum)) return std::to_string(*count);
+  if (const auto* numbers = std::get_if<std::vector<double>>(&datum)) {
+    std::string list;
+    for (const double number : *numbers) list += (list.empty() ? "" : " ") + rounded(number, 9);
+    return list;
+  }
   return rounded(std::get<double>(datum), 6);
 }
 

@@ -9,7 +9,7 @@
 
 namespace command {
 
-using Datum = std::variant<std::string, bool, std::int64_t, double>;
+using Datum = std::variant<std::string, bool, std::int64_t, double, std::vector<double>>;
 
 /// A key that ends in "_bytes" or "_seconds" is shown to people in a fitting unit.
 struct Field {

@@ -28,29 +28,12 @@ std::int64_t vectors_for(const Choice& choice, const Matrix& A) {
   const std::int64_t levels =
       choice.precond == "amg" ? 6 * A.entries() / std::max<std::int64_t>(A.rows(), 1) : 0;
   if (choice.solver == "gmres") return bases * std::min(choice.restart, A.rows()) + 8 + levels;
-  return (choice.solver == "bicgstab" ? 14 : 10) + levels;
-}
-
-/// The rigid body modes of `--coordinates`, or none.
-weft::DenseMatrix<double, weft::Serial> modes_for(const Request& request, ColumnsInput& file,
-                                                  std::int64_t unknowns) {
-  if (!file.is_given()) return {};
-  const auto coordinates = file.load<double>([&](std::int64_t nodes,
-                                                 std::int64_t axes) -> std::string {
-    if ((axes != 2 && axes != 3) || nodes * axes != unknowns) {
-      const std::string count = std::to_string(unknowns);
-      return "must be " + count + "/2 x 2 or " + count + "/3 x 3, for the " + count + " unknowns";
-    }
-    return request.block_size.value_or(axes) == axes
-               ? ""
-               : "--block-size is " + std::to_string(request.block_size.value_or(0));
-  });
-  return weft::rigid_body_modes(coordinates);
+  return (choice.solver == "cg" ? 10 : 14) + levels;
 }
 
 /// Real vectors from a file also become `modes`, unless there are some.
 template <class Matrix>
-weft::NullSpace null_space_for(const Request& request, ColumnsInput& file, const Matrix& A,
+weft::NullSpace null_space_for(const Request& request, MatrixInput& file, const Matrix& A,
                                [[maybe_unused]] weft::DenseMatrix<double, weft::Serial>& modes) {
   if (request.null_space == "constant") {
     auto found = weft::constant_null_space(A);
@@ -249,10 +232,7 @@ Report solve(const Request& request) {
   const AnySpace chosen = choose_space(request.space);
   const std::string format = choose_format(request, "tuned");
   Inputs inputs(request);
-  if (const auto& header = inputs.header(); header.rows != header.cols) {
-    throw weft::DimensionError(request.matrix + " is " + std::to_string(header.rows) + " x " +
-                               std::to_string(header.cols) + ", but solve needs a square matrix");
-  }
+  inputs.require_square("solve");
   const AnyMatrix matrix = inputs.load_matrix(10);
   const Traits traits = traits_of(matrix);
   Report report = describe(request, matrix);

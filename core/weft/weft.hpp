@@ -33,6 +33,7 @@
 #include <weft/dense/tuple.hpp>
 #include <weft/dense/vector.hpp>
 #include <weft/dense/vector_view.hpp>
+#include <weft/eigen/lobpcg.hpp>
 #include <weft/error.hpp>
 #include <weft/formats/convert.hpp>
 #include <weft/formats/csr_variants.hpp>
@@ -47,7 +48,10 @@
 #include <weft/krylov/any_solver.hpp>
 #include <weft/krylov/bicgstab.hpp>
 #include <weft/krylov/cg.hpp>
+#include <weft/krylov/cocg.hpp>
+#include <weft/krylov/fcg.hpp>
 #include <weft/krylov/gmres.hpp>
+#include <weft/krylov/minres.hpp>
 #include <weft/krylov/null_space.hpp>
 #include <weft/krylov/options.hpp>
 #include <weft/macros.hpp>

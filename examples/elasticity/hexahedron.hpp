@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cmath>
 #include <numbers>
 
@@ -48,6 +49,18 @@ inline weft::DenseMatrix<double, weft::Serial> stiffness(Material material, doub
     }
   }
   return K;
+}
+
+/// The consistent mass matrix.
+inline weft::DenseMatrix<double, weft::Serial> mass(Material material, double edge) {
+  weft::DenseMatrix<double, weft::Serial> M(weft::Serial{}, {element_unknowns, element_unknowns});
+  for (int i = 0; i < element_unknowns; ++i) {
+    for (int j = i % 3; j < element_unknowns; j += 3) {
+      const int axes_apart = std::popcount(static_cast<unsigned>(i / 3 ^ j / 3));
+      M(i, j) = material.density * edge * edge * edge / 27 / (1 << axes_apart);
+    }
+  }
+  return M;
 }
 
 }  // namespace elasticity

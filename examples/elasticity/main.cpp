@@ -11,49 +11,20 @@
 #include <weft/weft.hpp>
 
 #include "../common/options.hpp"
-#include "hexahedron.hpp"
+#include "beam.hpp"
 
 namespace elasticity {
 
-constexpr Material steel{.young = 210e9, .poisson = 0.3, .density = 7850};
 constexpr double gravity = 9.81;
-constexpr int length = 10;
-
-struct Mesh {
-  weft::DenseMatrix<int, weft::Serial> unknowns;  // of each element
-  weft::DenseMatrix<double, weft::Serial> coordinates;
-};
-
-/// The nodes at x = 0 are clamped. They get negative numbers, which an `Assembler` skips.
-Mesh beam(int cells) {
-  const int side = cells + 1, elements = length * cells * cells * cells;
-  Mesh mesh{{weft::Serial{}, {elements, element_unknowns}},
-            {weft::Serial{}, {std::int64_t{length} * cells * side * side, 3}}};
-  for (int e = 0; e < elements; ++e) {
-    for (int corner = 0; corner < corners; ++corner) {
-      const int at[] = {e / cells / cells + (corner & 1), e / cells % cells + (corner >> 1 & 1),
-                        e % cells + (corner >> 2)};
-      const int node = ((at[0] - 1) * side + at[1]) * side + at[2];
-      for (int axis = 0; axis < 3; ++axis) {
-        mesh.unknowns(e, 3 * corner + axis) = 3 * node + axis;
-        if (node >= 0) mesh.coordinates(node, axis) = static_cast<double>(at[axis]) / cells;
-      }
-    }
-  }
-  return mesh;
-}
 
 template <class Space>
 void run(Space space, int cells) {
   const Mesh mesh = beam(cells);
   const auto elements = mesh.unknowns.rows();
   const double edge = 1.0 / cells;
-  const auto K = stiffness(steel, edge);
-  weft::Array<double, 3, weft::Serial> matrices(weft::Serial{},
-                                                {elements, element_unknowns, element_unknowns});
+  const auto matrices = for_each_element(mesh, stiffness(steel, edge));
   weft::DenseMatrix<double, weft::Serial> loads(weft::Serial{}, {elements, element_unknowns});
   for (int e = 0; e < elements; ++e) {
-    weft::copy(K, matrices.view().slice(e, weft::all, weft::all));
     for (int corner = 0; corner < corners; ++corner)
       loads(e, 3 * corner + 2) = -steel.density * gravity * edge * edge * edge / corners;
   }

@@ -70,9 +70,10 @@ void MatrixFileOps<T, Index, Offset>::write(const Path& path,
 }
 
 template <class T>
-void VectorFileOps<T>::write(const Path& path, VectorView<const T, Serial> x) {
+void VectorFileOps<T>::write(const Path& path, VectorView<const T, Serial> x, std::int64_t rows,
+                             std::int64_t cols) {
   Writer writer(path, "array", ComplexValue<T>);
-  writer.line(x.size(), std::int64_t{1});
+  writer.line(rows, cols);
   for (std::int64_t i = 0; i < x.size(); ++i) writer.line(x[i]);
   writer.commit();
 }
@@ -81,9 +82,10 @@ void VectorFileOps<T>::write(const Path& path, VectorView<const T, Serial> x) {
 #define WEFT_WRITE_MATRIX(T, Index, Offset)                         \
   template void MatrixFileOps<T, Index, Offset>::write(const Path&, \
                                                        CsrView<const T, Serial, Index, Offset>)
-#define WEFT_WRITE(T)                            \
-  WEFT_IO_FOR_INDEX_PAIRS(WEFT_WRITE_MATRIX, T); \
-  template void VectorFileOps<T>::write(const Path&, VectorView<const T, Serial>)
+#define WEFT_WRITE(T)                                                                           \
+  WEFT_IO_FOR_INDEX_PAIRS(WEFT_WRITE_MATRIX, T);                                                \
+  template void VectorFileOps<T>::write(const Path&, VectorView<const T, Serial>, std::int64_t, \
+                                        std::int64_t)
 // NOLINTEND(bugprone-macro-parentheses)
 WEFT_IO_FOR_VALUES(WEFT_WRITE);
 

@@ -16,7 +16,7 @@ function(weft_command_test target label space)
 endfunction()
 
 weft_command_test(weft_test_command command "$<IF:$<BOOL:${WEFT_ENABLE_OPENMP}>,OpenMP,Serial>"
-                  outputs.cpp solve.cpp subcommands.cpp usage.cpp)
+                  eigs.cpp outputs.cpp solve.cpp subcommands.cpp usage.cpp)
 if(WEFT_ENABLE_CUDA)
   weft_command_test(weft_test_command_cuda cuda Cuda)
 endif()

@@ -19,10 +19,11 @@ foreach(space IN LISTS tested_spaces)
     WEFT_TEST_SPACE=weft::${space}
     "WEFT_ELASTICITY=\"$<TARGET_FILE:elasticity>\""
     "WEFT_FARTHEST_IMAGES=\"$<TARGET_FILE:farthest_images>\""
+    "WEFT_VIBRATION=\"$<TARGET_FILE:vibration>\""
     "WEFT_HEAT=\"$<TARGET_FILE:heat>\""
     "WEFT_TSDF_FUSION=\"$<TARGET_FILE:tsdf_fusion>\"")
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/examples")
   target_link_libraries(${target} PRIVATE ZLIB::ZLIB)
-  add_dependencies(${target} elasticity farthest_images heat tsdf_fusion)
+  add_dependencies(${target} elasticity farthest_images heat tsdf_fusion vibration)
   weft_test_target(${target} ${label})
 endforeach()

@@ -16,6 +16,7 @@ inline constexpr const char* elasticity = WEFT_ELASTICITY;
 inline constexpr const char* farthest_images = WEFT_FARTHEST_IMAGES;
 inline constexpr const char* heat = WEFT_HEAT;
 inline constexpr const char* tsdf_fusion = WEFT_TSDF_FUSION;
+inline constexpr const char* vibration = WEFT_VIBRATION;
 
 /// An IDX file of bytes.
 inline std::string idx(std::initializer_list<std::uint32_t> extents, const std::string& elements) {

@@ -121,5 +121,12 @@ TEST_F(Example, TheCantileverSagsAsBeamTheorySays) {
           "after [12]?[0-9] iterations the tip sags 5\\.[345]. mm, and in beam theory 5\\.50"));
 }
 
+TEST_F(Example, TheCantileverVibratesAsBeamTheorySays) {
+  ASSERT_EQ(run(vibration, "--cells 6 --modes 3"), 0) << err;
+  EXPECT_THAT(out, testing::ContainsRegex(
+                       R"(are 8\.[345]. 8\.[345]. 5[01]\..., and the first in beam theory 8\.36)"));
+  EXPECT_THAT(contents(folder / "modes.png"), testing::StartsWith("\x89PNG"));
+}
+
 }  // namespace
 }  // namespace test

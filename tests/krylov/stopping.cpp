@@ -32,6 +32,8 @@ class Stopping : public testing::TestWithParam<Method> {
 };
 INSTANTIATE_TEST_SUITE_P(Each, Stopping, testing::ValuesIn(methods),
                          testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Symmetric, Stopping, testing::ValuesIn(other_symmetric_methods),
+                         testing::PrintToStringParamName());
 
 TEST_P(Stopping, PenaltyRowsHideNoOthers) {
   for (const double penalty : {1e12, 1e30, 1e200}) {
@@ -232,7 +234,7 @@ TEST_P(Stopping, AnInconsistentSystemGetsANearlyLeastResidual) {
       EXPECT_EQ(found.result.status, SolveStatus::singular);
       EXPECT_THAT(found.result.message, HasSubstr("inconsistent"));
       EXPECT_LT(found.result.residual, 1e-3);
-      EXPECT_LT(found.result.iterations, 40 * n);
+      EXPECT_LT(found.result.iterations, (GetParam() == Method::minres ? 64 : 40) * n);
     });
   }
 }
@@ -256,7 +258,7 @@ TEST_P(Stopping, StrongConvectionIsSolvedOrNamed) {
   const auto found =
       solved(GetParam(), space(), five_point(30, 4, -41, 39).on_space(), std::vector(900, 1.0), {})
           .result;
-  if (GetParam() != Method::cg) {
+  if (GetParam() == Method::bicgstab || GetParam() == Method::gmres) {
     EXPECT_EQ(found.status, SolveStatus::converged);
     return;
   }

@@ -9,6 +9,7 @@
 
 #include <weft/dense/array.hpp>
 #include <weft/dense/array_ops.hpp>
+#include <weft/dense/detail/columns.hpp>
 #include <weft/dense/detail/lapack.hpp>
 #include <weft/dense/detail/operands.hpp>
 #include <weft/dense/vector.hpp>
@@ -26,17 +27,14 @@ DenseMatrix<ValueOf<Matrix>, SpaceOf<Matrix>> square_copy(const char* op, const 
 }
 
 template <class T, class Space>
-DenseMatrixView<T, Space> as_columns(DenseMatrixView<T, Space> X) {
+DenseMatrixView<T, Space> as_matrix(DenseMatrixView<T, Space> X) {
   return X;
 }
 
 template <class T, class Space>
-DenseMatrixView<T, Space> as_columns(VectorView<T, Space> x) {
+DenseMatrixView<T, Space> as_matrix(VectorView<T, Space> x) {
   return {Unchecked{}, x.space(), x.data(), {x.size(), 1}, {x.stride(), 1}};
 }
-
-template <class X>
-concept VectorOrMatrix = VectorLike<X> || DenseMatrixLike<X>;
 
 }  // namespace detail
 
@@ -70,7 +68,7 @@ class DenseFactors {
 
   /// x = A^-1 b, for a vector or the columns of a matrix. It runs on x's space, and waits. x may be
   /// b. Several threads may call it at once.
-  template <detail::VectorOrMatrix B, detail::VectorOrMatrix X>
+  template <detail::FewVectors B, detail::FewVectors X>
   void solve(const B& b, X&& x) const {
     const char* op = has_pivots_ ? "lu.solve" : "cholesky.solve";
     detail::assert_value_type<T, detail::ValueOf<B>, detail::ValueOf<X>>();
@@ -79,8 +77,8 @@ class DenseFactors {
     // The routines only read these two.
     const Call call{has_pivots_ ? Call::Routine::getrs : Call::Routine::potrs, rows(),
                     const_cast<T*>(factors_.data()), const_cast<std::int64_t*>(pivots_.data())};
-    detail::LapackOps<T, Space>::solve(op, call, detail::as_columns(b.view()),
-                                       detail::as_columns(detail::output(x)));
+    detail::LapackOps<T, Space>::solve(op, call, detail::as_matrix(b.view()),
+                                       detail::as_matrix(detail::output(x)));
   }
 
  private:

@@ -7,6 +7,7 @@
 #include <memory>
 #include <utility>
 
+#include <weft/dense/array_ops.hpp>
 #include <weft/dense/copy.hpp>
 #include <weft/dense/detail/operands.hpp>
 #include <weft/dense/vector.hpp>
@@ -77,7 +78,9 @@ struct MatrixFileOps {
 template <class T>
 struct VectorFileOps {
   static Vector<T, Serial> read(MatrixMarketFile& file);
-  static void write(const Path& path, VectorView<const T, Serial> x);
+  /// `x` holds the `cols` columns, one after another.
+  static void write(const Path& path, VectorView<const T, Serial> x, std::int64_t rows,
+                    std::int64_t cols);
 };
 
 }  // namespace detail
@@ -129,10 +132,20 @@ template <VectorLike X>
 void write_matrix_market(const detail::Path& path, const X& x) {
   detail::assert_value_type<detail::ValueOf<X>>();
   if constexpr (HostSpace<detail::SpaceOf<X>>) {
-    detail::VectorFileOps<detail::ValueOf<X>>::write(path, detail::input(x).on(Serial{}));
+    detail::VectorFileOps<detail::ValueOf<X>>::write(path, detail::input(x).on(Serial{}), x.size(),
+                                                     1);
   } else {
     write_matrix_market(path, copy_to(Serial{}, x));
   }
+}
+
+/// Writes a dense matrix as an array, in the same way.
+template <DenseMatrixLike Matrix>
+void write_matrix_market(const detail::Path& path, const Matrix& X) {
+  detail::assert_value_type<detail::ValueOf<Matrix>>();
+  const auto by_columns = copy_to(Serial{}, X, Layout::column_major);
+  detail::VectorFileOps<detail::ValueOf<Matrix>>::write(path, by_columns.flat(), X.rows(),
+                                                        X.cols());
 }
 
 }  // namespace weft

@@ -12,7 +12,7 @@
 
 namespace weft {
 
-/// "cg", "bicgstab", "gmres", and any that a later version adds.
+/// "cg", "bicgstab", "gmres", "minres", "fcg", "cocg", and any that a later version adds.
 [[nodiscard]] std::span<const std::string_view> method_names() noexcept;
 
 /// The solver object for one of `method_names()`. Any other name throws an ArgumentError that lists
@@ -25,8 +25,8 @@ class AnySolver : public detail::Solver<T, Space> {
 };
 
 /// A solver as a preconditioner: it runs `method` on A z = r from z = 0, whether or not that
-/// converges. z isn't linear in r, so the outer method must be the flexible GMRES. It serves one
-/// thread at a time, and waits, so the outer solve mustn't set `capture_callables`.
+/// converges. z isn't linear in r, so the outer method must be flexible: `gmres` or `fcg`. It
+/// serves one thread at a time, and waits, so the outer solve mustn't set `capture_callables`.
 template <Value T, ExecutionSpace Space>
 [[nodiscard]] LinearOperator<T, Space> inner_solve(std::string_view method,
                                                    std::type_identity_t<LinearOperator<T, Space>> A,

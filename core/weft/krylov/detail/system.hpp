@@ -67,8 +67,9 @@ struct SolverOps {
                            const SolveOptions& options, Workspace<Space>& workspace);
 };
 
-/// The usual message for a status.
-[[nodiscard]] const char* explain(SolveStatus status, bool needs_definite, bool is_single) noexcept;
+/// The usual message for a status, given the method's own for a `breakdown`.
+[[nodiscard]] const char* explain(SolveStatus status, const char* breakdown,
+                                  bool is_single) noexcept;
 
 void check_options(const char* op, const SolveOptions& options);
 

@@ -17,6 +17,14 @@ namespace weft::detail {
 template <Value T>
 struct CgScalars {
   using R = RealOf<T>;
+  using Coefficient = R;
+  using Curvature = Dot<T, CgScalars>;
+  static constexpr MethodTraits traits{
+      .name = "cg",
+      .symmetry = Symmetry::hermitian,
+      .needs_definite = true,
+      .has_fixed_passes = true,
+      .breakdown = "A or the preconditioner isn't definite, as CG needs"};
 
   Progress<R> progress;
   R rho = 0;
@@ -30,10 +38,12 @@ struct CgScalars {
   R shortest = highest<R>;
   R longest = 0;
 
+  WEFT_HOST_DEVICE static R form(T u, T v) { return real_conj_mul(u, v); }
+
   /// A definite operator's quadratic form is never zero, and never changes sign.
-  WEFT_HOST_DEVICE bool is_definite(R form, R last) {
-    return progress.require_finite(form) &&
-           progress.require(form != 0 && (last == 0 || (form < 0) == (last < 0)));
+  WEFT_HOST_DEVICE bool is_definite(R value, R last) {
+    return progress.require_finite(value) &&
+           progress.require(value != 0 && (last == 0 || (value < 0) == (last < 0)));
   }
 
   /// alpha = rho / (p . q)
@@ -63,17 +73,16 @@ struct CgScalars {
   }
 };
 
-template <Value T>
+/// The scalars `S` also say what the inner product is.
+template <Value T, class S = CgScalars<T>>
 class Cg {
  public:
-  using R = RealOf<T>;
-  using Scalars = CgScalars<T>;
-  static constexpr MethodTraits traits{
-      .name = "cg", .needs_definite = true, .has_fixed_passes = true};
+  using Scalars = S;
+  static constexpr MethodTraits traits = S::traits;
 
   /// x += step p, p = z + beta p
   struct UpdateXAndP {
-    using Scalars = CgScalars<T>;
+    using Scalars = S;
     struct Row {
       T x, p, z, factor;
     };
@@ -90,7 +99,7 @@ class Cg {
 
   /// r -= alpha q, before a general preconditioner.
   struct UpdateR {
-    using Scalars = CgScalars<T>;
+    using Scalars = S;
     struct Row {
       T r, q;
     };
@@ -105,8 +114,8 @@ class Cg {
   /// r . r and r . z. If it `updates_r`, it first takes r -= alpha q.
   template <bool updates_r>
   struct Dots {
-    using Scalars = CgScalars<T>;
-    using Sums = SmallArray<R, 2>;
+    using Scalars = S;
+    using Sums = SmallArray<typename S::Coefficient, 2>;
     struct Row {
       T r, q_or_z, factor;
     };
@@ -119,7 +128,7 @@ class Cg {
       const T r = updates_r ? sub(row.r, mul(s.alpha, row.q_or_z)) : row.r;
       if (updates_r) v.r_[i] = r;
       const T z = v.M_.apply(row.factor, updates_r ? r : row.q_or_z);
-      return {{squared_modulus(r), real_conj_mul(r, z)}};
+      return {{squared_modulus(r), S::form(r, z)}};
     }
     WEFT_HOST_DEVICE void conclude(Scalars& s, Sums sums) const {
       s.update_beta(sums.at[0], sums.at[1]);
@@ -131,8 +140,8 @@ class Cg {
 
   /// `ResidualDots` for a general M, with each row of r . r scaled by that row's norm in A.
   struct ScaledResidualDots {
-    using Scalars = CgScalars<T>;
-    using Sums = SmallArray<R, 2>;
+    using Scalars = S;
+    using Sums = SmallArray<typename S::Coefficient, 2>;
     struct Row {
       T r, z, norm;
     };
@@ -143,7 +152,7 @@ class Cg {
     }
     [[nodiscard]] WEFT_HOST_DEVICE Sums update(const Scalars& /*s*/, std::int64_t /*i*/,
                                                Row row) const {
-      return {{squared_modulus(div(row.r, real_part(row.norm))), real_conj_mul(row.r, row.z)}};
+      return {{squared_modulus(div(row.r, real_part(row.norm))), S::form(row.r, row.z)}};
     }
     WEFT_HOST_DEVICE void conclude(Scalars& s, Sums sums) const {
       s.update_beta(sums.at[0], sums.at[1]);
@@ -152,7 +161,7 @@ class Cg {
 
   /// x += step p
   struct UpdateX {
-    using Scalars = CgScalars<T>;
+    using Scalars = S;
     static constexpr bool is_last = true;
     struct Row {
       T x, p;
@@ -183,8 +192,7 @@ class Cg {
   WEFT_DETAIL_CALLS_FUNCTOR
   template <class Run>
   WEFT_HOST_DEVICE void step(Run& run, std::int64_t /*iteration*/) const {
-    run.update(UpdateXAndP{*this});                 // x += alpha p,  p = z + beta p
-    run.multiply(p_, q_, Dot<T, Scalars>{p_, q_});  // q = A p,  alpha = rho / (p . q)
+    search(run);
     if (Run::calls_preconditioners && M_.is_general) {
       run.update(UpdateR{*this});  // r -= alpha q
       run.precondition(r_, z_);    // z = M^-1 r,  and then rho = r . z
@@ -200,7 +208,14 @@ class Cg {
     run.update(UpdateX{*this});  // x += alpha p, for the last iteration
   }
 
- private:
+ protected:
+  WEFT_DETAIL_CALLS_FUNCTOR
+  template <class Run>
+  WEFT_HOST_DEVICE void search(Run& run) const {
+    run.update(UpdateXAndP{*this});                       // x += alpha p,  p = z + beta p
+    run.multiply(p_, q_, typename S::Curvature{p_, q_});  // q = A p,  alpha = rho / (p . q)
+  }
+
   FusedPrecond<T> M_;
   Solution<T> x_;
   T *r_, *p_, *q_, *z_;

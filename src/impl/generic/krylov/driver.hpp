@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <numeric>
 #include <optional>
 #include <utility>
 
@@ -77,7 +78,7 @@ class Driver {
     result_.status = *verdict;
     result_.residual = unscaled_.relative();
     result_.message =
-        cause_ != nullptr ? cause_ : explain(*verdict, needs_definite(), sizeof(R) == 4);
+        cause_ != nullptr ? cause_ : explain(*verdict, method_.traits.breakdown, sizeof(R) == 4);
     return std::move(result_);
   }
 
@@ -99,6 +100,7 @@ class Driver {
   static constexpr int max_idle_restarts = 16;
 
   [[nodiscard]] bool needs_definite() const { return method_.traits.needs_definite; }
+  [[nodiscard]] Symmetry symmetry() const { return method_.traits.symmetry; }
   [[nodiscard]] bool is_equilibrated() const { return scaled_.is_equilibrated(); }
   /// The larger of the relative residuals with and without row scaling, which ranks the iterates.
   [[nodiscard]] double error() const {
@@ -142,9 +144,9 @@ class Driver {
         run(method_.cycle_length > 0 ? min(left, method_.cycle_length) : left, history_);
     if (unscaled_.r <= tolerance() && !is_equilibrated()) return outcome;
 
-    // GMRES's residual only falls, so one far above its estimate means that x has blown up. Only
-    // the estimate goes on falling below the rounding errors of b.
-    const bool has_blown_up = (method_.cycle_length > 0 || has_failed(outcome)) &&
+    // A minimised residual only falls, so one far above its estimate means that x has blown up.
+    // Only the estimate goes on falling below the rounding errors of b.
+    const bool has_blown_up = (method_.traits.minimises_residual || has_failed(outcome)) &&
                               !(iterated_.relative() <= std::max(2 * outcome.least, 64 * eps));
     if (has_blown_up || (!is_cut_short() && !(error() < best_error_))) test_step_from_best();
     if (has_blown_up && from_best) recover_best_iterate(outcome);
@@ -154,7 +156,8 @@ class Driver {
   [[nodiscard]] bool has_failed(const CycleOutcome& outcome) const {
     return outcome.stop == Status::diverged || outcome.stop == Status::stagnated ||
            outcome.stop == Status::singular || outcome.stop == Status::not_finite ||
-           (outcome.stop == Status::breakdown && (needs_definite() || outcome.iterations == 0));
+           (outcome.stop == Status::breakdown &&
+            (symmetry() == Symmetry::hermitian || outcome.iterations == 0 || cause_ != nullptr));
   }
 
   [[nodiscard]] bool is_cut_short() const {
@@ -173,14 +176,21 @@ class Driver {
     };
     std::int64_t best = failed.iterations, tried = best;
     double least = is_finite(iterated_.r) ? iterated_.r : unknown;
-    std::int64_t next = min(failed.least_at, failed.iterations - 1);
-    for (std::int64_t step = 1; next > 0; next -= step, step *= 2) {
-      const double estimate = repeat(tried = next).last;
+    // Runs that far, and returns whether the true residual still follows the estimate there.
+    const auto is_sound = [&](std::int64_t iterations) {
+      const double estimate = repeat(tried = iterations).last;
       if (iterated_.r < least) {
         least = iterated_.r;
         best = tried;
       }
-      if (method_.cycle_length == 0 || iterated_.relative() <= 2 * estimate) break;
+      return iterated_.relative() <= 2 * estimate;
+    };
+    const std::int64_t last = min(failed.least_at, failed.iterations - 1);
+    if (last > 0 && !is_sound(last) && method_.traits.minimises_residual) {
+      for (std::int64_t sound = 0, unsound = last; unsound - sound > 1;) {
+        const std::int64_t middle = std::midpoint(sound, unsound);
+        (is_sound(middle) ? sound : unsound) = middle;
+      }
     }
     if (best != tried) repeat(best);
   }
@@ -190,12 +200,12 @@ class Driver {
   /// at every step. Symmetry is tested on CG's own r and p, since rows that it never moves, such as
   /// those of Dirichlet conditions, may well be unsymmetric.
   Verdict check_stall(const CycleOutcome& outcome, std::int64_t& next_check) {
-    if (!needs_definite())
-      return outcome.stalled() > 8 * system_.rows() ? Verdict(Status::stagnated) : Verdict();
-    if (outcome.iterations < next_check) return {};
+    if (!needs_definite() && outcome.stalled() > 8 * system_.rows()) return Status::stagnated;
+    if (symmetry() == Symmetry::none || outcome.iterations < next_check) return {};
     next_check = 2 * outcome.iterations;
-    const double level = std::max(1 / static_cast<double>(outcome.stalled()), 8 * std::sqrt(eps));
-    const char* cause = examiner_.find_asymmetry(level, true);
+    const double harmless = needs_definite() ? 1 / static_cast<double>(outcome.stalled()) : 1e-4;
+    const char* cause =
+        examiner_.find_asymmetry(method_.traits, std::max(harmless, 8 * std::sqrt(eps)), true);
     if (cause == nullptr) return {};
     cause_ = cause;
     return Status::breakdown;
@@ -307,7 +317,7 @@ class Driver {
   /// as Dirichlet conditions leave them, and make A unsymmetric. Once x is right in them, CG never
   /// moves them, and works on the symmetric rest.
   bool solve_fixed_rows() {
-    if (!needs_definite() || std::exchange(has_sought_fixed_rows_, true)) return false;
+    if (symmetry() == Symmetry::none || std::exchange(has_sought_fixed_rows_, true)) return false;
     const bool has_any = examiner_.find_step_in_fixed_rows();
     if (has_any) {
       copy(system_.x, v_.best);
@@ -390,7 +400,8 @@ class Driver {
         failure == Status::singular ? std::sqrt(std::sqrt(eps)) : Examiner<T, Space>::null_gain();
     const bool is_singular = min_null_gain_ <= null_gain || examiner_.has_unreachable_row();
     if (is_rounding && !is_singular) return status_at_rounding();
-    if (needs_definite()) cause_ = examiner_.probe_asymmetry(!is_singular);
+    if (symmetry() != Symmetry::none)
+      cause_ = examiner_.probe_asymmetry(method_.traits, !is_singular);
     if (cause_ != nullptr) return Status::breakdown;
     if (!is_singular) return failure == Status::singular ? Status::breakdown : failure;
     return Status::singular;

@@ -226,22 +226,27 @@ class Examiner {
 
   /// Tests A, and M if asked, for symmetry on r and p. Returns a message for the first whose
   /// `asymmetry` exceeds `level`, or null. M may round to single precision.
-  [[nodiscard]] const char* find_asymmetry(double level, bool tests_M) {
-    if (asymmetry<T, Space>(system_, system_.A, v_.r, v_.p, v_.spare) > level)
-      return Real<T> ? "A isn't symmetric, as CG needs" : "A is not Hermitian, as CG needs";
-    if (tests_M && system_.M != nullptr &&
-        asymmetry<T, Space>(system_, *system_.M, v_.r, v_.p, v_.spare) > std::max(level, 3e-4)) {
-      return Real<T> ? "the preconditioner isn't symmetric, or varies, which CG doesn't allow"
-                     : "the preconditioner is not Hermitian, or varies, which CG doesn't allow";
+  [[nodiscard]] const char* find_asymmetry(const MethodTraits& method, double level, bool tests_M) {
+    const bool says_hermitian = ComplexValue<T> && method.symmetry == Symmetry::hermitian;
+    if (asymmetry<T, Space>(method, system_, system_.A, v_.r, v_.p, v_.spare) > level) {
+      return says_hermitian ? "A is not Hermitian, as the method needs"
+                            : "A isn't symmetric, as the method needs";
+    }
+    if (tests_M && !method.is_flexible && system_.M != nullptr &&
+        asymmetry<T, Space>(method, system_, *system_.M, v_.r, v_.p, v_.spare) >
+            std::max(level, 3e-4)) {
+      return says_hermitian
+                 ? "the preconditioner is not Hermitian, or varies, which the method doesn't allow"
+                 : "the preconditioner isn't symmetric, or varies, which the method doesn't allow";
     }
     return nullptr;
   }
 
   /// The same on two probes, which take the place of r and p.
-  [[nodiscard]] const char* probe_asymmetry(bool tests_M) {
+  [[nodiscard]] const char* probe_asymmetry(const MethodTraits& method, bool tests_M) {
     fill_probe(op_, system_, 0, v_.r);
     fill_probe(op_, system_, 1, v_.p);
-    return find_asymmetry(std::sqrt(eps), tests_M);
+    return find_asymmetry(method, std::sqrt(eps), tests_M);
   }
 
  private:

@@ -52,7 +52,7 @@ SolveResult solve_and_follow_up(const AnyMethod<T, Space>& method, const System<
                         {16 * epsilon<RealOf<T>>, 0, result.iterations + 2, options.restart},
                         vectors, workspace.corrections)) {
     result.status = SolveStatus::singular;
-    result.message = explain(result.status, method.traits.needs_definite, sizeof(RealOf<T>) == 4);
+    result.message = explain(result.status, method.traits.breakdown, sizeof(RealOf<T>) == 4);
   }
   return result;
 }

@@ -132,7 +132,7 @@ template <Value T>
 class Gmres {
  public:
   using Scalars = GmresScalars<T>;
-  static constexpr MethodTraits traits{.name = "gmres"};
+  static constexpr MethodTraits traits{.name = "gmres", .minimises_residual = true};
 
   /// The first `count` vectors of a basis, each with a weight.
   struct Combination {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 
+#include <weft/dense/copy.hpp>
 #include <weft/dense/elementwise.hpp>
 #include <weft/dense/multi_dot.hpp>
 #include <weft/impl/generic/krylov/kernels.hpp>
@@ -74,6 +75,7 @@ struct Launcher {
   }
 
   void zero(T* vector) const { set_zero(view(vector)); }
+  void copy(const T* from, T* to) const { weft::copy(view(from), view(to)); }
   void precondition(const T* r, T* z) const { (*system.M)(view(r), view(z)); }
   void multiply(const T* x, T* y) const { system.A(view(x), view(y)); }
 

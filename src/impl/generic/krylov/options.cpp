@@ -20,13 +20,11 @@ const char* to_string(SolveStatus status) noexcept {
   return "unknown";
 }
 
-const char* detail::explain(SolveStatus status, bool needs_definite, bool is_single) noexcept {
+const char* detail::explain(SolveStatus status, const char* breakdown, bool is_single) noexcept {
   switch (status) {
     case SolveStatus::converged: return "";
     case SolveStatus::iteration_limit: return "the limit of iterations came first";
-    case SolveStatus::breakdown:
-      return needs_definite ? "A or the preconditioner isn't definite, as CG needs"
-                            : "the method met a division by zero that no restart avoids";
+    case SolveStatus::breakdown: return breakdown;
     case SolveStatus::not_finite: return "an Inf or NaN was in the input, or arose";
     case SolveStatus::cancelled: return "the monitor cancelled the solve";
     case SolveStatus::diverged:

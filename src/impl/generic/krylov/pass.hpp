@@ -14,13 +14,19 @@
 
 namespace weft::detail {
 
+enum class Symmetry : std::uint8_t { none, hermitian, complex_symmetric };
+
 /// What a method declares about itself.
 struct MethodTraits {
   const char* name;
-  /// It needs a Hermitian definite A and M, and minimises the error rather than the residual.
+  Symmetry symmetry = Symmetry::none;  ///< that it needs of A and M
+  /// It needs a definite A, and minimises the error rather than the residual.
   bool needs_definite = false;
+  bool minimises_residual = false;
+  bool is_flexible = false;  ///< M may vary, and so needs no symmetry
   /// Every step runs the same passes and products, so a persistent kernel can run many steps.
   bool has_fixed_passes = false;
+  const char* breakdown = "the method met a division by zero that no restart avoids";
 };
 
 /// A fused update. `load(i)` reads all that element `i` needs, and

@@ -6,12 +6,14 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include <weft/dense/elementwise.hpp>
 #include <weft/dense/reductions.hpp>
 #include <weft/detail/arithmetic.hpp>
 #include <weft/detail/hash.hpp>
 #include <weft/detail/small_array.hpp>
+#include <weft/impl/generic/krylov/pass.hpp>
 #include <weft/impl/generic/lambda.hpp>
 #include <weft/krylov/detail/system.hpp>
 #include <weft/primitives/backend.hpp>
@@ -44,13 +46,12 @@ SmallArray<RealOf<T>, sizeof...(Views)> norms_of(const System<T, Space>& system,
 }
 
 /// Writes the probe vector with that `number`. Its signs and its moduli, from 1/2 to 1, are a
-/// hash of the global index. Each element is then multiplied by `weights[i]`, if given, which
-/// may be `probe`.
+/// hash of the global index, which starts at `first`. Each element is then multiplied by
+/// `weights[i]`, if given, which may be `probe`.
 template <class T, class Space>
-void fill_probe(const char* op, const System<T, Space>& system, int number,
-                VectorView<T, Space> probe, const T* weights = nullptr) {
+void fill_probe(const char* op, std::int64_t first, int number, VectorView<T, Space> probe,
+                const T* weights = nullptr) {
   using R = RealOf<T>;
-  const std::int64_t first = system.ranks != nullptr ? system.ranks->first_row : 0;
   assign(
       op, probe, WEFT_LAMBDA(std::int64_t i) {
         const std::uint64_t word =
@@ -58,6 +59,12 @@ void fill_probe(const char* op, const System<T, Space>& system, int number,
         const R size = mul(static_cast<R>(static_cast<int>(word >> 40) | 1 << 23), R{0x1p-24});
         return mul(word >> 63 != 0 ? size : -size, weights != nullptr ? weights[i] : T{1});
       });
+}
+
+template <class T, class Space>
+void fill_probe(const char* op, const System<T, Space>& system, int number,
+                VectorView<T, Space> probe, const T* weights = nullptr) {
+  fill_probe(op, system.ranks != nullptr ? system.ranks->first_row : 0, number, probe, weights);
 }
 
 /// Estimates the norms of A's rows, from its products with `probes` vectors. Two give the order of
@@ -90,27 +97,32 @@ void divide_rows(const char* op, const T* norms, VectorView<const T, Space> in,
       });
 }
 
-/// |u . F v - F u . v| over the geometric mean of u . F u and v . F v. It is at the level of
-/// rounding errors for a Hermitian F. Waits.
+/// |u . F v - F u . v|, under the method's inner product, over the size of such products. It is at
+/// the level of rounding errors if F has the method's symmetry. Waits.
 template <class T, class Space>
-double asymmetry(const System<T, Space>& system, const AnyOperator<T, Space>& F,
-                 VectorView<const T, Space> u, VectorView<const T, Space> v,
-                 VectorView<T, Space> product) {
-  using Dots = SmallArray<T, 4>;
-  using Ops = NormOps<T, Space>;
-  auto dots = await<Dots>(product.space(), [&](Dots* own) {
-    F(v, product);
-    Ops::dot(u, product, own->at);
-    Ops::dot(v, product, own->at + 1);
-    F(u, product);
-    Ops::dot(product, v, own->at + 2);
-    Ops::dot(product, u, own->at + 3);
-  });
-  if (system.ranks != nullptr)
-    system.ranks->add(reinterpret_cast<RealOf<T>*>(dots.at), ComplexValue<T> ? 8 : 4);
-  const auto [u_Fv, v_Fv, Fu_v, Fu_u] = dots.at;
-  return modulus(sub(u_Fv, Fu_v)) / std::sqrt(double{modulus(v_Fv)}) /
-         std::sqrt(double{modulus(Fu_u)});
+double asymmetry(const MethodTraits& method, const System<T, Space>& system,
+                 const AnyOperator<T, Space>& F, VectorView<const T, Space> u,
+                 VectorView<const T, Space> v, VectorView<T, Space> product) {
+  using Dots = SmallArray<T, 2>;
+  const bool is_bilinear = ComplexValue<T> && method.symmetry == Symmetry::complex_symmetric;
+  // Returns other . F in, and the size of in . F in. Unless F is definite, that product may cancel.
+  const auto apply = [&](VectorView<const T, Space> in, VectorView<const T, Space> other) {
+    F(in, product);
+    if (is_bilinear) conjugate(product, product);
+    auto dots = await<Dots>(product.space(), [&](Dots* own) {
+      NormOps<T, Space>::dot(other, product, own->at);
+      NormOps<T, Space>::dot(in, product, own->at + 1);
+    });
+    if (system.ranks != nullptr)
+      system.ranks->add(reinterpret_cast<RealOf<T>*>(dots.at), ComplexValue<T> ? 4 : 2);
+    if (method.needs_definite) return std::pair{dots.at[0], double{modulus(dots.at[1])}};
+    const auto norms = norms_of(system, in, product);
+    return std::pair{dots.at[0], double{norms.at[0]} * norms.at[1]};
+  };
+  const auto [u_Fv, size_v] = apply(v, u);
+  const auto [v_Fu, size_u] = apply(u, v);
+  return modulus(sub(u_Fv, is_bilinear ? v_Fu : conjugated(v_Fu))) / std::sqrt(size_v) /
+         std::sqrt(size_u);
 }
 
 }  // namespace weft::detail

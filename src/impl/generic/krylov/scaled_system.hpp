@@ -1,8 +1,8 @@
 // The system that a method iterates on: the caller's, until that proves to be badly scaled.
 //
 // With D the norms of A's rows, BiCGStab and GMRES then solve D^-1 A x = D^-1 b, preconditioned by
-// D^-1 M. CG needs symmetry, so it keeps A, only measures D^-1 r, and takes D as M if there is
-// none. Apart from that, a power of two can bring the scale of A M^-1 near 1.
+// D^-1 M. The others need symmetry, so they keep A, only measure D^-1 r, and take D as M if there
+// is none. Apart from that, a power of two can bring the scale of A M^-1 near 1.
 #pragma once
 
 #include <cmath>
@@ -26,7 +26,10 @@ class ScaledSystem {
  public:
   /// M^-1 may write `spare`.
   ScaledSystem(MethodTraits method, const System<T, Space>& given, Out spare)
-      : op_(method.name), stays_symmetric_(method.needs_definite), given_(given), spare_(spare) {}
+      : op_(method.name),
+        stays_symmetric_(method.symmetry != Symmetry::none),
+        given_(given),
+        spare_(spare) {}
   ScaledSystem(const ScaledSystem&) = delete;
   ScaledSystem& operator=(const ScaledSystem&) = delete;
   ~ScaledSystem() = default;
