@@ -1,8 +1,12 @@
 // `weft eigs`: the eigenpairs at one end of the spectrum, by LOBPCG.
 #include <algorithm>
+#include <concepts>
 #include <cstdint>
+#include <numeric>
 #include <string>
+#include <utility>
 #include <variant>
+#include <vector>
 
 #include "command.hpp"
 #include "inputs.hpp"
@@ -12,6 +16,27 @@
 
 namespace command {
 namespace {
+
+void require_symmetry(const std::string& name, const Traits& traits) {
+  if (traits.asymmetry.empty()) return;
+  throw weft::ArgumentError(name + " isn't symmetric or Hermitian, as eigs needs (see " +
+                            traits.asymmetry +
+                            "); if the file lists one triangle, say so in its banner");
+}
+
+template <class T>
+using Mass = weft::CsrMatrix<T, weft::Serial>;
+
+template <class T>
+Mass<T> load_mass(MatrixInput& file, std::int64_t size) {
+  AnyMatrix mass = file.load_sparse<T>([&](std::int64_t rows, std::int64_t cols) {
+    return rows == size && cols == size
+               ? ""
+               : "must have the matrix's " + std::to_string(size) + " rows and columns";
+  });
+  require_symmetry("--mass", traits_of(mass));
+  return std::get<Mass<T>>(std::move(mass));
+}
 
 /// Multigrid approximates the inverse, which brings out the eigenvalues nearest zero. Those are the
 /// wanted ones only at that end of a definite matrix.
@@ -23,51 +48,103 @@ bool suits_multigrid(const Request& request, const Traits& traits, const Matrix&
   return request.largest == (Complex(diagonal[0]).real() < 0);
 }
 
+/// A search for the smallest eigenvalues runs in stages of doubling length. Where one shows a
+/// negative eigenvalue, the next is preconditioned by a matrix that is shifted below it.
 template <class Space, class Matrix>
-weft::EigenResult search(const Request& request, Space space, const Matrix& host,
-                         bool takes_multigrid, std::int64_t pairs, Inputs& inputs, Report& report) {
+class Search {
   using T = typename Matrix::value_type;
   using Any = weft::LinearOperator<T, Space>;
-  const auto A = place(space, host);
-  const auto modes = modes_for(request, inputs.coordinates, A.rows());
-  weft::CsrMatrix<T, weft::Serial> mass;
-  if (inputs.mass.is_given()) {
-    mass = inputs.mass.load_sparse<T>([&](std::int64_t rows, std::int64_t cols) {
-      return rows == A.rows() && cols == rows
-                 ? ""
-                 : "must have the matrix's " + std::to_string(A.rows()) + " rows and columns";
-    });
+
+ public:
+  Search(const Request& request, Space space, const Matrix& host, Inputs& inputs)
+      : request_(request),
+        space_(space),
+        host_(host),
+        modes_(modes_for(request, inputs.coordinates, host.rows())),
+        has_mass_(inputs.mass.is_given()) {
+    if (has_mass_) mass_ = load_mass<T>(inputs.mass, host.rows());
   }
 
-  StatusLine line;
-  weft::EigenOptions<T, Space> options{.largest = request.largest,
-                                       .rtol = request.eigen_rtol.value_or(weft::default_rtol),
-                                       .max_iterations = request.eigen_iterations};
-  if (StatusLine::is_visible()) {
-    options.monitor = [&](std::int64_t iterations, std::int64_t converged, double residual) {
-      line.show("iteration " + std::to_string(iterations) + ": " + std::to_string(converged) +
-                " of " + std::to_string(pairs) + " converged, residual " + to_text(residual));
-      return true;
-    };
+  weft::EigenResult run(const Traits& traits, std::int64_t pairs, Report& report) {
+    const auto A = place(space_, host_);
+    weft::DenseMatrix<T, Space> X(space_, {A.rows(), pairs}, weft::Layout::column_major);
+    weft::EigenResult found;
+    const double seconds = seconds_for(space_, [&] {
+      if (suits_multigrid(request_, traits, host_)) precondition_by(A);
+      A_ = weft::tune(A);
+      if (has_mass_) B_ = weft::tune(place(space_, mass_));
+      found = stages(X);
+    });
+    const bool has_vectors = found.status != weft::SolveStatus::breakdown &&
+                             found.status != weft::SolveStatus::not_finite;
+    if (!request_.output.empty() && has_vectors) weft::write_matrix_market(request_.output, X);
+    report.add("space", Space::name);
+    report.add("precond", M_.is_identity() ? "none" : "amg");
+    if (shift_ != 0) report.add("shift", shift_);
+    report.add("solve_seconds", seconds);
+    return found;
   }
-  weft::DenseMatrix<T, Space> X(space, {A.rows(), pairs}, weft::Layout::column_major);
-  weft::EigenResult found;
-  const double seconds = seconds_for(space, [&] {
-    Any M;
-    if (takes_multigrid) M = modes.size() > 0 ? weft::Multigrid(A, modes) : weft::Multigrid(A);
-    const Any tuned = weft::tune(A);
-    found = inputs.mass.is_given()
-                ? weft::lobpcg(tuned, Any(weft::tune(place(space, mass))), X, M, options)
-                : weft::lobpcg(tuned, X, M, options);
-  });
-  const bool has_vectors =
-      found.status != weft::SolveStatus::breakdown && found.status != weft::SolveStatus::not_finite;
-  if (!request.output.empty() && has_vectors) weft::write_matrix_market(request.output, X);
-  report.add("space", Space::name);
-  report.add("precond", takes_multigrid ? "amg" : "none");
-  report.add("solve_seconds", seconds);
-  return found;
-}
+
+ private:
+  weft::EigenResult stages(weft::DenseMatrix<T, Space>& X) {
+    StatusLine line;
+    std::int64_t done = 0;
+    weft::EigenOptions<T, Space> options{.largest = request_.largest,
+                                         .rtol = request_.eigen_rtol.value_or(weft::default_rtol)};
+    if (StatusLine::is_visible()) {
+      options.monitor = [&](std::int64_t iterations, std::int64_t converged, double residual) {
+        line.show("iteration " + std::to_string(done + iterations) + ": " +
+                  std::to_string(converged) + " of " + std::to_string(X.cols()) +
+                  " converged, residual " + to_text(residual));
+        return true;
+      };
+    }
+    const std::int64_t limit = request_.eigen_iterations;
+    for (std::int64_t length = request_.largest ? limit : 40;; length *= 2) {
+      options.max_iterations = std::min(length, limit - done);
+      weft::EigenResult found =
+          has_mass_ ? weft::lobpcg(A_, B_, X, M_, options) : weft::lobpcg(A_, X, M_, options);
+      done = found.iterations += done;
+      if (found.status != weft::SolveStatus::iteration_limit || done >= limit) return found;
+      if (found.values.front() < shift_) shift_below(found.values.front());
+    }
+  }
+
+  void shift_below(double value) {
+    // `add` takes matrices of one type.
+    if constexpr (std::same_as<Matrix, Mass<T>>) {
+      if (mass_.rows() == 0) mass_ = identity(host_.rows());
+      shift_ = 1.25 * value;
+      precondition_by(place(space_, weft::add(T{1}, host_, T{-shift_}, mass_)));
+    }
+  }
+
+  static Mass<T> identity(std::int64_t size) {
+    std::vector<std::int32_t> indices(static_cast<std::size_t>(size));
+    std::iota(indices.begin(), indices.end(), 0);
+    const std::vector<T> ones(indices.size(), T{1});
+    return weft::csr_from_triplets(size, size, weft::view_of(indices), weft::view_of(indices),
+                                   weft::view_of(ones));
+  }
+
+  template <class Placed>
+  void precondition_by(const Placed& A) {
+    M_ = {};
+    try {
+      M_ = modes_.size() > 0 ? weft::Multigrid(A, modes_) : weft::Multigrid(A);
+    } catch (const weft::PivotError&) {  // NOLINT(bugprone-empty-catch): the search needs no M
+    }
+  }
+
+  const Request& request_;
+  Space space_;
+  const Matrix& host_;
+  weft::DenseMatrix<double, weft::Serial> modes_;
+  bool has_mass_;
+  Mass<T> mass_;
+  Any A_, B_, M_;
+  double shift_ = 0;
+};
 
 }  // namespace
 
@@ -83,23 +160,23 @@ Report eigs(const Request& request) {
   // Three bases of three blocks each, the residuals, and the result.
   const AnyMatrix matrix = inputs.load_matrix(static_cast<int>(13 * pairs + 20));
   const Traits traits = traits_of(matrix);
-  if (!traits.asymmetry.empty()) {
-    throw weft::ArgumentError(
-        request.matrix + " isn't symmetric or Hermitian, as eigs needs (see " + traits.asymmetry +
-        "); if the file lists one triangle, say so in its banner");
-  }
+  require_symmetry(request.matrix, traits);
   Report report = describe(request, matrix);
   const weft::EigenResult found = std::visit(
       [&](auto space, const auto& A) {
-        return search(request, space, A, suits_multigrid(request, traits, A), pairs, inputs,
-                      report);
+        return Search(request, space, A, inputs).run(traits, pairs, report);
       },
       chosen, matrix);
   report.add("status", to_string(found.status));
   report.add("iterations", found.iterations);
   report.add("residual", found.residuals.empty() ? 0 : std::ranges::max(found.residuals));
   report.add("eigenvalues", found.values);
-  if (!found.converged()) report.fail("lobpcg didn't converge: " + std::string(found.message));
+  if (!found.converged()) {
+    const bool cut_short = found.status == weft::SolveStatus::iteration_limit;
+    report.fail(
+        "lobpcg didn't converge: " + std::string(found.message) +
+        (cut_short ? "; try a larger --max-iters or --rtol, or for elasticity --coordinates" : ""));
+  }
   return report;
 }
 

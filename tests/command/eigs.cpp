@@ -26,6 +26,20 @@ TEST_F(Eigs, FindsEitherEndInAscendingOrder) {
   EXPECT_LT(square["iterations"], 40);
 }
 
+TEST_F(Eigs, ShiftsMultigridBelowNegativeEigenvalues) {
+  std::string text = "%%MatrixMarket matrix coordinate real symmetric\n1000 1000 1999\n1 1 1.99\n";
+  for (int i = 2; i <= 1000; ++i) {
+    const std::string row = std::to_string(i) + " ";
+    text += row + row + "1.99\n";
+    text += row + std::to_string(i - 1) + " -1\n";
+  }
+  save("a.mtx", text);
+  const auto found = report("weft eigs a.mtx -k 2");
+  EXPECT_THAT(found, has_values({-0.00999015, -0.0099606}));
+  EXPECT_LT(found["shift"], -0.00999);
+  EXPECT_LT(found["iterations"], 200);
+}
+
 TEST_F(Eigs, WritesTheSameVectorsFromEverySpace) {
   save("a.mtx", bar_of_four);
   ASSERT_EQ(run("weft eigs a.mtx -k 2 -o x.mtx && weft eigs a.mtx -k 2 --space serial -o y.mtx && "
@@ -43,6 +57,8 @@ TEST_F(Eigs, RefusesWhatItCannotDo) {
   save("skew.mtx", "%%MatrixMarket matrix array real general\n2 2\n1\n2\n3\n4\n");
   expect_refusal("weft eigs a.mtx -k 5", "-k is 5, but the most is 4");
   expect_refusal("weft eigs skew.mtx", "isn't symmetric or Hermitian");
+  save("two.mtx", "%%MatrixMarket matrix array real general\n2 2\n1\n0\n0\n4\n");
+  expect_refusal("weft eigs two.mtx --mass skew.mtx", "--mass isn't symmetric");
   expect_refusal("weft eigs a.mtx --mass skew.mtx", "must have the matrix's 4 rows");
   expect_refusal("weft eigs poisson2d:2 --mass a.mtx -o a.mtx", "would be lost");
   const Outcome cut = run("weft eigs poisson2d:40 --max-iters 1");

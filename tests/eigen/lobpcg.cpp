@@ -109,6 +109,28 @@ TEST(Eigenpairs, OfAFreeBarIncludeZeroOrLeaveItToAConstraint) {
   EXPECT_THAT(held.values, near({bar_value(1, n - 1), bar_value(2, n - 1)}, 1e-13));
 }
 
+TEST(Eigenpairs, DependOnNoUnknownsUnit) {
+  // Every second unknown is in other units, as a beam's rotations are.
+  constexpr int n = 60;
+  for (const double unit : {1e-9, 1e9}) {
+    const auto unit_of = [=](int i) { return i % 2 == 0 ? 1 : unit * unit; };
+    const auto K = tridiagonal<double>(n, -unit, [&](int i) { return 2 * unit_of(i); }, -unit);
+    const auto M = tridiagonal<double>(n, 0, unit_of, 0);
+    Array<2> X(space(), {n, 2});
+    const auto found = weft::lobpcg(K.on_space(), M.on_space(), X);
+    EXPECT_TRUE(found.converged());
+    EXPECT_THAT(found.values, near({bar_value(1, n), bar_value(2, n)}, 1e-11));
+  }
+}
+
+TEST(Eigenpairs, MayAllBeZero) {
+  const auto A = side_by_side(std::vector(8, bar(20))).on_space();
+  Array<2> X(space(), {160, 2});
+  const auto found = weft::lobpcg(A, X, weft::Multigrid(A));
+  EXPECT_TRUE(found.converged());
+  EXPECT_THAT(found.values, near({0, 0}, 1e-13));
+}
+
 TEST(Eigenpairs, AreRightUnderPenaltyRows) {
   const auto A = bar(102, 1, 1e30).on_space();
   Array<2> X(space(), {102, 2});
@@ -137,6 +159,10 @@ TEST(Eigenpairs, AFailureNamesItsCause) {
       status_of([](auto& X) { return weft::lobpcg(five_point(10, 4, -1.2, -0.8).on_space(), X); }),
       "breakdown: A isn't symmetric");
   EXPECT_THAT(status_of([&](auto& X) { return weft::lobpcg(A, five_point(10, -4).on_space(), X); }),
+              HasSubstr("breakdown: B isn't"));
+  const auto one_negative =
+      tridiagonal<double>(100, 0, [](int i) { return i == 40 ? -1e-3 : 1; }, 0).on_space();
+  EXPECT_THAT(status_of([&](auto& X) { return weft::lobpcg(A, one_negative, X); }),
               HasSubstr("breakdown: B isn't"));
   EXPECT_THAT(status_of([](auto& X) { return weft::lobpcg(five_point(10, nan).on_space(), X); }),
               HasSubstr("not_finite"));

@@ -11,8 +11,9 @@
 
 namespace weft {
 
-/// A pair has converged when `norm2(A x - value B x)` is at most `rtol * |value| * norm2(B x)`. An
-/// eigenvalue that is zero, or nearly so, is measured by the others.
+/// A pair has converged when `norm2(A x - value B x)` is at most `rtol * |value| * norm2(B x)`,
+/// with each row divided by the root of B's diagonal entry. An eigenvalue that is zero, or nearly
+/// so, is measured by the others.
 template <Value T, ExecutionSpace Space>
 struct EigenOptions {
   bool largest = false;  ///< Whether to find the largest eigenvalues, and not the smallest.

@@ -47,6 +47,10 @@ EigenResult find_eigenpairs(Matrix& A, Mass B, Precond M, DenseMatrixView<T, Spa
   const AnyOperator<T, Space> any_A = erased("A", A);
   if constexpr (!std::is_null_pointer_v<Mass>) any_B.emplace(erased("B", *B));
   if constexpr (!std::is_null_pointer_v<Precond>) any_M.emplace(erased("M", *M));
+  if constexpr (std::is_convertible_v<Precond, const LinearOperator<T, Space>*> &&
+                !std::is_null_pointer_v<Precond>) {
+    if (M->is_identity()) any_M.reset();
+  }
   return EigenOps<T, Space>::lobpcg({any_A, any_B ? &*any_B : nullptr, any_M ? &*any_M : nullptr},
                                     X, options);
 }

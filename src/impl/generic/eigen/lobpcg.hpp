@@ -17,13 +17,12 @@
 #include <vector>
 
 #include <weft/impl/generic/eigen/basis.hpp>
+#include <weft/impl/generic/eigen/scaling.hpp>
 #include <weft/impl/generic/krylov/probes.hpp>
 
 namespace weft::detail {
 
 namespace eigen {
-
-inline constexpr const char* op = "lobpcg";
 
 template <class T, class Space>
 class Lobpcg {
@@ -92,6 +91,9 @@ class Lobpcg {
 
   /// Fills the basis with the constraints and the guess, and the rest of the block with probes.
   bool start() {
+    scaling_ = scaling_of(pencil_, out_.space(), out_.rows());
+    if (scaling_.least_mass < 0 || (scaling_.least_mass == 0 && options_.largest))
+      return fail_on_mass();
     if (options_.constraints) copy(*options_.constraints, basis_.S(0, constraints_given()));
     if (!extend(constraints_given())) return false;
     first_ = basis_.size();
@@ -106,10 +108,12 @@ class Lobpcg {
       if (round == 4) return fail_on_mass();
       const std::int64_t missing = first_ + block_ - basis_.size();
       for (std::int64_t j = 0; j < missing; ++j) {
-        const auto probe = residuals_.view().slice(all, 0);
-        fill_probe<T, Space>(op, 0, number++, probe);
+        const auto probe = residuals_.view().slice(all, 0),
+                   column = basis_.S(basis_.size(), missing).slice(all, j);
         // M smooths a probe, and takes it out of rows that a penalty holds.
-        precondition(probe, basis_.S(basis_.size(), missing).slice(all, j), round == 0);
+        const bool smooths = pencil_.M != nullptr && round == 0;
+        fill_probe<T, Space>(op, 0, number++, smooths ? probe : column);
+        smooths ? (*pencil_.M)(probe, column) : weigh(column, column);
       }
       if (!extend(missing)) return false;
     }
@@ -127,8 +131,24 @@ class Lobpcg {
            fail_with(Status::breakdown, Real<T> ? "A isn't symmetric" : "A is not Hermitian");
   }
 
-  void precondition(VectorView<T, Space> r, VectorView<T, Space> z, bool may = true) const {
-    pencil_.M != nullptr&& may ? (*pencil_.M)(r, z) : copy(r, z);
+  /// out = D^-1/2 in
+  void weigh(VectorView<T, Space> in, VectorView<T, Space> out) const {
+    scaling_.weights.empty() ? copy(in, out) : multiply(scaling_.weights, in, out);
+  }
+
+  /// The norms of the weighed columns. It uses the basis's spare columns.
+  [[nodiscard]] Vector<R, Serial> weighed_norms(View block) {
+    if (scaling_.weights.empty()) return norms_of_columns(block);
+    const View spare = basis_.S(basis_.size(), block_);
+    for (std::int64_t j = 0; j < block_; ++j) weigh(block.slice(all, j), spare.slice(all, j));
+    return norms_of_columns(spare);
+  }
+
+  /// With no M of the caller's, it is D.
+  void precondition(VectorView<T, Space> r, VectorView<T, Space> z) const {
+    if (pencil_.M != nullptr) return (*pencil_.M)(r, z);
+    weigh(r, z);
+    weigh(z, z);
   }
 
   /// Rayleigh and Ritz's step, which leaves X and P in the basis.
@@ -153,17 +173,17 @@ class Lobpcg {
       fill_probe<T, Space>(op, 0, 0, spare, X().slice(all, j).data());
       pencil_.A(spare, residuals_.view().slice(all, j));
     }
-    terms_ = norms_of_columns(columns(residuals_.view(), 0, block_));
+    terms_ = weighed_norms(columns(residuals_.view(), 0, block_));
   }
 
   /// What pair j's residual is measured by. An eigenvalue that `noise` can't tell from zero takes
-  /// the first one that isn't wanted. If that is zero too, double precision is trusted that they
-  /// are.
+  /// the first one that isn't wanted, or if that is zero too, a small part of the softest
+  /// unknown's.
   [[nodiscard]] double scale_of(std::int64_t j, double noise) const {
     for (const double value : {values_[j], values_[min(wanted_, block_ - 1)]}) {
       if (std::abs(value) > noise) return std::abs(value);
     }
-    return sizeof(R) == 8 ? 4 * noise / lenient_rtol : noise;
+    return 1e-6 * scaling_.least_ratio;
   }
 
   /// Computes the residuals, and lists the pairs that are still active. Returns how the search
@@ -178,7 +198,7 @@ class Lobpcg {
       inner_products(basis_.S(0, first_), r, along);
       linear_combinations(-1, basis_.BS(0, first_), along, 1, r);
     }
-    const auto norms = norms_of_columns(r), masses = norms_of_columns(BX);
+    const auto norms = weighed_norms(r), masses = weighed_norms(BX);
 
     const bool is_lenient = options_.rtol == default_rtol;
     const double rtol = !is_lenient ? options_.rtol : sizeof(R) == 4 ? 1e-4 : 1e-6;
@@ -244,6 +264,7 @@ class Lobpcg {
   std::int64_t wanted_;
   std::int64_t block_;
   std::int64_t first_ = 0;  // the column of X's first vector, which follows the constraints
+  Scaling<T, Space> scaling_{};
   Basis<T, Space> basis_;
   DenseMatrix<T, Space> residuals_;
   Vector<R, Serial> values_;

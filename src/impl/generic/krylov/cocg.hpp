@@ -12,7 +12,11 @@ template <Value T>
 struct CocgScalars {
   using R = RealOf<T>;
   using Coefficient = T;
-  static constexpr MethodTraits traits{.name = "cocg", .symmetry = Symmetry::complex_symmetric};
+  static constexpr MethodTraits traits{
+      .name = "cocg",
+      .symmetry = Symmetry::complex_symmetric,
+      .breakdown =
+          "the squares of the residual's elements sum to zero, which COCG can't go on from"};
 
   /// p . q, under the form.
   struct Curvature : Dot<T, CocgScalars> {
