@@ -15,7 +15,7 @@ matrices=${WEFT_MATRIX_DIR:-$root/../shared/matrices}
 # shellcheck disable=SC2034
 full_options=("${options[@]}" -DWEFT_ENABLE_CUDA=ON -DWEFT_ENABLE_OPENMP=ON
   "-DCMAKE_CUDA_ARCHITECTURES=${CUDAARCHS:-90-real}" -DWEFT_BUILD_BENCHMARKS=ON
-  -DWEFT_WITH_KOKKOS=ON -DWEFT_WITH_MPI=ON -DWEFT_ENABLE_LIBARCHIVE=ON
+  -DWEFT_WITH_KOKKOS=ON -DWEFT_WITH_MPI=ON -DWEFT_ENABLE_LIBARCHIVE=ON -DWEFT_ENABLE_SUITESPARSE=ON
   -DCMAKE_EXPORT_COMPILE_COMMANDS=ON)
 
 # Installs the packages from conda-forge into the folder that comes first, unless that is there.

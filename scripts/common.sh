@@ -46,7 +46,7 @@ can_sudo() {
 # Installs what a default build needs, and the given packages.
 install_build_packages() {
   install_packages g++:g++ cmake:cmake ninja-build:ninja zlib1g-dev libarchive-dev \
-    libcli11-dev nlohmann-json3-dev libgtest-dev libgmock-dev "$@"
+    libsuitesparse-dev libcli11-dev nlohmann-json3-dev libgtest-dev libgmock-dev "$@"
 }
 
 # Configures the build folder with the given options. One that exists keeps its generator.

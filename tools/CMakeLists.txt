@@ -7,7 +7,7 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 add_executable(weft_command)
 weft_unit(weft_command files.cpp convert.cpp history.cpp info.cpp inputs.cpp memory_limit.cpp
-          output_check.cpp plan.cpp spy.cpp)
+          output_check.cpp spy.cpp)
 weft_unit(weft_command subcommands.cpp bench.cpp devices.cpp eigs.cpp solve.cpp spaces.cpp spmv.cpp)
 weft_unit(weft_command frame.cpp arguments.cpp main.cpp report.cpp)
 weft_own_target(weft_command)

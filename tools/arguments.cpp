@@ -59,8 +59,19 @@ class Subcommand {
            "The most values that a padded format may store (default: ten for each entry, and 2^22 "
            "at least)");
     return space("Where to compute (default: the fastest that is present)")
-        .choice("--format", request_.format, formats,
-                "How to store the matrix (default: csr for one product, else tuned)");
+        .choice("--format", request_.format, formats, "How to store the matrix (default: csr)");
+  }
+
+  /// The library's table, but for those that the command has already.
+  Subcommand& solver_options() {
+    for (const weft::SolverOptionText& row : weft::solver_option_table()) {
+      if (app_.get_option_no_throw("--" + row.name) != nullptr) continue;
+      option("--" + row.name, row.values, row.help,
+             [&row, &options = request_.solve](const std::string& text) {
+               weft::set_solver_option(options, row.name, text);
+             });
+    }
+    return *this;
   }
 
   Subcommand& file(const std::string& name, std::string& value, const std::string& help) {
@@ -155,25 +166,14 @@ void declare(CLI::App& app, Request& request) {
 
   Subcommand(app, request, solve, "solve", "Solve A x = b")
       .matrix()
-      .file("--rhs", request.rhs, "The vector b (default: A times ones)")
+      .file("--rhs", request.rhs, "The vector b, or one in each column (default: A times ones)")
       .file("--x0", request.x, "The first guess (default: zeros)")
-      .choice("--solver", request.solver,
-              {weft::method_names().begin(), weft::method_names().end()},
-              "The method (default: one that suits A)")
-      .choice("--precond", request.precond,
-              {weft::preconditioner_names().begin(), weft::preconditioner_names().end()},
-              "The preconditioner (default: one that suits A)")
-      .number("--restart", request.solve.restart, "The iterations in a cycle of gmres")
-      .number("--block-size", request.block_size,
-              "The rows in a block of block-jacobi (default: 4), or in a node for amg (default: 1)")
-      .number("--shift", request.shift, "The share by which ilu0 and ic0 enlarge the diagonal")
+      .solver_options()
       .file("--coordinates", request.coordinates,
             "For amg on elasticity: each node's 2 or 3 coordinates")
       .file("--null-space", request.null_space, "A singular A's null vectors, or the word constant")
       .file("--history", request.history, "Write the residuals here, as .csv or as an .svg plot")
-      .number("--rtol", request.solve.rtol, "The residual to reach, relative to b")
-      .number("--max-iters", request.solve.max_iterations, "The most iterations")
-      .computation()
+      .space("Where to compute (default: the fastest that is present)")
       .file("-o,--output", request.output, "Write x here, or with - to standard output");
 
   Subcommand(app, request, eigs, "eigs", "Find the smallest eigenvalues of a symmetric matrix")

@@ -7,9 +7,7 @@
 
 #include <weft/formats/registry.hpp>
 #include <weft/io/limits.hpp>
-#include <weft/krylov/any_solver.hpp>
-#include <weft/krylov/options.hpp>
-#include <weft/precond/registry.hpp>
+#include <weft/solver/options.hpp>
 
 #include "report.hpp"
 
@@ -34,14 +32,10 @@ struct Request {
   std::string permutation;
 
   std::string rhs;
-  std::string solver;
-  std::string precond;
-  std::optional<std::int64_t> block_size;
-  double shift = 0;
   std::string coordinates;
   std::string null_space;
   std::string history;
-  weft::SolveOptions solve;
+  weft::SolverOptions solve;
 
   std::optional<std::int64_t> pairs;
   std::string mass;

@@ -2,25 +2,23 @@
 #include <algorithm>
 #include <concepts>
 #include <cstdint>
-#include <numeric>
 #include <string>
 #include <utility>
 #include <variant>
-#include <vector>
 
 #include "command.hpp"
 #include "inputs.hpp"
-#include "plan.hpp"
 #include "spaces.hpp"
 #include "status_line.hpp"
 
 namespace command {
 namespace {
 
-void require_symmetry(const std::string& name, const Traits& traits) {
-  if (traits.asymmetry.empty()) return;
-  throw weft::ArgumentError(name + " isn't symmetric or Hermitian, as eigs needs (see " +
-                            traits.asymmetry +
+void require_symmetry(const std::string& name, const weft::MatrixStudy& study) {
+  if (study.is_hermitian()) return;
+  throw weft::ArgumentError(name + " isn't symmetric or Hermitian, as eigs needs (see row " +
+                            std::to_string(study.asymmetric_row + 1) + ", column " +
+                            std::to_string(study.asymmetric_column + 1) +
                             "); if the file lists one triangle, say so in its banner");
 }
 
@@ -29,23 +27,19 @@ using Mass = weft::CsrMatrix<T, weft::Serial>;
 
 template <class T>
 Mass<T> load_mass(MatrixInput& file, std::int64_t size) {
-  AnyMatrix mass = file.load_sparse<T>([&](std::int64_t rows, std::int64_t cols) {
+  Mass<T> mass = file.load_sparse<T>([&](std::int64_t rows, std::int64_t cols) {
     return rows == size && cols == size
                ? ""
                : "must have the matrix's " + std::to_string(size) + " rows and columns";
   });
-  require_symmetry("--mass", traits_of(mass));
-  return std::get<Mass<T>>(std::move(mass));
+  require_symmetry("--mass", weft::study_matrix(mass));
+  return mass;
 }
 
 /// Multigrid approximates the inverse, which brings out the eigenvalues nearest zero. Those are the
 /// wanted ones only at that end of a definite matrix.
-template <class Matrix>
-bool suits_multigrid(const Request& request, const Traits& traits, const Matrix& host) {
-  if (!traits.one_signed || host.rows() == 0) return false;
-  auto diagonal = weft::Vector<typename Matrix::value_type, weft::Serial>({}, host.rows());
-  weft::diagonal(host, diagonal);
-  return request.largest == (Complex(diagonal[0]).real() < 0);
+bool suits_multigrid(const Request& request, const weft::MatrixStudy& study, std::int64_t rows) {
+  return rows > 0 && (request.largest ? study.negative_rows : study.positive_rows) == rows;
 }
 
 /// A search for the smallest eigenvalues runs in stages of doubling length. Where one shows a
@@ -65,12 +59,14 @@ class Search {
     if (has_mass_) mass_ = load_mass<T>(inputs.mass, host.rows());
   }
 
-  weft::EigenResult run(const Traits& traits, std::int64_t pairs, Report& report) {
+  weft::EigenResult run(std::int64_t pairs, Report& report) {
     const auto A = place(space_, host_);
+    const weft::MatrixStudy study = weft::study_matrix(A);
+    require_symmetry(request_.matrix, study);
     weft::DenseMatrix<T, Space> X(space_, {A.rows(), pairs}, weft::Layout::column_major);
     weft::EigenResult found;
     const double seconds = seconds_for(space_, [&] {
-      if (suits_multigrid(request_, traits, host_)) precondition_by(A);
+      if (suits_multigrid(request_, study, A.rows())) precondition_by(A);
       A_ = weft::tune(A);
       if (has_mass_) B_ = weft::tune(place(space_, mass_));
       found = stages(X);
@@ -113,18 +109,10 @@ class Search {
   void shift_below(double value) {
     // `add` takes matrices of one type.
     if constexpr (std::same_as<Matrix, Mass<T>>) {
-      if (mass_.rows() == 0) mass_ = identity(host_.rows());
+      if (mass_.rows() == 0) mass_ = weft::identity_matrix<T>(weft::Serial{}, host_.rows());
       shift_ = 1.25 * value;
       precondition_by(place(space_, weft::add(T{1}, host_, T{-shift_}, mass_)));
     }
-  }
-
-  static Mass<T> identity(std::int64_t size) {
-    std::vector<std::int32_t> indices(static_cast<std::size_t>(size));
-    std::iota(indices.begin(), indices.end(), 0);
-    const std::vector<T> ones(indices.size(), T{1});
-    return weft::csr_from_triplets(size, size, weft::view_of(indices), weft::view_of(indices),
-                                   weft::view_of(ones));
   }
 
   template <class Placed>
@@ -159,12 +147,10 @@ Report eigs(const Request& request) {
                               std::to_string(most));
   // Three bases of three blocks each, the residuals, and the result.
   const AnyMatrix matrix = inputs.load_matrix(static_cast<int>(13 * pairs + 20));
-  const Traits traits = traits_of(matrix);
-  require_symmetry(request.matrix, traits);
   Report report = describe(request, matrix);
   const weft::EigenResult found = std::visit(
       [&](auto space, const auto& A) {
-        return Search(request, space, A, inputs).run(traits, pairs, report);
+        return Search(request, space, A, inputs).run(pairs, report);
       },
       chosen, matrix);
   report.add("status", to_string(found.status));

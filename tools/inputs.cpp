@@ -62,6 +62,38 @@ void VectorInput::check_size(std::int64_t found, std::int64_t needed) const {
                             " elements, but the matrix needs " + std::to_string(needed));
 }
 
+template <class T>
+weft::DenseMatrix<T, weft::Serial> VectorInput::load_columns(std::int64_t size,
+                                                             std::optional<std::int64_t> count) {
+  constexpr auto layout = weft::Layout::column_major;
+  if (!file_) return {weft::Serial{}, {size, count.value_or(1)}, layout};
+  const Header header = file_->header();
+  // One row is a vector too, unless that is all that A has.
+  const bool has_several = header.cols > 1 && (header.rows != 1 || size == 1);
+  const std::int64_t found = has_several ? header.cols : 1;
+  if (found != count.value_or(found)) {
+    throw weft::FileError(path_, 0,
+                          "the number of its columns is " + std::to_string(found) +
+                              ", but that of the right-hand sides is " +
+                              std::to_string(count.value_or(0)));
+  }
+  if (has_several) {
+    check_size(header.rows, size);
+    require_memory(static_cast<double>(size) * static_cast<double>(found) * sizeof(T),
+                   path_ + ": its columns");
+    return weft::convert<weft::DenseMatrix>(weft::read_matrix_market<T>(std::move(*file_)),
+                                            {.max_slots = size * found, .layout = layout});
+  }
+  weft::DenseMatrix<T, weft::Serial> column(weft::Serial{}, {size, 1}, layout);
+  weft::copy(load(weft::Serial{}, size, T{}), column.flat());
+  return column;
+}
+
+template weft::DenseMatrix<double, weft::Serial> VectorInput::load_columns(
+    std::int64_t, std::optional<std::int64_t>);
+template weft::DenseMatrix<Complex, weft::Serial> VectorInput::load_columns(
+    std::int64_t, std::optional<std::int64_t>);
+
 MatrixInput::MatrixInput(const std::string& path, const weft::ReadOptions& limits) : path_(path) {
   if (!path.empty()) file_.emplace(path, with_progress(limits));
 }
@@ -94,9 +126,9 @@ weft::DenseMatrix<double, weft::Serial> modes_for(const Request& request, Matrix
       const std::string count = std::to_string(unknowns);
       return "must be " + count + "/2 x 2 or " + count + "/3 x 3, for the " + count + " unknowns";
     }
-    return request.block_size.value_or(axes) == axes
+    return request.solve.block_size.value_or(axes) == axes
                ? ""
-               : "--block-size is " + std::to_string(request.block_size.value_or(0));
+               : "--block-size is " + std::to_string(request.solve.block_size.value_or(0));
   });
   return weft::rigid_body_modes(coordinates);
 }
@@ -119,22 +151,17 @@ Inputs::Inputs(const Request& request) : request_(request) {
   }
 }
 
-void Inputs::require_square(const std::string& subcommand) const {
+void Inputs::require_square(const std::string& subcommand, const char* otherwise) const {
   if (header_.rows == header_.cols) return;
   throw weft::DimensionError(request_.matrix + " is " + std::to_string(header_.rows) + " x " +
                              std::to_string(header_.cols) + ", but " + subcommand +
-                             " needs a square matrix");
+                             " needs a square matrix" + otherwise);
 }
 
 AnyMatrix Inputs::load_matrix(int vectors) {
   const bool is_complex = header_.field == Header::Field::complex || x.is_complex() ||
                           rhs.is_complex() || null_space.is_complex() || mass.is_complex();
   AnyMatrix matrix = is_complex ? load_as<Complex>() : load_as<double>();
-  check_memory(request_, matrix, vectors);
-  return matrix;
-}
-
-void check_memory(const Request& request, const AnyMatrix& matrix, std::int64_t vectors) {
   const double bytes = std::visit(
       [&]<class Matrix>(const Matrix& A) {
         return static_cast<double>(csr_bytes(A)) +
@@ -143,7 +170,8 @@ void check_memory(const Request& request, const AnyMatrix& matrix, std::int64_t 
       },
       matrix);
   require_memory(bytes,
-                 request.matrix + ": the matrix and " + std::to_string(vectors) + " vectors");
+                 request_.matrix + ": the matrix and " + std::to_string(vectors) + " vectors");
+  return matrix;
 }
 
 template <class T>

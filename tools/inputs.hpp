@@ -47,6 +47,12 @@ class VectorInput {
     return weft::copy_to(space, x);
   }
 
+  /// The same for a file that may hold several vectors, one in each column. There must be `count`
+  /// of them, if that is given. With no file they are zero.
+  template <class T>
+  [[nodiscard]] weft::DenseMatrix<T, weft::Serial> load_columns(std::int64_t size,
+                                                                std::optional<std::int64_t> count);
+
  private:
   void check_size(std::int64_t found, std::int64_t needed) const;
 
@@ -96,7 +102,7 @@ class Inputs {
     return std::holds_alternative<problems::Problem>(source_);
   }
 
-  void require_square(const std::string& subcommand) const;
+  void require_square(const std::string& subcommand, const char* otherwise = "") const;
 
   /// Loads the matrix, with the narrowest indices that are sure to hold it. It checks that the
   /// subcommand's `vectors` will fit in memory beside it. Call it once.
@@ -126,9 +132,6 @@ template <class Matrix>
       sizeof(typename Matrix::index_type) + sizeof(typename Matrix::value_type);
   return (A.rows() + 1) * per_row + A.entries() * per_entry;
 }
-
-/// Throws LimitError unless the matrix and so many vectors keep to the request's limit.
-void check_memory(const Request& request, const AnyMatrix& matrix, std::int64_t vectors);
 
 /// A report that starts with the matrix's name and size.
 [[nodiscard]] Report describe(const Request& request, const AnyMatrix& matrix);

@@ -48,8 +48,10 @@ int main(int argc, char** argv) {
     complain(command::memory_refusal().value_or("out of host memory"));
   } catch (const weft::OutOfMemoryError& error) {
     complain(command::memory_refusal().value_or(error.what()));
-  } catch (const std::exception& error) {
+  } catch (const weft::FileError& error) {
     complain(error.what());
+  } catch (const std::exception& error) {
+    complain(command::with_flags(error.what()));
   }
   return bad_input;
 }

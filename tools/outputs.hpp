@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <span>
 #include <string>
 
 #include <weft/weft.hpp>
@@ -22,6 +23,15 @@ void save(const std::string& path, const Vector& x) {
   if (path.empty()) return;
   auto host = weft::copy_to(weft::Serial{}, x);
   for (auto& element : host) element = without_nan_sign(element);
+  weft::write_matrix_market(path, host);
+}
+
+/// The same for the columns of a dense matrix.
+template <class Matrix>
+void save_columns(const std::string& path, const Matrix& X) {
+  if (path.empty()) return;
+  auto host = weft::copy_to(weft::Serial{}, X);
+  for (auto& element : std::span(host.data(), host.size())) element = without_nan_sign(element);
   weft::write_matrix_market(path, host);
 }
 

@@ -7,6 +7,8 @@
 #include <initializer_list>
 #include <nlohmann/json.hpp>
 
+#include <weft/solver/options.hpp>
+
 namespace command {
 namespace {
 
@@ -103,6 +105,20 @@ std::string to_text(const Datum& datum) {
     return list;
   }
   return rounded(std::get<double>(datum), 6);
+}
+
+std::string with_flags(std::string text) {
+  for (const weft::SolverOptionText& option : weft::solver_option_table()) {
+    for (std::size_t at = 0; (at = text.find('`' + option.name, at)) != std::string::npos; ++at) {
+      const std::size_t after = at + 1 + option.name.size(), end = text.find('`', after);
+      if (end == std::string::npos || (end != after && text[after] != '=')) continue;
+      if (end != after) text[after] = ' ';
+      text.erase(end, 1).replace(at, 1, "--");
+    }
+  }
+  if (const auto at = text.find("max_slots"); at != std::string::npos)
+    text.replace(at, 9, "--max-slots");
+  return text;
 }
 
 std::string one_line(std::string_view text) {

@@ -50,6 +50,9 @@ class Report {
 
 [[nodiscard]] std::string to_text(const Datum& datum);
 
+/// One of the library's messages, with the options that it quotes spelt as the command's.
+[[nodiscard]] std::string with_flags(std::string text);
+
 /// With '?' for each control character, so that a file's name can't break a line.
 [[nodiscard]] std::string one_line(std::string_view text);
 

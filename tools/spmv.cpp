@@ -1,6 +1,5 @@
 // `weft spmv`: one product, on the space and in the format that the request names.
 #include "command.hpp"
-#include "formats.hpp"
 #include "inputs.hpp"
 #include "outputs.hpp"
 #include "spaces.hpp"
@@ -9,7 +8,9 @@ namespace command {
 
 Report spmv(const Request& request) {
   const AnySpace chosen = choose_space(request.space);
-  const std::string format = choose_format(request, "csr");
+  const std::string format = request.format.empty() ? "csr" : request.format;
+  if (request.max_slots && (format == "csr" || format == "coo" || format == "tuned"))
+    throw weft::ArgumentError("--max-slots would do nothing; it needs a --format that pads");
   Inputs inputs(request);
   const AnyMatrix matrix = inputs.load_matrix(3);
   Report report = describe(request, matrix);
@@ -23,7 +24,7 @@ Report spmv(const Request& request) {
       if (format == "csr") {
         weft::spmv(B, x, y);
       } else {
-        weft::spmv(stored_as(format, B, request.max_slots), x, y);
+        weft::spmv(weft::DynamicMatrix(B, format, {.max_slots = request.max_slots}), x, y);
       }
       return y;
     };

@@ -51,6 +51,7 @@
 #include <weft/krylov/cocg.hpp>
 #include <weft/krylov/fcg.hpp>
 #include <weft/krylov/gmres.hpp>
+#include <weft/krylov/lsmr.hpp>
 #include <weft/krylov/minres.hpp>
 #include <weft/krylov/null_space.hpp>
 #include <weft/krylov/options.hpp>
@@ -63,6 +64,9 @@
 #include <weft/precond/smoother.hpp>
 #include <weft/primitives/reducers.hpp>
 #include <weft/print.hpp>
+#include <weft/solver/options.hpp>
+#include <weft/solver/solver.hpp>
+#include <weft/solver/study.hpp>
 #include <weft/space/atomics.hpp>
 #include <weft/space/check.hpp>
 #include <weft/space/cuda.hpp>

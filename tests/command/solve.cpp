@@ -31,6 +31,28 @@ TEST_F(Solve, TakesARightHandSideAndAGuess) {
   EXPECT_EQ(report("weft solve a.mtx --rhs b --x0 x -o x").at("iterations"), 0);
 }
 
+TEST_F(Solve, TakesSeveralRightHandSides) {
+  save("a.mtx", mm("array real general / 2 2 / 2 / 0 / 0 / 4"));
+  save("b.mtx", mm("array real general / 2 2 / 2 / 4 / 6 / 8"));
+  EXPECT_EQ(report("weft solve a.mtx --rhs b.mtx -o x").at("columns").size(), 2);
+  EXPECT_THAT(contents(folder / "x"), testing::EndsWith("2 2\n1\n1\n3\n2\n"));
+  EXPECT_EQ(report("weft solve a.mtx --rhs b.mtx --x0 x").at("iterations"), 0);
+  expect_refusal("weft solve a.mtx --rhs b.mtx --x0 b", "that of the right-hand sides is 2");
+  save("b.mtx", mm("array real general / 2 2 / 2 / 4 / nan / 8"));
+  const Outcome half = run("weft solve a.mtx --rhs b.mtx --json");
+  EXPECT_EQ(half.status, 1);
+  EXPECT_THAT(half.err, HasSubstr("in column 2"));
+  EXPECT_EQ(half.json().at("columns").at(0).at("status"), "converged");
+}
+
+TEST_F(Solve, FitsByLeastSquaresOnRequest) {
+  save("tall.mtx", mm("array real general / 2 1 / 1 / 1"));
+  expect_refusal("weft solve tall.mtx --rhs b", "--solver lsmr");
+  EXPECT_NEAR(report("weft solve tall.mtx --rhs b --solver lsmr -o x").at("residual"),
+              std::sqrt(0.5), 1e-14);
+  EXPECT_THAT(saved("x"), ElementsAre(DoubleNear(0.5, 1e-14)));
+}
+
 TEST_F(Solve, ChoosesWhatSuitsTheMatrixAndSaysWhy) {
   const auto expect_choice = [&](const std::string& arguments, const char* solver,
                                  const char* precond, const char* reason) {
@@ -44,8 +66,8 @@ TEST_F(Solve, ChoosesWhatSuitsTheMatrixAndSaysWhy) {
   expect_choice("noise.mtx", "cg", "jacobi", "is symmetric");
   expect_choice("upper.mtx", "bicgstab", "ilu0", "isn't symmetric");
   expect_choice("saddle.mtx --rhs b", "gmres", "jacobi", "cg with jacobi ended in breakdown");
-  expect_choice("swap.mtx --rhs b", "gmres", "none",
-                "jacobi met a bad pivot in row 0 (counted from 0)");
+  expect_choice("swap.mtx --rhs b", "minres", "none",
+                "ilu0 met a bad pivot in row 0 (counted from 0)");
   EXPECT_FALSE(report("weft solve hpcg:3 --solver gmres --precond sgs").contains("chosen_because"));
 }
 

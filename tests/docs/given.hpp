@@ -80,6 +80,7 @@ void work_on_the_interior();
 
 namespace solvers {
 extern weft::Assembler<Space> assembler;
-}
+extern weft::CsrMatrix<double, Space> pressure_mass;
+}  // namespace solvers
 
 }  // namespace docs

@@ -5,13 +5,6 @@ namespace test {
 namespace {
 
 template <class T>
-double relative_error(const std::vector<T>& found, const std::vector<T>& x) {
-  auto difference = found;
-  weft::axpy(-1, weft::view_of(x), weft::view_of(difference));
-  return weft::norm2(weft::view_of(difference)) / weft::norm2(weft::view_of(x));
-}
-
-template <class T>
 class Minres : public testing::Test {};
 TYPED_TEST_SUITE(Minres, ValueTypes);
 

@@ -72,14 +72,18 @@ TEST(Registry, EachNameHasTheBitsOfItsType) {
   check("sgs", weft::SymmetricGaussSeidel(A));
   check("ilu0", weft::Ilu0(A, {.shift = 0.5}));
   check("ic0", weft::Ic0(A, {.shift = 0.5}));
+  check("ilu", weft::Ilu(A, {.shift = 0.5}));
+  check("ic", weft::Ic(A, {.shift = 0.5}));
   check("amg", weft::Multigrid(A));
+  tried.insert(tried.end(), {"field-split", "direct"});  // tests/solver takes these by name
   EXPECT_THAT(tried, ElementsAreArray(weft::preconditioner_names()));
 }
 
 TEST(Registry, AWrongNameGetsTheRightOnes) {
   EXPECT_ERROR((weft::AnySolver<double, Space>("CG")), ArgumentError,
                "'CG' is none of cg, bicgstab, gmres");
-  EXPECT_ERROR(weft::make_preconditioner("ilu", csr_from_dense({{1}})), ArgumentError, "ilu0, ic0");
+  EXPECT_ERROR(weft::make_preconditioner("ilut", csr_from_dense({{1}})), ArgumentError,
+               "ilu0, ic0");
 }
 
 TEST(Registry, ASolverPreconditionsAnother) {

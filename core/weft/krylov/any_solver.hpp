@@ -18,10 +18,10 @@ namespace weft {
 /// The solver object for one of `method_names()`. Any other name throws an ArgumentError that lists
 /// the valid names.
 template <Value T, ExecutionSpace Space>
-class AnySolver : public detail::Solver<T, Space> {
+class AnySolver : public detail::KrylovSolver<T, Space> {
  public:
   explicit AnySolver(std::string_view method)
-      : AnySolver::Solver(detail::method_named("AnySolver", method)) {}
+      : AnySolver::KrylovSolver(detail::method_named("AnySolver", method)) {}
 };
 
 /// A solver as a preconditioner: it runs `method` on A z = r from z = 0, whether or not that

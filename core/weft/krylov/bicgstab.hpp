@@ -8,9 +8,10 @@ namespace weft {
 
 /// A solver object: its `solve` takes the arguments of `bicgstab`, and reuses the work space.
 template <Value T, ExecutionSpace Space>
-class BicgstabSolver : public detail::Solver<T, Space> {
+class BicgstabSolver : public detail::KrylovSolver<T, Space> {
  public:
-  BicgstabSolver() : BicgstabSolver::Solver(detail::method_named("BicgstabSolver", "bicgstab")) {}
+  BicgstabSolver()
+      : BicgstabSolver::KrylovSolver(detail::method_named("BicgstabSolver", "bicgstab")) {}
 };
 
 /// BiCGStab, for any square A, preconditioned from the right. An iteration applies A and M twice.

@@ -8,9 +8,9 @@ namespace weft {
 
 /// A solver object: its `solve` takes the arguments of `cg`, and reuses the work space.
 template <Value T, ExecutionSpace Space>
-class CgSolver : public detail::Solver<T, Space> {
+class CgSolver : public detail::KrylovSolver<T, Space> {
  public:
-  CgSolver() : CgSolver::Solver(detail::method_named("CgSolver", "cg")) {}
+  CgSolver() : CgSolver::KrylovSolver(detail::method_named("CgSolver", "cg")) {}
 };
 
 /// Conjugate gradients, for Hermitian definite A and M. Allocates six vectors.

@@ -8,9 +8,9 @@ namespace weft {
 
 /// A solver object: its `solve` takes the arguments of `cocg`, and reuses the work space.
 template <Value T, ExecutionSpace Space>
-class CocgSolver : public detail::Solver<T, Space> {
+class CocgSolver : public detail::KrylovSolver<T, Space> {
  public:
-  CocgSolver() : CocgSolver::Solver(detail::method_named("CocgSolver", "cocg")) {}
+  CocgSolver() : CocgSolver::KrylovSolver(detail::method_named("CocgSolver", "cocg")) {}
 };
 
 /// COCG, for A and M that equal their transposes, with no conjugation. Allocates six vectors.

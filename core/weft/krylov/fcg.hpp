@@ -8,9 +8,9 @@ namespace weft {
 
 /// A solver object: its `solve` takes the arguments of `fcg`, and reuses the work space.
 template <Value T, ExecutionSpace Space>
-class FcgSolver : public detail::Solver<T, Space> {
+class FcgSolver : public detail::KrylovSolver<T, Space> {
  public:
-  FcgSolver() : FcgSolver::Solver(detail::method_named("FcgSolver", "fcg")) {}
+  FcgSolver() : FcgSolver::KrylovSolver(detail::method_named("FcgSolver", "fcg")) {}
 };
 
 /// Flexible CG, for a Hermitian definite A, and an M that may vary, such as an `inner_solve`.

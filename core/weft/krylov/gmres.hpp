@@ -8,9 +8,9 @@ namespace weft {
 
 /// A solver object: its `solve` takes the arguments of `gmres`, and reuses the work space.
 template <Value T, ExecutionSpace Space>
-class GmresSolver : public detail::Solver<T, Space> {
+class GmresSolver : public detail::KrylovSolver<T, Space> {
  public:
-  GmresSolver() : GmresSolver::Solver(detail::method_named("GmresSolver", "gmres")) {}
+  GmresSolver() : GmresSolver::KrylovSolver(detail::method_named("GmresSolver", "gmres")) {}
 };
 
 /// Restarted GMRES, for any square A, preconditioned from the right. It is flexible: M may differ

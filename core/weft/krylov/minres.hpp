@@ -8,9 +8,9 @@ namespace weft {
 
 /// A solver object: its `solve` takes the arguments of `minres`, and reuses the work space.
 template <Value T, ExecutionSpace Space>
-class MinresSolver : public detail::Solver<T, Space> {
+class MinresSolver : public detail::KrylovSolver<T, Space> {
  public:
-  MinresSolver() : MinresSolver::Solver(detail::method_named("MinresSolver", "minres")) {}
+  MinresSolver() : MinresSolver::KrylovSolver(detail::method_named("MinresSolver", "minres")) {}
 };
 
 /// MINRES, for a Hermitian A that may be indefinite, and a Hermitian definite M. Allocates ten

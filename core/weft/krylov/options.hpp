@@ -18,6 +18,7 @@
 #include <functional>
 #include <iosfwd>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -105,6 +106,13 @@ struct SolveResult {
   /// With a null space: the norm of the part of b that was left out, over that of b. `residual` is
   /// then that of the rest.
   double inconsistency = 0;
+
+  // `weft::solve` and `Solver` alone fill these in.
+  std::string solver = {};   ///< The method of the last attempt, which `iterations` counts.
+  std::string precond = {};  ///< Its preconditioner. With "direct", the bits depend on the machine.
+  std::string format = {};   ///< The format in which it multiplied by A.
+  std::string reason = {};   ///< Why they were chosen, and how earlier attempts ended.
+  std::string advice = {};   ///< After a failure, its cause and what to try.
 
   [[nodiscard]] bool converged() const noexcept { return status == SolveStatus::converged; }
 };

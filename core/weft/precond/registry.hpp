@@ -6,10 +6,13 @@
 #include <string_view>
 #include <utility>
 
+#include <weft/multigrid/field_split.hpp>
 #include <weft/multigrid/multigrid.hpp>
 #include <weft/precond/block_jacobi.hpp>
 #include <weft/precond/chebyshev.hpp>
+#include <weft/precond/direct.hpp>
 #include <weft/precond/factors.hpp>
+#include <weft/precond/filled_factors.hpp>
 #include <weft/precond/gauss_seidel.hpp>
 #include <weft/precond/jacobi.hpp>
 #include <weft/precond/linear_operator.hpp>
@@ -20,8 +23,11 @@ namespace weft {
 /// The options of `make_preconditioner`. Each preconditioner ignores those of the others.
 struct PreconditionerOptions {
   std::int64_t block_size = 4;      ///< of `block-jacobi`
-  double shift = 0;                 ///< of `ilu0` and `ic0`, as in `FactorOptions`
+  double shift = 0;                 ///< of `ilu0`, `ic0`, `ilu` and `ic`, as in `FactorOptions`
+  std::int64_t fill = 1;            ///< of `ilu` and `ic`
   MultigridOptions multigrid = {};  ///< of `amg`
+  FieldSplitOptions field_split = {};
+  DirectOptions direct = {};
 };
 
 namespace detail {
@@ -38,7 +44,11 @@ auto with_preconditioners(const PreconditionerOptions& given, const Use& use) {
       std::pair{"sgs", [&](const auto& A) { return SymmetricGaussSeidel(A); }},
       std::pair{"ilu0", [&](const auto& A) { return Ilu0(A, {.shift = given.shift}); }},
       std::pair{"ic0", [&](const auto& A) { return Ic0(A, {.shift = given.shift}); }},
-      std::pair{"amg", [&](const auto& A) { return Multigrid(A, given.multigrid); }});
+      std::pair{"ilu", [&](const auto& A) { return Ilu(A, {given.fill, given.shift}); }},
+      std::pair{"ic", [&](const auto& A) { return Ic(A, {given.fill, given.shift}); }},
+      std::pair{"amg", [&](const auto& A) { return Multigrid(A, given.multigrid); }},
+      std::pair{"field-split", [&](const auto& A) { return FieldSplit(A, given.field_split); }},
+      std::pair{"direct", [&](const auto& A) { return DirectSolver(A, given.direct); }});
 }
 
 template <class T, class Space>
@@ -48,6 +58,17 @@ LinearOperator<T, Space> preconditioner_named(std::string_view name, const Erase
     LinearOperator<T, Space> M;
     ((name == entries.first ? void(M = entries.second(A)) : void()), ...);
     return M;
+  });
+}
+
+/// Calls `update_values` on what `preconditioner_named` has made.
+template <class T, class Space>
+void update_preconditioner(LinearOperator<T, Space>& M, const ErasedCsr<T, Space>& A) {
+  const auto update = [&](auto* held) {
+    if (held != nullptr) held->update_values(A);
+  };
+  with_preconditioners({}, [&](const auto&... entries) {
+    (update(M.template target<decltype(entries.second(A))>()), ...);
   });
 }
 

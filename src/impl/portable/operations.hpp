@@ -10,6 +10,7 @@
 #include <weft/impl/generic/krylov/instances.hpp>
 #include <weft/impl/generic/multigrid/instances.hpp>
 #include <weft/impl/generic/precond/instances.hpp>
+#include <weft/impl/generic/solver/instances.hpp>
 #include <weft/impl/generic/sparse/instances.hpp>
 #include <weft/impl/generic/tuned/instances.hpp>
 #include <weft/impl/portable/batched/kernels.hpp>

@@ -45,7 +45,7 @@ class ExclusiveUse {
 /// The base of the solver objects. It checks the operands, erases their types, and
 /// calls the driver.
 template <class T, class Space>
-class Solver {
+class KrylovSolver {
  public:
   template <class Matrix, SolverVector B, SolverVector X, NotOptions Precond>
   SolveResult solve(Matrix&& A, const B& b, X&& x, Precond&& M, const SolveOptions& options = {}) {
@@ -58,7 +58,7 @@ class Solver {
   }
 
  protected:
-  explicit Solver(Method method) : method_(method) {}
+  explicit KrylovSolver(Method method) : method_(method) {}
 
  private:
   using Any = AnyOperator<T, Space>;

@@ -9,6 +9,7 @@ class Weft(CMakePackage, CudaPackage):
 
     variant("openmp", default=True, description="Build the OpenMP space")
     variant("libarchive", default=True, description="Read matrices from archives")
+    variant("suitesparse", default=True, description="Build the sparse direct solver")
     variant("shared", default=False, description="Build a shared library")
     variant("tools", default=True, description="Build the weft command")
     variant("blas", default=True, description="Run large dense algebra on the CPU through BLAS and LAPACK")
@@ -19,6 +20,7 @@ class Weft(CMakePackage, CudaPackage):
     depends_on("cmake@3.25:", type="build")
     depends_on("zlib-api")
     depends_on("libarchive@3.4:", when="+libarchive")
+    depends_on("suite-sparse", when="+suitesparse")
     depends_on("cuda@12.4:", when="+cuda")
     depends_on("cli11@2.1:", when="+tools", type="build")
     depends_on("nlohmann-json@3.9:", when="+tools", type="build")
@@ -36,6 +38,7 @@ class Weft(CMakePackage, CudaPackage):
             self.define_from_variant("WEFT_ENABLE_OPENMP", "openmp"),
             self.define_from_variant("WEFT_ENABLE_CUDA", "cuda"),
             self.define_from_variant("WEFT_ENABLE_LIBARCHIVE", "libarchive"),
+            self.define_from_variant("WEFT_ENABLE_SUITESPARSE", "suitesparse"),
             self.define_from_variant("WEFT_BUILD_TOOLS", "tools"),
             self.define_from_variant("WEFT_WITH_KOKKOS", "kokkos"),
             self.define_from_variant("WEFT_WITH_MPI", "mpi"),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <weft/impl/generic/instantiate.hpp>
+#include <weft/impl/generic/krylov/lsmr_driver.hpp>
 #include <weft/impl/generic/krylov/solve.hpp>
 
 namespace weft::detail {
@@ -9,6 +10,7 @@ namespace weft::detail {
 // clang-format off
 WEFT_FOR_VALUES(SolverOps)
 WEFT_FOR_VALUES(NullSpaceOps)
+WEFT_FOR_VALUES(LsmrOps)
 // clang-format on
 
 }  // namespace weft::detail

@@ -40,6 +40,19 @@ void* open_library(const char* found) {
   return library;
 }
 
+/// Each `Owner` has one gate. A fork waits for the calls under way, so that the child finds none of
+/// the library's locks held.
+template <class Owner>
+BlasGate& gate_for(void* library) {
+  static BlasGate& once = *new BlasGate(library);  // destructors at exit may still need it
+  [[maybe_unused]] static const int registered =
+      pthread_atfork([] { once.close(); }, [] { once.open(); }, [] { once.open(); });
+  return once;
+}
+
+struct OwnBlas;
+struct LinkedBlas;
+
 }  // namespace
 
 void* blas_library() {
@@ -52,12 +65,14 @@ void* lapack_library() {
   return once;
 }
 
-// A fork waits for the calls under way, so that the child finds none of the library's locks held.
-BlasGate& blas_gate() {
-  static BlasGate& once = *new BlasGate(blas_library());  // destructors at exit may still need it
-  [[maybe_unused]] static const int registered =
-      pthread_atfork([] { once.close(); }, [] { once.open(); }, [] { once.open(); });
-  return once;
+BlasGate& blas_gate() { return gate_for<OwnBlas>(blas_library()); }
+
+// Two files may lead to one OpenBLAS, as Debian's libblas.so.3 and libopenblas.so.0 do.
+BlasGate& blas_gate_of(void* library) {
+  const char* mark = "openblas_get_config";
+  const bool is_ours =
+      blas_library() != nullptr && dlsym(blas_library(), mark) == dlsym(library, mark);
+  return is_ours ? blas_gate() : gate_for<LinkedBlas>(library);
 }
 
 void* find_routine(void* library, char type, const char* name) {

@@ -17,6 +17,8 @@ namespace weft::detail::serial {
 
 /// Every call into either passes through it. There must be a BLAS.
 [[nodiscard]] BlasGate& blas_gate();
+/// The gate for SuiteSparse, which links a BLAS of its own choice. Call it once.
+[[nodiscard]] BlasGate& blas_gate_of(void* library);
 
 /// The address of the routine `name` for a type, such as 'd'. Throws ArgumentError if it has none.
 [[nodiscard]] void* find_routine(void* library, char type, const char* name);

@@ -1,0 +1,177 @@
+// Solves A x = b with no choice of method needed. docs/solve.md says how the choice is made.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string_view>
+#include <type_traits>
+
+#include <weft/dense/detail/columns.hpp>
+#include <weft/solver/detail/engine.hpp>
+#include <weft/solver/options.hpp>
+#include <weft/sparse/detail/owned_csr.hpp>
+
+namespace weft {
+
+namespace detail {
+
+/// A matrix, or a `std::ref` of one.
+template <class A>
+using MatrixIn = std::remove_const_t<Referent<A>>;
+template <class A>
+concept MatrixOrRef = MatrixLike<MatrixIn<A>>;
+
+/// Returns `use(GivenMatrix)`. Only CSR that comes by reference is borrowed.
+template <MatrixOrRef Given, class Use>
+auto on_given(const Given& given, const Use& use) {
+  using Matrix = MatrixIn<Given>;
+  const Matrix& A = given;
+  return on_csr(A, [&](const AnyCsrOf<Matrix>& csr) {
+    const bool may_borrow = !MatrixLike<Given> && CsrLike<const Matrix> && csr.entries() > 0;
+    return use(GivenMatrix<ValueOf<Matrix>, SpaceOf<Matrix>>{csr, may_borrow});
+  });
+}
+
+}  // namespace detail
+
+/// Studies A, and keeps the set-up that suits it for any number of solves. If an attempt fails or
+/// is too slow, a solve goes on from the best x with another, and later solves start with the one
+/// that has worked.
+///
+///     weft::Solver solver(A, "rtol=1e-10");
+///     solver.solve(b, x);
+///
+/// It keeps a copy of A, which may be in any format. Given `std::cref(A)` in CSR, it may read A's
+/// own arrays instead, which must then live, and change only just before an `update_values`.
+///
+/// Every call allocates and waits, and runs on A's space. It is move-only, and serves one call at a
+/// time. Making it throws ArgumentError for an option that is wrong or would do nothing,
+/// DimensionError unless A is square or the solver is `lsmr`, and the errors of a preconditioner
+/// that the options name.
+template <Value T, ExecutionSpace Space>
+class Solver {
+  using Modes = DenseMatrix<detail::Double<T>, Space>;
+
+ public:
+  using value_type = T;
+  using space_type = Space;
+
+  template <detail::MatrixOrRef Matrix>
+  explicit Solver(const Matrix& A, const SolverOptions& options = {})
+      : engine_(make(A, Modes(space_of(A), {0, 0}), options)) {}
+
+  template <detail::MatrixOrRef Matrix>
+  Solver(const Matrix& A, std::string_view options) : Solver(A, parse_solver_options(options)) {}
+
+  /// With a near null space for `Multigrid`, such as `rigid_body_modes`.
+  template <detail::MatrixOrRef Matrix, detail::FewVectors Vectors>
+  Solver(const Matrix& A, const Vectors& near_null_space, const SolverOptions& options = {})
+      : engine_(make(A, detail::as_columns<detail::Double<T>>(space_of(A), near_null_space),
+                     options)) {}
+
+  template <detail::MatrixOrRef Matrix, detail::FewVectors Vectors>
+  Solver(const Matrix& A, const Vectors& near_null_space, std::string_view options)
+      : Solver(A, near_null_space, parse_solver_options(options)) {}
+
+  /// `x` comes in as the first guess. Throws DimensionError if the sizes disagree, and
+  /// ArgumentError if x overlaps b.
+  template <VectorLike B, VectorLike X>
+  SolveResult solve(const B& b, X&& x) {
+    check_operands(b, x);
+    return engine().solve(detail::input(b), detail::output(x));
+  }
+
+  /// A right-hand side in each column. Each gets its own result, and the bits that a solve of that
+  /// column alone would give.
+  template <DenseMatrixLike B, DenseMatrixLike X>
+  std::vector<SolveResult> solve(const B& b, X&& x) {
+    check_operands(b, x);
+    return engine().solve(DenseMatrixView<const T, Space>(b.view()), detail::output(x));
+  }
+
+  /// Takes new values on the same pattern, and keeps what of the set-up still suits them. Another
+  /// pattern throws DimensionError or StructureError, and changes nothing.
+  template <detail::MatrixOrRef Matrix>
+  void update_values(const Matrix& A) {
+    detail::assert_same_type<T, detail::ValueOf<detail::MatrixIn<Matrix>>>();
+    detail::on_given(A, [&](detail::GivenMatrix<T, Space> given) {
+      engine().update_values(given);
+      return true;
+    });
+  }
+
+  /// The one that the next solve starts with, until the next call. Its `target` gives the details.
+  [[nodiscard]] const LinearOperator<T, Space>& preconditioner() const {
+    return engine().preconditioner();
+  }
+
+ private:
+  template <class Matrix>
+  static Space space_of(const Matrix& A) {
+    return static_cast<const detail::MatrixIn<Matrix>&>(A).space();
+  }
+
+  template <class Matrix>
+  static auto make(const Matrix& A, Modes modes, const SolverOptions& options) {
+    detail::assert_same_type<T, detail::ValueOf<detail::MatrixIn<Matrix>>>();
+    return detail::on_given(A, [&](detail::GivenMatrix<T, Space> given) {
+      return detail::EngineOps<T, Space>::make(given, std::move(modes), options);
+    });
+  }
+
+  template <class B, class X>
+  static void check_operands(const B& b, const X& x) {
+    detail::assert_same_type<T, detail::ValueOf<B>, detail::ValueOf<X>>();
+    static_assert(std::same_as<detail::SpaceOf<X>, Space>, "weft: x must be on A's space");
+    detail::check_same_device("solve", "b", b.space(), "x", x.space());
+  }
+
+  [[nodiscard]] detail::Engine<T, Space>& engine() const {
+    if (!engine_) detail::fail<ArgumentError>("Solver: it has been moved from");
+    return *engine_;
+  }
+
+  std::unique_ptr<detail::Engine<T, Space>> engine_;
+};
+
+template <detail::MatrixOrRef Given, class Matrix = detail::MatrixIn<Given>, class... More>
+Solver(const Given&, const More&...)
+    -> Solver<typename Matrix::value_type, typename Matrix::space_type>;
+template <detail::MatrixOrRef Given, class Matrix = detail::MatrixIn<Given>>
+Solver(const Given&, const SolverOptions&)
+    -> Solver<typename Matrix::value_type, typename Matrix::space_type>;
+template <detail::MatrixOrRef Given, class Vectors, class Matrix = detail::MatrixIn<Given>>
+Solver(const Given&, const Vectors&, const SolverOptions&)
+    -> Solver<typename Matrix::value_type, typename Matrix::space_type>;
+
+namespace detail {
+
+struct SolveOnce {
+  template <MatrixLike Matrix, class B, class X>
+  auto operator()(const Matrix& A, const B& b, X&& x, const SolverOptions& options = {}) const {
+    return Solver(std::cref(A), options).solve(b, x);
+  }
+  template <MatrixLike Matrix, class B, class X>
+  auto operator()(const Matrix& A, const B& b, X&& x, std::string_view options) const {
+    return Solver(std::cref(A), options).solve(b, x);
+  }
+  template <MatrixLike Matrix, class B, class X, FewVectors Vectors>
+  auto operator()(const Matrix& A, const B& b, X&& x, const Vectors& near_null_space,
+                  const SolverOptions& options = {}) const {
+    return Solver(std::cref(A), near_null_space, options).solve(b, x);
+  }
+  template <MatrixLike Matrix, class B, class X, FewVectors Vectors>
+  auto operator()(const Matrix& A, const B& b, X&& x, const Vectors& near_null_space,
+                  std::string_view options) const {
+    return Solver(std::cref(A), near_null_space, options).solve(b, x);
+  }
+};
+
+}  // namespace detail
+
+/// `solve(A, b, x)` is one solve of a new `Solver`. After x come any further arguments of that
+/// constructor. It is an object, so that argument-dependent lookup never finds it in place of a
+/// program's own `solve`.
+inline constexpr detail::SolveOnce solve{};
+
+}  // namespace weft

@@ -1,0 +1,314 @@
+#include <weft/impl/generic/solver/strategy.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include <weft/impl/generic/solver/costs.hpp>
+
+namespace weft::detail {
+namespace {
+
+constexpr double forever = std::numeric_limits<double>::infinity();
+
+/// Extrapolates the least residual so far, from its fall in the latter half of an attempt.
+class Forecast {
+ public:
+  /// Takes the residuals at equal intervals.
+  void add(double residual) {
+    least_.push_back(least_.empty() ? residual : std::min(least_.back(), residual));
+  }
+
+  [[nodiscard]] double intervals_until(double tolerance) const {
+    if (least_.back() <= tolerance) return 0;
+    const std::size_t last = least_.size() - 1, middle = last / 2;
+    const double fall = binary_digits(least_[middle] / least_[last]);
+    if (!(fall > 0)) return forever;
+    return binary_digits(least_[last] / tolerance) / fall * static_cast<double>(last - middle);
+  }
+
+ private:
+  /// A piecewise linear log2, which unlike the library's is the same on every machine.
+  static double binary_digits(double ratio) {
+    int exponent = 0;
+    const double fraction = std::frexp(ratio, &exponent);
+    return exponent + 2 * (fraction - 1);
+  }
+
+  std::vector<double> least_;
+};
+
+void move_to_front(std::vector<Pairing>& pairings, const Pairing& pairing) {
+  const auto found = std::ranges::find(pairings, pairing);
+  std::rotate(pairings.begin(), found, found + 1);
+}
+
+}  // namespace
+
+/// One solve.
+class Strategy::Run {
+ public:
+  Run(Strategy& strategy, Workshop& workshop, bool is_last)
+      : strategy_(strategy), workshop_(workshop), is_last_(is_last) {}
+
+  SolveResult solve() && {
+    const bool may_fall_back = left_.size() > 1;
+    if (may_fall_back) workshop_.save_x();
+    Pairing pairing = left_.front();
+    left_.erase(left_.begin());
+    attempt(pairing);
+    double least = result_.history.front();  // the residual of the x that is saved
+    bool has_fallen_back = false;
+    while (const std::optional<Pairing> next = successor(pairing)) {
+      has_fallen_back = true;
+      // An attempt that was cut short may have ended worse than it began.
+      result_.residual <= least ? workshop_.save_x() : workshop_.restore_x();
+      least = std::min(least, result_.residual);
+      attempt(pairing = *next);
+    }
+    if (has_fallen_back && !result_.converged() && result_.residual > least) {
+      workshop_.restore_x();
+      result_.residual = least;
+    }
+    return finish(pairing);
+  }
+
+ private:
+  /// The direct solver gets its turn once iterating has cost this share of it, so that a forecast
+  /// that is wrong loses a bounded factor.
+  static constexpr double patience = 0.25;
+
+  void attempt(const Pairing& pairing) {
+    SolveOptions options = iteration_options(options_);
+    options.restart = pairing.restart;
+    // One that takes longer doesn't suit A.
+    if (pairing.has_multigrid() && strategy_.is_optional(pairing))
+      options.max_iterations = std::min<std::int64_t>(options.max_iterations, 500);
+    if (pairing.is_direct() && strategy_.is_optional(pairing))
+      options.max_iterations = std::min<std::int64_t>(options.max_iterations, 50);
+
+    const double step = iteration_seconds(problem_, pairing);
+    const std::int64_t interval = review_interval(step);
+    const double tolerance = std::max(options.rtol, problem_.is_single() ? 1e-5 : 1e-16);
+    const bool reviews = has_direct();
+    Forecast forecast;
+    gave_way_ = false;
+    if (reviews || options_.monitor) {
+      options.monitor_interval =
+          std::gcd(reviews ? interval : 0, options_.monitor ? options_.monitor_interval : 0);
+      options.monitor = [&](std::int64_t done, double residual) {
+        if (options_.monitor && done % options_.monitor_interval == 0 &&
+            !options_.monitor(done, residual))
+          return false;
+        if (!reviews || done % interval != 0) return true;
+        forecast.add(residual);
+        gave_way_ =
+            done > 0 && done < options.max_iterations &&
+            direct_pays(spent_ + step * static_cast<double>(done),
+                        step * static_cast<double>(interval) * forecast.intervals_until(tolerance));
+        return !gave_way_;
+      };
+    }
+    if (options_.on_attempt) options_.on_attempt(pairing.name());
+    result_ = workshop_.iterate(pairing, options);
+    gave_way_ = gave_way_ && result_.status == SolveStatus::cancelled;
+    spent_ += step * static_cast<double>(result_.iterations);
+  }
+
+  /// Each review waits for the device, so they come as seldom as the earliest turn allows.
+  [[nodiscard]] std::int64_t review_interval(double step) const {
+    const double steps = std::clamp(patience * analysis_seconds(problem_) / step, 8.0, 256.0);
+    return static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(steps)));
+  }
+
+  [[nodiscard]] bool has_direct() const { return !left_.empty() && left_.back().is_direct(); }
+
+  /// Whether to turn to the direct solver, whose factors are then ready. So an iteration is given
+  /// up only for factors that exist.
+  bool direct_pays(double spent, double expected) {
+    const auto is_due = [&](double seconds) {
+      return spent >= patience * seconds && expected > seconds;
+    };
+    // The factorisation takes at least as long as the analysis.
+    if (!has_direct() || !is_due(2 * analysis_seconds(problem_))) return false;
+    const auto seconds = strategy_.direct_seconds(workshop_, reason_);
+    return seconds && is_due(*seconds) && strategy_.prepare(workshop_, left_.back(), reason_);
+  }
+
+  /// The next pairing that may help and can be built, if any.
+  std::optional<Pairing> successor(const Pairing& failed) {
+    if (gave_way_) {
+      reason_ += "; " + failed.name() + " was set to take longer than a direct solve";
+      return take(left_.end() - 1);
+    }
+    const auto helps = [&](const Pairing& next) {
+      return may_help(options_, failed, result_, next);
+    };
+    if (std::ranges::none_of(left_, helps)) return {};
+    const std::size_t known = reason_.size();
+    reason_ += "; " + failed.name() + " ended in " + to_string(result_.status);
+    if (has_direct() && helps(left_.back()) && direct_pays(spent_, forever))
+      return take(left_.end() - 1);
+    while (!left_.empty()) {
+      Pairing next = take(left_.begin());
+      if (!helps(next) || (next.is_direct() && !is_worth_last_resort())) continue;
+      if (is_last_ && !next.is_direct()) workshop_.release_all_but(next.precond);
+      if (strategy_.prepare(workshop_, next, reason_)) return next;
+    }
+    if (reason_.find(';', known + 1) == std::string::npos) reason_.resize(known);
+    return {};
+  }
+
+  /// A matrix that looks singular most often is, so that doubt is worth only a short factorisation.
+  bool is_worth_last_resort() {
+    const double most = result_.status == SolveStatus::singular ? spent_ / patience + 1 : forever;
+    if (analysis_seconds(problem_) > most) return false;
+    const auto seconds = strategy_.direct_seconds(workshop_, reason_);
+    return seconds && *seconds <= most;
+  }
+
+  Pairing take(std::vector<Pairing>::iterator place) {
+    Pairing taken = std::move(*place);
+    left_.erase(place);
+    return taken;
+  }
+
+  SolveResult finish(const Pairing& pairing) {
+    if (reason_.starts_with("; ")) reason_.erase(0, 2);
+    if (result_.converged() && pairing != strategy_.first()) {
+      Plan& next = strategy_.proven_.emplace(strategy_.plan_);
+      move_to_front(next.pairings, pairing);
+      next.reason = reason_;
+    }
+    result_.solver = pairing.solver;
+    result_.precond = pairing.precond;
+    result_.reason = std::move(reason_);
+    if (!result_.converged())
+      result_.advice = advice(problem_, options_, result_, strategy_.refused_);
+    if (!options_.history) result_.history.clear();
+    return std::move(result_);
+  }
+
+  Strategy& strategy_;
+  Workshop& workshop_;
+  bool is_last_;
+  const Problem& problem_ = strategy_.problem_;
+  const SolverOptions& options_ = *strategy_.options_;
+  std::vector<Pairing> left_ = strategy_.plan_.pairings;
+  std::string reason_ = strategy_.plan_.reason;
+  SolveResult result_;
+  double spent_ = 0;       // by the attempts that have ended
+  bool gave_way_ = false;  // the last attempt was stopped for the direct solver
+};
+
+Strategy::Strategy(const Problem& problem, const SolverOptions& options)
+    : problem_(problem),
+      options_(&options),
+      planned_(plan_for(problem, options)),
+      plan_(planned_) {}
+
+void Strategy::inherit(const Strategy& before) {
+  if (planned_.pairings != before.planned_.pairings ||
+      planned_.node_size != before.planned_.node_size)
+    return;
+  move_to_front(plan_.pairings, before.first());
+  plan_.reason = before.plan_.reason;
+}
+
+void Strategy::set_up(Workshop& workshop) {
+  // A pairing with no preconditioner always ends this.
+  while (!prepare(workshop, first(), plan_.reason)) plan_.pairings.erase(plan_.pairings.begin());
+  workshop.release_all_but(first().precond);
+}
+
+SolveResult Strategy::solve(Workshop& workshop, bool is_last) {
+  return Run(*this, workshop, is_last).solve();
+}
+
+void Strategy::remember(Workshop& workshop) {
+  if (proven_) plan_ = std::move(*std::exchange(proven_, std::nullopt));
+  workshop.release_all_but(first().precond);
+}
+
+bool Strategy::is_optional(const Pairing& pairing) const {
+  return options_->precond.empty() && pairing.precond != "none";
+}
+
+PreconditionerOptions Strategy::options_for(const Pairing& pairing) const {
+  const SolverOptions& given = *options_;
+  PreconditionerOptions options{.shift = given.shift};
+  options.block_size = given.block_size.value_or(options.block_size);
+  // ILU(k) comes unasked only after ILU(0) has failed.
+  options.fill = given.fill.value_or(is_optional(pairing) ? 2 : options.fill);
+  options.multigrid.block_size = given.block_size;
+  if (!given.block_size && plan_.node_size > 0) options.multigrid.block_size = plan_.node_size;
+  options.field_split = {pairing.solver != "minres", options.multigrid};
+  options.direct.max_bytes = direct_budget(problem_, given);
+  return options;
+}
+
+bool Strategy::refuse(const std::string& precond, const std::string& cause, std::string& reason) {
+  refused_.push_back(precond);
+  reason += "; " + precond + " " + cause;
+  return false;
+}
+
+bool Strategy::prepare(Workshop& workshop, const Pairing& pairing, std::string& reason) {
+  const std::string& name = pairing.precond;
+  if (std::ranges::count(refused_, name) > 0) return false;
+  const bool may_skip = is_optional(pairing);
+  const auto limit = options_->max_memory_bytes;
+  const bool is_extra = pairing != first() || pairing.has_multigrid();
+  if (may_skip && is_extra && limit &&
+      attempt_bytes(problem_, pairing) > static_cast<double>(*limit))
+    return false;
+  try {
+    workshop.build(name, options_for(pairing));
+    return true;
+  } catch (const PivotError& error) {
+    if (may_skip) {
+      problem_.is_singular = problem_.is_singular || pairing.is_direct();
+      return refuse(name,
+                    pairing.is_direct()
+                        ? "found A singular to working precision"
+                        : message("met a bad pivot in row ", error.row(), " (counted from 0)"),
+                    reason);
+    }
+    const std::string text = error.what();
+    const bool shifts = name.starts_with("ilu") && problem_.study.zero_diagonal_rows == 0;
+    throw PivotError(message(text.substr(0, text.find(';')), "; try ",
+                             shifts ? "a larger `shift`, or " : "", "`precond=none`"),
+                     error.row());
+  } catch (const LimitError& error) {
+    if (may_skip) return refuse(name, "met a limit of size", reason);
+    if (!pairing.is_direct()) throw;
+    fail<LimitError>(error.what(), "; raise `max-direct-bytes`");
+  } catch (const OutOfMemoryError&) {
+    if (!may_skip) throw;
+    return refuse(name, "ran out of memory", reason);
+  }
+}
+
+std::optional<double> Strategy::direct_seconds(Workshop& workshop, std::string& reason) {
+  if (std::ranges::count(refused_, "direct") > 0 || !has_direct_solver()) return {};
+  const std::int64_t budget = direct_budget(problem_, *options_);
+  try {
+    if (!factor_cost_) factor_cost_ = workshop.analyse({budget});
+  } catch (const Error& error) {
+    if (dynamic_cast<const CudaError*>(&error) != nullptr) throw;
+    refuse("direct", message("failed (", error.what(), ")"), reason);
+    return {};
+  }
+  if (factor_cost_->bytes <= static_cast<double>(budget))
+    return analysis_seconds(problem_) + factor_seconds(problem_, *factor_cost_);
+  refuse("direct",
+         message("would need `max-direct-bytes=", std::llround(factor_cost_->bytes) + 1, "`"),
+         reason);
+  return {};
+}
+
+}  // namespace weft::detail
