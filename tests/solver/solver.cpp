@@ -193,6 +193,50 @@ TEST(SolverColumns, HaveTheirOwnStatusAndTheBitsOfSingleSolves) {
   }
 }
 
+/// Eleven columns, which converge after different counts of iterations, or at once, or not at all.
+template <class T>
+void expect_bits_of_single_solves(const HostCsr<T>& a, weft::SolverOptions options) {
+  const std::int64_t n = a.cols;
+  const auto A = a.on_space();
+  auto values = random_values<T>(11 * n, 1);
+  std::fill_n(values.begin() + n, n, T{});
+  std::fill_n(values.begin() + 2 * n + 1, n - 1, T{});
+  std::fill_n(values.begin() + 3 * n, n, T(1e20));
+  values[4 * n] = std::numeric_limits<weft::RealOf<T>>::quiet_NaN();
+  weft::DenseMatrix<T, Space> B(space(), {n, 11}, weft::Layout::column_major), X(space(), {n, 11});
+  weft::copy(weft::view_of(values), B.flat());
+  options.history = true;
+  const auto results = weft::solve(A, B, X, options);
+  EXPECT_EQ(results.at(4).status, SolveStatus::not_finite);
+  weft::Solver solver(A, options);
+  for (const int j : {0, 1, 2, 3, 7, 10}) {
+    Vector<T> x(space(), n);
+    const auto alone = solver.solve(B.view().slice(weft::all, j), x);
+    Solved<T>{results.at(j), to_host(X.view().slice(weft::all, j))}.expect_same_as(
+        {alone, to_host(x)});
+  }
+}
+
+TYPED_TEST(OneCall, SharesAMultigridCycleAmongColumns) {
+  expect_bits_of_single_solves(five_point<TypeParam>(20), {.precond = "amg"});
+}
+
+TEST(SolverColumns, MarchTogetherInEachMethod) {
+  for (const char* method : {"bicgstab", "minres", "fcg", "cocg", "gmres"})
+    expect_bits_of_single_solves(five_point(16), {.solver = method, .precond = "amg"});
+}
+
+TEST(SolverColumns, ShareTheProductsOfALargeMatrix) {
+  HostCsr<double> a{.cols = 4000};
+  const auto values = random_values(4000 * 160, 2);
+  for (int i = 0; i < 4000; ++i) {
+    for (int k = 0; k < 160; ++k)
+      a.add((i + k * k) % 4000, values[160 * i + k] + (k == 0 ? 300 : 0));
+    a.end_row();
+  }
+  expect_bits_of_single_solves(a, {.solver = "bicgstab", .precond = "jacobi", .rtol = 1e-4});
+}
+
 TEST(SolverText, SetsTheStruct) {
   const auto options = weft::parse_solver_options(
       "  solver=gmres precond=ilu\nfill=3 max_iters=7 rtol=1e-3 direct=no");

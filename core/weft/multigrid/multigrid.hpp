@@ -77,6 +77,10 @@ class Multigrid {
  private:
   static constexpr const char* op = "Multigrid";
 
+  friend void apply_to_columns(Multigrid& M, const detail::ColumnPairs<T>& columns) {
+    M.hierarchy_->apply(columns);
+  }
+
   template <class Matrix>
   static auto build(const Matrix& A, Modes modes, const MultigridOptions& options) {
     detail::assert_same_type<T, detail::ValueOf<Matrix>>();

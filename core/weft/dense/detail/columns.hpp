@@ -10,6 +10,16 @@ namespace weft::detail {
 template <class X>
 concept FewVectors = DenseMatrixLike<X> || VectorLike<X>;
 
+/// The contiguous inputs and outputs of several calls of one operator.
+template <class T>
+struct ColumnPairs {
+  static constexpr int most = 8;
+
+  int count;
+  const T* in[most];
+  T* out[most];
+};
+
 /// A row-major copy on `space`, converted to `T`. Waits for the source's space.
 template <class T, class Space, FewVectors X>
 DenseMatrix<T, Space> as_columns(Space space, const X& x) {

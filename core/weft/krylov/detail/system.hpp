@@ -52,6 +52,8 @@ struct System {
   [[nodiscard]] std::int64_t rows() const { return ranks != nullptr ? ranks->rows : x.size(); }
 };
 
+class Company;
+
 /// What a solver keeps from one solve to the next.
 template <class Space>
 struct Workspace {
@@ -59,6 +61,7 @@ struct Workspace {
   Buffer<std::byte, Space> projections{memory.space()};  // for a solve with a null space
   Buffer<std::byte, Space> corrections{memory.space()};  // for the solves that follow one up
   std::unique_ptr<CapturedGraph> graph = {};
+  Company* company = nullptr;  // that the next solve may join
 };
 
 template <class T, class Space>

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include <weft/dense/array.hpp>
+#include <weft/dense/detail/columns.hpp>
 #include <weft/multigrid/options.hpp>
 #include <weft/sparse/detail/any_csr.hpp>
 
@@ -14,6 +15,8 @@ template <class T, class Space>
 struct Hierarchy {
   virtual ~Hierarchy() = default;
   virtual void apply(VectorView<const T, Space> r, VectorView<T, Space> z) = 0;
+  /// Reads each level once for all the columns. It runs on its own space, and may allocate.
+  virtual void apply(const ColumnPairs<T>& columns) = 0;
   virtual void update_values(const AnyCsr<T, Space>& A) = 0;
   [[nodiscard]] virtual MultigridDescription describe() const = 0;
 };

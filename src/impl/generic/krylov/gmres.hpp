@@ -132,7 +132,8 @@ template <Value T>
 class Gmres {
  public:
   using Scalars = GmresScalars<T>;
-  static constexpr MethodTraits traits{.name = "gmres", .minimises_residual = true};
+  static constexpr MethodTraits traits{
+      .name = "gmres", .minimises_residual = true, .restarts = true};
 
   /// The first `count` vectors of a basis, each with a weight.
   struct Combination {

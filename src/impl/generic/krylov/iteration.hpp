@@ -7,7 +7,9 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
+#include <weft/impl/generic/krylov/company.hpp>
 #include <weft/impl/generic/krylov/cycle.hpp>
 #include <weft/impl/generic/krylov/launcher.hpp>
 #include <weft/krylov/detail/system.hpp>
@@ -82,35 +84,92 @@ class Iteration {
   /// Runs one cycle. The method's first vector must hold the residual, divided by the goal's unit.
   CycleOutcome run(const CycleRequest<R>& request) {
     const CycleGoal<R>& goal = request.goal;
-    launcher_.once(Reset<Scalars>{{{goal, launcher_.control->estimates}}});
+    CycleOutcome outcome = reset(request);
     method_.begin_cycle(launcher_);
     batch_sizer_.restart(double{goal.norm} * goal.norm / goal.squared_tolerance);
-    // Stalls are checked at fixed iterations, so that the batches change no result.
-    const std::int64_t interval = launcher_.system.rows() <= short_length ? 32 : kept_estimates;
-    CycleOutcome outcome(goal.norm * request.to_relative);
     while (!outcome.stop && !request.history.is_cancelled()) {
       const std::int64_t done = outcome.iterations;
       std::int64_t most = min(goal.max_iterations - done, request.history.max_batch());
-      if (cycle_length_ == 0) most = min(most, interval - done % interval);
-      poll(done, most, [&](const ControlBlock<T, Scalars>& seen) {
-        const Progress<R>& progress = seen.scalars.progress;
-        if (progress.declined) is_persistent_ = false;
-        if (progress.stopped) outcome.stop = progress.status;
-        for (std::int64_t k = done; k < progress.iterations; ++k, ++taken_) {
-          outcome.add(std::sqrt(double{seen.estimates[k % kept_estimates]}) * request.to_relative);
-          request.history.add(outcome.last);
-        }
-      });
-      if (cycle_length_ == 0 && !outcome.stop && outcome.iterations > done &&
-          outcome.iterations % interval == 0 && outcome.stalled() >= interval) {
-        outcome.stop = request.on_stall(outcome);
-      }
+      if (cycle_length_ == 0) most = min(most, stall_interval() - done % stall_interval());
+      poll(done, most, [&](const Block& seen) { absorb(seen, request, outcome); });
     }
     method_.end_cycle(launcher_, outcome.iterations);
     return outcome;
   }
 
+  /// The same, a step at a time in that company.
+  CycleOutcome march(const CycleRequest<R>& request, Company& company) {
+    March cycle(*this, request);
+    company.join(cycle);
+    method_.end_cycle(launcher_, cycle.outcome.iterations);
+    return cycle.outcome;
+  }
+
+  [[nodiscard]] const System<T, Space>& system() const { return launcher_.system; }
+
  private:
+  using Block = ControlBlock<T, Scalars>;
+
+  struct March final : Marcher {
+    March(Iteration& of, const CycleRequest<R>& wanted)
+        : owner(of), request(wanted), outcome(of.reset(wanted)) {}
+
+    std::optional<OperatorCall> advance() override {
+      PartOfStep<T, Space, Scalars> part{owner.launcher_, calls++};
+      has_begun ? owner.method_.step(part, outcome.iterations) : owner.method_.begin_cycle(part);
+      return part.call;
+    }
+
+    bool end_step() override {
+      calls = 0;
+      has_begun = true;
+      if constexpr (Backend<Space>::is_synchronous) {
+        owner.absorb(*owner.launcher_.control, request, outcome);
+      } else {
+        owner.absorb(owner.fetch_control(), request, outcome);
+      }
+      return !outcome.stop && !request.history.is_cancelled();
+    }
+
+    Iteration& owner;
+    const CycleRequest<R>& request;
+    CycleOutcome outcome;
+    int calls = 0;  // that this step has made
+    bool has_begun = false;
+  };
+
+  CycleOutcome reset(const CycleRequest<R>& request) {
+    launcher_.once(Reset<Scalars>{{{request.goal, launcher_.control->estimates}}});
+    return CycleOutcome(request.goal.norm * request.to_relative);
+  }
+
+  /// Stalls are checked at fixed iterations, so that the batches change no result.
+  [[nodiscard]] std::int64_t stall_interval() const {
+    return launcher_.system.rows() <= short_length ? 32 : kept_estimates;
+  }
+
+  /// Takes in the steps that have run since the last poll.
+  void absorb(const Block& seen, const CycleRequest<R>& request, CycleOutcome& outcome) {
+    const Progress<R>& progress = seen.scalars.progress;
+    const std::int64_t done = outcome.iterations;
+    if (progress.declined) is_persistent_ = false;
+    if (progress.stopped) outcome.stop = progress.status;
+    for (std::int64_t k = done; k < progress.iterations; ++k, ++taken_) {
+      outcome.add(std::sqrt(double{seen.estimates[k % kept_estimates]}) * request.to_relative);
+      request.history.add(outcome.last);
+    }
+    if (cycle_length_ == 0 && !outcome.stop && outcome.iterations > done &&
+        outcome.iterations % stall_interval() == 0 && outcome.stalled() >= stall_interval()) {
+      outcome.stop = request.on_stall(outcome);
+    }
+  }
+
+  [[nodiscard]] Block fetch_control() const {
+    return await<Block>(launcher_.space, [&](void* copy) {
+      copy_words(launcher_.op, launcher_.space, launcher_.control, copy, sizeof(Block));
+    });
+  }
+
   // With fewer steps, loading the matrix into the persistent kernel costs more than their launches.
   static constexpr std::int64_t least_persistent_steps = 4;
   // A CUDA graph holds this many steps, or one cycle. Capturing it pays off after a few
@@ -134,10 +193,7 @@ class Iteration {
     } else {
       batch_sizer_.start();
       const std::int64_t steps = advance(done, most);
-      const auto seen = await<ControlBlock<T, Scalars>>(launcher_.space, [&](void* copy) {
-        copy_words(launcher_.op, launcher_.space, launcher_.control, copy,
-                   sizeof(*launcher_.control));
-      });
+      const Block seen = fetch_control();
       if (const Progress<R>& now = seen.scalars.progress; steps > 0 && !now.stopped) {
         const R last = seen.estimates[(now.iterations - 1) % kept_estimates];
         batch_sizer_.stop(steps, double{last} / now.goal.squared_tolerance);

@@ -26,6 +26,7 @@ struct MethodTraits {
   bool is_flexible = false;  ///< M may vary, and so needs no symmetry
   /// Every step runs the same passes and products, so a persistent kernel can run many steps.
   bool has_fixed_passes = false;
+  bool restarts = false;  ///< Its cycles are short, and a `Company` would serve only the first.
   const char* breakdown = "the method met a division by zero that no restart avoids";
 };
 

@@ -66,8 +66,16 @@ SolveResult solve_by(const System<T, Space>& system, const SolveOptions& options
                           op, x.space(), scaled, reinterpret_cast<Block*>(workspace.memory.data())},
                       shape.cycle_length, workspace);
   };
-  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the driver binds first
-  const auto run = [&](const CycleRequest<RealOf<T>>& start) { return iteration->run(start); };
+  [[maybe_unused]] Company* company = std::exchange(workspace.company, nullptr);
+  const auto run = [&](const CycleRequest<RealOf<T>>& start) {
+    auto& bound = *iteration;  // NOLINT(bugprone-unchecked-optional-access): the driver binds first
+    if constexpr (!MethodType::traits.restarts) {
+      // A system that has been rescaled has operators of its own.
+      if (company != nullptr && &bound.system().A == &system.A && bound.system().M == system.M)
+        return bound.march(start, *std::exchange(company, nullptr));
+    }
+    return bound.run(start);
+  };
   return solve_and_follow_up<T, Space>({MethodType::traits, shape.cycle_length, bind, run}, system,
                                        options, vectors.second, workspace);
 }

@@ -39,15 +39,19 @@ class Cycle {
 
   /// The finest level's right-hand side, W r.
   [[nodiscard]] V* input() { return levels_.front().b.data(); }
-  Result run(Space space);
+  /// On `width` interleaved vectors.
+  Result run(Space space, std::int64_t width = 1);
+  /// Makes room for that many.
+  void widen(std::int64_t width);
 
   [[nodiscard]] std::vector<MultigridDescription::Level> describe() const;
 
  private:
   struct Level {
-    Level(Space space, std::int64_t rows, std::int64_t spares)
-        : b(space, rows), x(space, rows), r(space, rows), spare(space, spares * rows) {}
+    Level(Space space, std::int64_t size, std::int64_t spares)
+        : rows(size), b(space, rows), x(space, rows), r(space, rows), spare(space, spares * rows) {}
 
+    std::int64_t rows;
     LevelMatrix<V, Space> A;  // W A, or on the last level perhaps its inverse
     LevelMatrix<V, Space> P;
     LevelMatrix<V, Space> R;
@@ -56,7 +60,7 @@ class Cycle {
   };
 
   void add_polynomial(Level& level, View r, Factor beta, View z, View y) const;
-  void descend(std::size_t number, Space space);
+  void descend(std::size_t number, Space space, std::int64_t width);
   [[nodiscard]] bool is_inverted(std::size_t number) const {
     return has_inverse_ && number + 1 == levels_.size();
   }
@@ -118,20 +122,22 @@ void Cycle<V, Space>::add_polynomial(Level& level, View r, Factor beta, View z, 
 
 /// Leaves the last term of the smoother, q(0) r, for the caller to add.
 template <class V, class Space>
-void Cycle<V, Space>::descend(std::size_t number, Space space) {
+void Cycle<V, Space>::descend(std::size_t number, Space space, std::int64_t width) {
+  const auto used = [&](Level& of, Vector<V, Space>& vector) {
+    return vector.view().slice(0, of.rows * width).on(space);
+  };
   Level& level = levels_[number];
-  const View b = level.b.view().on(space), x = level.x.view().on(space),
-             r = level.r.view().on(space);
+  const View b = used(level, level.b), x = used(level, level.x), r = used(level, level.r);
   if (is_inverted(number)) return level.A.multiply(1, b, 0, x, x);
 
   q_.size() > 1 ? add_polynomial(level, b, q_[0], b, x) : axpby(q_[0], b, 0, x);  // x = q(A) b
   if (number + 1 < levels_.size()) {
     Level& next = levels_[number + 1];
-    const View coarse_b = next.b.view().on(space), coarse_x = next.x.view().on(space);
+    const View coarse_b = used(next, next.b), coarse_x = used(next, next.x);
     level.A.multiply(-1, x, 1, b, r);  // r = b - A x
     level.R.multiply(1, r, 0, coarse_b, coarse_b);
-    descend(number + 1, space);
-    if (!is_inverted(number + 1)) axpy(q_[0], next.r, coarse_x);
+    descend(number + 1, space, width);
+    if (!is_inverted(number + 1)) axpy(q_[0], used(next, next.r), coarse_x);
     level.P.multiply(1, coarse_x, 1, x, x);  // x += P x_c
   }
   level.A.multiply(-1, x, 1, b, r);                      // r = b - A x
@@ -139,8 +145,20 @@ void Cycle<V, Space>::descend(std::size_t number, Space space) {
 }
 
 template <class V, class Space>
-auto Cycle<V, Space>::run(Space space) -> Result {
-  MultigridKernels<Space>::repeat(space, graph_, [&](Space on) { descend(0, on); });
+void Cycle<V, Space>::widen(std::int64_t width) {
+  for (Level& level : levels_) {
+    if (level.b.size() >= level.rows * width) continue;
+    graph_.reset();
+    const Space space = level.b.space();
+    level.spare = {space, max<std::int64_t>(std::ssize(q_) - 2, 0) * level.rows * width};
+    for (auto* vector : {&level.x, &level.r, &level.b}) *vector = {space, level.rows * width};
+  }
+}
+
+template <class V, class Space>
+auto Cycle<V, Space>::run(Space space, std::int64_t width) -> Result {
+  width > 1 ? descend(0, space, width)
+            : MultigridKernels<Space>::repeat(space, graph_, [&](Space on) { descend(0, on, 1); });
   return {levels_.front().x.data(), levels_.front().r.data(), is_inverted(0) ? 0 : q_[0]};
 }
 
@@ -149,7 +167,7 @@ std::vector<MultigridDescription::Level> Cycle<V, Space>::describe() const {
   std::vector<MultigridDescription::Level> described;
   described.reserve(levels_.size());
   for (const Level& level : levels_) {
-    described.push_back({level.b.size(), level.entries, level.P.entries(),
+    described.push_back({level.rows, level.entries, level.P.entries(),
                          level.A.bytes() + level.P.bytes() + level.R.bytes() +
                              3 * bytes_of(level.b) + bytes_of(level.spare)});
   }

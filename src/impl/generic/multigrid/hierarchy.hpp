@@ -80,6 +80,31 @@ void apply_cycle(Cycle<V, Space>& cycle, const ShortWeight<Double<T>>* weights, 
       });
 }
 
+/// The same for several vectors at once, which the cycle holds interleaved. Each has its own unit.
+template <class T, class V, class Space>
+void apply_cycle(Cycle<V, Space>& cycle, const ShortWeight<Double<T>>* weights, const double* units,
+                 Space space, std::int64_t rows, const ColumnPairs<T>& columns) {
+  const int width = columns.count;
+  cycle.widen(width);
+  V* b = cycle.input();
+  each_row(
+      space, rows, WEFT_LAMBDA(std::int64_t i) {
+        const auto weight = weights[i].get();
+        for (int j = 0; j < width; ++j) {
+          b[i * width + j] =
+              static_cast<V>(mul(units[2 * j + 1], mul(weight, Double<T>(columns.in[j][i]))));
+        }
+      });
+  const auto result = cycle.run(space, width);
+  each_row(
+      space, rows, WEFT_LAMBDA(std::int64_t i) {
+        for (int j = 0; j < width; ++j) {
+          const V z = add(result.x[i * width + j], mul(result.factor, result.r[i * width + j]));
+          columns.out[j][i] = static_cast<T>(mul(units[2 * j], Double<T>(z)));
+        }
+      });
+}
+
 template <class T, class Space>
 class Aggregation final : public Hierarchy<T, Space> {
   using Wide = Double<T>;
@@ -93,7 +118,7 @@ class Aggregation final : public Hierarchy<T, Space> {
         fingerprint_(PatternOps<Space>::fingerprint(op, A)),
         levels_(options, is_single ? 0x1p-20 : 0x1p-44),
         weights_(A.space),
-        unit_(A.space, 2) {
+        unit_(A.space, 2 * ColumnPairs<T>::most) {
     set_up(A, [&](const AnyCsr<Wide, Space>& plain) { return levels_.build(plain, modes); });
   }
 
@@ -113,6 +138,18 @@ class Aggregation final : public Hierarchy<T, Space> {
     find_unit<T>(z.space(), weights_.data(), r, unit_.data());
     with_cycle(*this,
                [&](auto& cycle) { apply_cycle<T>(cycle, weights_.data(), unit_.data(), r, z); });
+  }
+
+  void apply(const ColumnPairs<T>& columns) override {
+    const Space space = unit_.space();
+    const std::int64_t rows = weights_.size();
+    for (int j = 0; j < columns.count; ++j) {
+      find_unit<T>(space, weights_.data(), {Unchecked{}, space, columns.in[j], rows, 1},
+                   unit_.data() + std::ptrdiff_t{2} * j);
+    }
+    with_cycle(*this, [&](auto& cycle) {
+      apply_cycle<T>(cycle, weights_.data(), unit_.data(), space, rows, columns);
+    });
   }
 
   [[nodiscard]] MultigridDescription describe() const override {

@@ -40,10 +40,17 @@ class LevelMatrix {
            : void(tuned_ = Ops::tune(scaled, {products}, Choice::best));
   }
 
-  /// y = alpha A x + beta z
+  /// y = alpha A x + beta z, where each may be several vectors, interleaved.
   void multiply(RealOf<V> alpha, View x, RealOf<V> beta, View z, View y) const {
-    TunedProductOps<V, Space, V>::spmv(tuned_.get(), {{V{alpha}}, x, {V{beta}}, z, y},
-                                       {{}, x, nullptr});
+    using Products = TunedProductOps<V, Space, V>;
+    if (!tuned_ || y.size() == tuned_->rows)
+      return Products::spmv(tuned_.get(), {{V{alpha}}, x, {V{beta}}, z, y}, {{}, x, nullptr});
+    const std::int64_t width = y.size() / tuned_->rows;
+    const auto block = [&](View flat) {
+      return DenseMatrixView<V, Space>(flat.space(), flat.data(), {flat.size() / width, width});
+    };
+    if (beta != 0 && z.data() != y.data()) copy(z, y);
+    Products::spmm(*tuned_, {{V{alpha}}, block(x), {V{beta}}, block(y)});
   }
 
   [[nodiscard]] std::int64_t entries() const { return tuned_ ? tuned_->entries : 0; }

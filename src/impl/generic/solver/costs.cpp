@@ -46,6 +46,10 @@ double attempt_bytes(const Problem& problem, const Pairing& pairing) {
          static_cast<double>(vectors * problem.value_bytes) * rows_of(problem);
 }
 
+double column_bytes(const Problem& problem) {
+  return 24 * static_cast<double>(problem.value_bytes) * rows_of(problem);
+}
+
 double least_factor_bytes(const Problem& problem) { return 5 * matrix_bytes(problem); }
 
 std::int64_t direct_budget(const Problem& problem, const SolverOptions& options) {

@@ -16,6 +16,8 @@ namespace weft::detail {
 
 /// Of A, the vectors and the preconditioner. The direct solver has a budget of its own.
 [[nodiscard]] double attempt_bytes(const Problem& problem, const Pairing& pairing);
+/// Of each right-hand side that is solved together with others.
+[[nodiscard]] double column_bytes(const Problem& problem);
 /// What factors take even with no fill.
 [[nodiscard]] double least_factor_bytes(const Problem& problem);
 [[nodiscard]] std::int64_t direct_budget(const Problem& problem, const SolverOptions& options);

@@ -52,12 +52,12 @@ void move_to_front(std::vector<Pairing>& pairings, const Pairing& pairing) {
 /// One solve.
 class Strategy::Run {
  public:
-  Run(Strategy& strategy, Workshop& workshop, bool is_last)
-      : strategy_(strategy), workshop_(workshop), is_last_(is_last) {}
+  Run(Strategy& strategy, Workshop& workshop, Column& column, bool is_alone)
+      : strategy_(strategy), workshop_(workshop), column_(column), is_alone_(is_alone) {}
 
   SolveResult solve() && {
     const bool may_fall_back = left_.size() > 1;
-    if (may_fall_back) workshop_.save_x();
+    if (may_fall_back) column_.save_x();
     Pairing pairing = left_.front();
     left_.erase(left_.begin());
     attempt(pairing);
@@ -66,12 +66,12 @@ class Strategy::Run {
     while (const std::optional<Pairing> next = successor(pairing)) {
       has_fallen_back = true;
       // An attempt that was cut short may have ended worse than it began.
-      result_.residual <= least ? workshop_.save_x() : workshop_.restore_x();
+      result_.residual <= least ? column_.save_x() : column_.restore_x();
       least = std::min(least, result_.residual);
       attempt(pairing = *next);
     }
     if (has_fallen_back && !result_.converged() && result_.residual > least) {
-      workshop_.restore_x();
+      column_.restore_x();
       result_.residual = least;
     }
     return finish(pairing);
@@ -114,7 +114,7 @@ class Strategy::Run {
       };
     }
     if (options_.on_attempt) options_.on_attempt(pairing.name());
-    result_ = workshop_.iterate(pairing, options);
+    result_ = column_.iterate(pairing, options);
     gave_way_ = gave_way_ && result_.status == SolveStatus::cancelled;
     spent_ += step * static_cast<double>(result_.iterations);
   }
@@ -156,7 +156,7 @@ class Strategy::Run {
     while (!left_.empty()) {
       Pairing next = take(left_.begin());
       if (!helps(next) || (next.is_direct() && !is_worth_last_resort())) continue;
-      if (is_last_ && !next.is_direct()) workshop_.release_all_but(next.precond);
+      if (is_alone_ && !next.is_direct()) workshop_.release_all_but(next.precond);
       if (strategy_.prepare(workshop_, next, reason_)) return next;
     }
     if (reason_.find(';', known + 1) == std::string::npos) reason_.resize(known);
@@ -195,7 +195,8 @@ class Strategy::Run {
 
   Strategy& strategy_;
   Workshop& workshop_;
-  bool is_last_;
+  Column& column_;
+  bool is_alone_;
   const Problem& problem_ = strategy_.problem_;
   const SolverOptions& options_ = *strategy_.options_;
   std::vector<Pairing> left_ = strategy_.plan_.pairings;
@@ -225,8 +226,20 @@ void Strategy::set_up(Workshop& workshop) {
   workshop.release_all_but(first().precond);
 }
 
-SolveResult Strategy::solve(Workshop& workshop, bool is_last) {
-  return Run(*this, workshop, is_last).solve();
+SolveResult Strategy::solve(Workshop& workshop, Column& column, bool is_alone) {
+  return Run(*this, workshop, column, is_alone).solve();
+}
+
+std::int64_t Strategy::most_together(std::int64_t most) const {
+  // GMRES would need a basis for each, and renumbering or a null space may wrap A.
+  const std::string& solver = first().solver;
+  if (solver == "gmres" || solver == "lsmr" || options_->reorder || options_->null_space.bases)
+    return 1;
+  if (!options_->max_memory_bytes) return most;
+  const double room =
+      static_cast<double>(*options_->max_memory_bytes) - attempt_bytes(problem_, first());
+  const double fitting = std::min(room / column_bytes(problem_), static_cast<double>(most));
+  return fitting >= 1 ? static_cast<std::int64_t>(fitting) : 1;
 }
 
 void Strategy::remember(Workshop& workshop) {

@@ -13,7 +13,7 @@
 
 namespace weft::detail {
 
-/// The work on the space, for the current b and x.
+/// The set-up, on the space.
 struct Workshop {
   virtual ~Workshop() = default;
   /// Makes that preconditioner, unless it has it.
@@ -21,6 +21,11 @@ struct Workshop {
   virtual void release_all_but(std::string_view precond) = 0;
   /// The direct solver's analysis, which `build` then uses.
   virtual FactorCost analyse(const DirectOptions& options) = 0;
+};
+
+/// A right-hand side and its x.
+struct Column {
+  virtual ~Column() = default;
   virtual SolveResult iterate(const Pairing& pairing, const SolveOptions& options) = 0;
   virtual void save_x() = 0;
   virtual void restore_x() = 0;
@@ -34,8 +39,11 @@ class Strategy {
   /// Builds the first preconditioner that can be built. Throws if the options name it and it can't.
   void set_up(Workshop& workshop);
 
-  /// With `is_last`, no further solve of this call needs a preconditioner that has failed.
-  [[nodiscard]] SolveResult solve(Workshop& workshop, bool is_last);
+  /// With `is_alone`, no other solve of this call needs a preconditioner that has failed.
+  [[nodiscard]] SolveResult solve(Workshop& workshop, Column& column, bool is_alone);
+
+  /// How many solves, up to `most`, may run their first attempts together.
+  [[nodiscard]] std::int64_t most_together(std::int64_t most) const;
 
   /// Ends a call. The next starts with the pairing that last converged.
   void remember(Workshop& workshop);
