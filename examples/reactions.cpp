@@ -56,9 +56,10 @@ int react(Space space) {
   weft::Vector<int, Space> failures(space, cells);
 
   int steps = 0;
-  for (double time = 0, dt = 1e-4; time < 40; time += dt, ++steps) {
+  for (double time = 0, dt = 1e-4; time < 40; ++steps) {
     dt = time + dt * 1.01 < 40 ? dt * 1.01 : 40 - time;
     weft::for_each(space, cells, ImplicitStep<Space>{fractions, rates, failures, dt});
+    time += dt;
   }
   if (const int failed = weft::sum(failures); failed > 0) {
     std::cerr << "Newton's method failed " << failed << " times\n";

@@ -45,6 +45,16 @@ weft::ReadOptions with_progress(weft::ReadOptions options) {
   return options;
 }
 
+/// A bare column counts as a matrix of one column.
+template <class T>
+weft::CsrMatrix<T, weft::Serial> read_as_matrix(weft::MatrixMarketFile file) {
+  if (file.header().format != Header::Format::plain)
+    return weft::read_matrix_market<T>(std::move(file));
+  const auto column = weft::read_matrix_market_vector<T>(std::move(file));
+  const weft::DenseMatrixView<const T, weft::Serial> dense({}, column.data(), {column.size(), 1});
+  return weft::convert<weft::CsrMatrix>(dense);
+}
+
 }  // namespace
 
 VectorInput::VectorInput(const std::string& path, const weft::ReadOptions& limits) : path_(path) {
@@ -104,8 +114,8 @@ bool MatrixInput::is_complex() const {
 
 template <class T>
 weft::CsrMatrix<T, weft::Serial> MatrixInput::load_sparse(const ShapeCheck& check) {
-  auto read = weft::read_matrix_market<T>(
-      std::move(file_.value()));  // NOLINT(bugprone-unchecked-optional-access)
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access)
+  auto read = read_as_matrix<T>(std::move(file_.value()));
   if (const std::string cause = check(read.rows(), read.cols()); !cause.empty()) {
     throw weft::FileError(path_, 0,
                           "it is " + std::to_string(read.rows()) + " x " +

@@ -22,6 +22,12 @@ namespace {
 
 using Results = std::vector<weft::SolveResult>;
 
+template <class Matrix>
+bool is_one_signed(const Matrix& A) {
+  const weft::MatrixStudy study = weft::study_matrix(A);
+  return std::max(study.positive_rows, study.negative_rows) == A.rows();
+}
+
 /// Real vectors from a file also become `modes`, if there are none and `amg` may take them.
 template <class Matrix>
 weft::NullSpace null_space_for(const Request& request, MatrixInput& file, const Matrix& A,
@@ -42,7 +48,8 @@ weft::NullSpace null_space_for(const Request& request, MatrixInput& file, const 
       });
   if constexpr (std::is_same_v<typename Matrix::value_type, double>) {
     const weft::SolverOptions& given = request.solve;
-    const bool may_take = given.precond == "amg" || (given.precond.empty() && given.solver.empty());
+    const bool may_take = given.precond == "amg" ||
+                          (given.precond.empty() && given.solver.empty() && is_one_signed(A));
     if (modes.size() == 0 && may_take) modes = weft::copy_to(weft::Serial{}, vectors);
   }
   return weft::null_space(weft::copy_to(A.space(), vectors));
@@ -95,7 +102,7 @@ Results solve_on(Space space, const Request& request, const Matrix& host, Inputs
   std::optional<weft::Solver<T, Space>> solver;
   Results results;
   const double seconds = seconds_for(space, [&] {
-    const Progress progress(options, A.entries());
+    Progress progress(options, A.entries());
     auto& made = solver.emplace(std::cref(A), modes, options);
     results = B.cols() == 1 ? Results{made.solve(B.flat(), X.flat())} : made.solve(B, X);
   });

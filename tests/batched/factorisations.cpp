@@ -9,7 +9,7 @@ template <class T>
 class Batched : public testing::Test {
  protected:
   /// Each size for which some space has another kernel, with more systems than fill a pack.
-  static constexpr int sizes[] = {1, 2, 3, 4, 5, 8, 9, 16, 17, 32, 33, 128};
+  static constexpr int sizes[12] = {1, 2, 3, 4, 5, 8, 9, 16, 17, 32, 33, 128};
   static int count_for(int n) { return n <= 5 ? 37 : n <= 33 ? 3 : 1; }
 
   template <weft::ArrayLike A>

@@ -9,7 +9,8 @@ template <class T>
 class Tall : public testing::Test {
  protected:
   /// The rows, and the columns of two blocks.
-  static constexpr weft::Indices<3> shapes[] = {{1, 1, 1}, {37, 5, 3}, {130, 64, 33}, {4200, 6, 7}};
+  static constexpr weft::Indices<3> shapes[4] = {
+      {1, 1, 1}, {37, 5, 3}, {130, 64, 33}, {4200, 6, 7}};
 };
 TYPED_TEST_SUITE(Tall, ValueTypes);
 

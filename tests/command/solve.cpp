@@ -98,7 +98,8 @@ TEST_F(Solve, TakesCoordinates) {
 TEST_F(Solve, TakesANullSpace) {
   save("free.mtx", mm("array real general / 2 2 / 1 / -1 / -1 / 1"));
   save("ones.mtx", mm("array real general / 2 1 / 1 / 1"));
-  for (const std::string null_space : {"constant", "ones.mtx"}) {
+  save("ones.txt", "1\n1\n");
+  for (const std::string null_space : {"constant", "ones.mtx", "ones.txt"}) {
     const auto found = report("weft solve free.mtx --rhs b -o x --null-space " + null_space);
     EXPECT_NEAR(found.at("inconsistency"), std::sqrt(0.5), 1e-12);
     EXPECT_THAT(saved("x"), ElementsAre(DoubleNear(0.25, 1e-14), DoubleNear(-0.25, 1e-14)));
@@ -124,7 +125,7 @@ TEST_F(Solve, AFailureSaysWhatToTryNext) {
                  "A looks singular");
   ASSERT_EQ(run("seq 400 >ramp").status, 0);
   expect_failure("poisson2d:20 --rhs ramp --rtol 1e-30", "precision_limit",
-                 "no more progress; try --rtol 1e-1");
+                 "to accept it, try --rtol 1e-1");
   expect_failure("upper.mtx --rhs nan", "not_finite", "Inf or NaN");
   expect_refusal("weft solve swap.mtx --precond jacobi", "try --precond none");
   expect_refusal("weft solve saddle.mtx --precond ic0", "too large for a definite matrix");
@@ -154,7 +155,7 @@ TEST_F(Solve, FallsBackWhereIncompleteFactorsAreUnstable) {
   }
   save("flow.mtx", mm("coordinate real general / 900 900 4380" + entries));
   ASSERT_EQ(run("yes 1 | head -900 >ones").status, 0);
-  const auto found = report("weft solve flow.mtx --rhs ones");
+  const auto found = report("weft solve flow.mtx --rhs ones --direct no");
   EXPECT_LE(found.at("residual"), 1e-8);
   EXPECT_THAT(found.at("chosen_because").get<std::string>(), HasSubstr("bicgstab with ilu0 ended"));
   EXPECT_EQ(report("weft solve flow.mtx --rhs ones --precond none").at("solver"), "bicgstab");

@@ -14,6 +14,7 @@ double bar_value(int k, int n) { return 2 - 2 * std::cos(k * std::numbers::pi / 
 /// Those of the five-point Laplacian, ascending.
 std::vector<double> square_values(int side) {
   std::vector<double> all;
+  all.reserve(static_cast<std::size_t>(side) * side);
   for (int e = 0; e < side * side; ++e)
     all.push_back(bar_value(e / side + 1, side) + bar_value(e % side + 1, side));
   std::ranges::sort(all);

@@ -71,7 +71,26 @@ TEST(LsmrSolution, ConvergesWhereTheResidualIsJustAboveTheTolerance) {
   const auto a = observations<double>(200, 40, [](int) { return 1; });
   auto b = times(a, random_values(40, 1));
   weft::axpy(1e-7, weft::view_of(std::as_const(a.values)).slice(0, 200), weft::view_of(b));
-  EXPECT_EQ(fitted(a.on_space(), b).result.status, SolveStatus::converged);
+  EXPECT_EQ(fitted(a.on_space(), b, {.rtol = 1e-8}).result.status, SolveStatus::converged);
+}
+
+TEST(LsmrSolution, IsRightWhereASmallResidualOrGradientWouldHideItsError) {
+  HostCsr<double> line{.cols = 2};
+  std::vector<double> b(600);
+  for (int i = 0; i < 600; ++i) {
+    line.add(0, 1);
+    line.add(1, 1.7e9 + i / 60.0);
+    line.end_row();
+    b[i] = 20 + 0.5 * i / 60 + (i % 4 == 0 || i % 4 == 3 ? 0.01 : -0.01);
+  }
+  const auto slope = fitted(line.on_space(), b);
+  EXPECT_TRUE(slope.result.converged());
+  EXPECT_NEAR(slope.x[1], 0.5, 1e-4);
+
+  auto weighted = observations<double>(200, 20, [](int) { return 1; });
+  for (int k = 0; k < 9; ++k) weighted.values[k] *= 1e9;
+  const auto x = random_values(20, 2);
+  EXPECT_LT(relative_error(fitted(weighted.on_space(), times(weighted, x)).x, x), 1e-5);
 }
 
 TEST(LsmrStatus, NamesWhatEndedTheSolve) {
@@ -92,9 +111,14 @@ TEST(LsmrOperators, MayBeCallables) {
   const auto A = observations<double>(200, 40, [](int) { return 1; }).on_space();
   const auto At = weft::transpose(A);
   const auto b = random_values(200, 1);
-  Vector<> x(space(), 40);
-  weft::lsmr([&](auto in, auto out) { weft::spmv(A, in, out); },
-             [&](auto in, auto out) { weft::spmv(At, in, out); }, on_space(b), x);
+  Vector<> both(space(), 80);
+  const auto x = both.view().slice(0, 40, 2);
+  weft::lsmr(
+      [&](auto in, auto out) {
+        EXPECT_EQ(in.stride(), 1);
+        weft::spmv(A, in, out);
+      },
+      [&](auto in, auto out) { weft::spmv(At, in, out); }, on_space(b), x);
   EXPECT_TRUE(same_bits(to_host(x), fitted(A, b).x));
 }
 

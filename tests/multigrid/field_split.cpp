@@ -5,7 +5,8 @@ namespace {
 
 template <class M>
 std::int64_t iterations_on(const HostCsr<double>& a, M&& split, Method method = Method::gmres) {
-  const auto found = solved(method, space(), a.on_space(), random_values(a.cols, 1), {}, split);
+  const auto found =
+      solved(method, space(), a.on_space(), random_values(a.cols, 1), {.rtol = 1e-8}, split);
   EXPECT_TRUE(found.result.converged()) << found.result.message;
   return found.result.iterations;
 }
@@ -13,6 +14,16 @@ std::int64_t iterations_on(const HostCsr<double>& a, M&& split, Method method = 
 TEST(FieldSplit, NeedsFewIterationsOnStokesAndDarcyFlowOfAnyScale) {
   for (const auto& a : {stokes(24), stokes(24, 1e-6), stokes(24, 0, 1)})
     EXPECT_LE(iterations_on(a, weft::FieldSplit(a.on_space())), 60);
+}
+
+TEST(FieldSplit, FindsASmallFluxBesideALargePressure) {
+  const auto a = stokes(24, 0, 1e10);
+  auto x = random_values(a.cols, 1);
+  for (std::size_t i = 0; i < x.size(); ++i) x[i] = i % 3 == 2 ? 2e7 + 1e3 * x[i] : 1e-7 * x[i];
+  const auto A = a.on_space();
+  const auto found = solved(Method::gmres, space(), A, times(a, x), {}, weft::FieldSplit(A));
+  EXPECT_TRUE(found.result.converged());
+  for (std::size_t i = 0; i < x.size(); i += 3) EXPECT_NEAR(found.x[i], x[i], 1e-12);
 }
 
 TEST(FieldSplit, HasTheBitsOfSerial) {

@@ -110,6 +110,26 @@ TEST_F(Direct, RefusesASingularMatrixAndFactorsPastItsBudget) {
                "the limit is 99");
 }
 
+TEST_F(Direct, SolvesAConsistentSingularSystemOnRequest) {
+  for (const double link : {1.0, 0.1}) {  // with pivots that are zero, and that are rounding errors
+    HostCsr<double> parts{.cols = 60};
+    for (int i = 0; i < 60; ++i) {
+      if (i % 20 > 0) parts.add(i - 1, -link);
+      parts.add(i, link * ((i % 20 > 0) + (i % 20 < 19) * 1.5));
+      if (i % 20 < 19) parts.add(i + 1, -1.5 * link);
+      parts.end_row();
+    }
+    const auto A = parts.on_space();
+    EXPECT_ERROR(weft::DirectSolver(A, {.max_nullity = 2}), PivotError, "singular");
+    weft::DirectSolver M(A, {.max_nullity = 8});
+    EXPECT_EQ(M.nullity(), 3);
+    const auto b = times(parts, random_values(60, 1));
+    auto z = on_space(b);
+    M(z, z);
+    EXPECT_LT(relative_error(times(parts, to_host(z)), b), 1e-12);
+  }
+}
+
 TEST_F(Direct, TakesNewValuesOrChangesNothing) {
   const auto after = five_point(5, 7, -2, 1);
   weft::DirectSolver M(five_point(5).on_space());

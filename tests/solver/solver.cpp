@@ -118,7 +118,7 @@ TEST(OneCallOperands, AreChecked) {
   const auto A = csr_from_dense({{2, 0}, {0, 4}});
   Vector<> x(space(), 2), longer(space(), 3);
   EXPECT_ERROR(weft::solve(A, longer, x), DimensionError, "b has 3 rows");
-  EXPECT_ERROR(weft::solve(A, x, x), ArgumentError, "x overlaps b");
+  EXPECT_ERROR(weft::solve(A, x, x, {}), ArgumentError, "x overlaps b");
   const auto wide = csr_from_dense({{1, 0, 0}, {0, 2, 0}});
   EXPECT_ERROR(weft::solve(wide, x, longer), DimensionError, "`solver=lsmr`");
   EXPECT_THAT(solved_once(wide, std::vector{1.0, 4.0}, "solver=lsmr").x,
@@ -161,6 +161,8 @@ TEST(SolverSetUp, TakesNewValuesForEachPreconditioner) {
 
 TEST(SolverSetUp, ChoosesAgainForValuesOfAnotherKind) {
   weft::Solver solver(five_point(12).on_space());
+  EXPECT_NO_THROW(weft::Solver(five_point(12, 4, -1.5, -0.5).on_space(), "shift=0.1")
+                      .update_values(five_point(12).on_space()));
   solver.update_values(five_point(12, 4, -1.5, -0.5).on_space());
   Vector<> x(space(), 144);
   EXPECT_EQ(pairing(solver.solve(on_space(random_values(144, 1)), x)), "bicgstab ilu0");
@@ -177,7 +179,7 @@ TEST(SolverSetUp, KeepsItsOwnCopyAndRefusesAnotherPattern) {
 }
 
 TEST(SolverColumns, HaveTheirOwnStatusAndTheBitsOfSingleSolves) {
-  const auto A = five_point(9, 1.0).on_space();
+  const auto A = five_point(9, 1.3).on_space();
   auto values = random_values(3 * 81, 1);
   values[81] = std::numeric_limits<double>::quiet_NaN();
   weft::DenseMatrix<double, Space> B(space(), {81, 3}, weft::Layout::column_major),

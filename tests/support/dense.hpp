@@ -88,8 +88,9 @@ template <class T>
 std::vector<Dense> matrices_in(const std::vector<T>& values, int rows, int cols) {
   std::vector<Dense> all;
   for (std::size_t first = 0; first < values.size(); first += static_cast<std::size_t>(rows) * cols)
-    all.push_back(
-        Dense::of(rows, cols, [&](int i, int j) { return exact(values[first + i * cols + j]); }));
+    all.push_back(Dense::of(rows, cols, [&](int i, int j) {
+      return exact(values[first + static_cast<std::size_t>(i) * cols + j]);
+    }));
   return all;
 }
 

@@ -25,7 +25,7 @@ struct Footprint {
 template <class T>
 Footprint footprint(const T* data, std::int64_t size, std::int64_t stride = 1) {
   constexpr auto bytes = static_cast<std::int64_t>(sizeof(T));
-  return {data, size, size > 1 ? stride * bytes : bytes, bytes};
+  return {static_cast<const void*>(data), size, size > 1 ? stride * bytes : bytes, bytes};
 }
 
 /// Whether the two share a byte. Runs that only interleave don't.
@@ -42,7 +42,7 @@ void check_pointer(const char* op, const char* name, const void* data, std::int6
 template <class T>
 void check_pointer(const char* op, const char* name, const T* data, std::int64_t size,
                    std::int64_t stride = 1) {
-  check_pointer(op, name, data, size, stride, sizeof(T), alignof(T));
+  check_pointer(op, name, static_cast<const void*>(data), size, stride, sizeof(T), alignof(T));
 }
 
 /// Checks that `count` indices from `first`, `step` apart, lie in `[0, size)`.

@@ -1,9 +1,10 @@
 // Least squares by LSMR, for an A of any shape and rank. options.hpp states the rules that all
 // Krylov methods share, but there is no M, and `null_space` and `reorder` are refused.
 //
-// With r = b - A x, a solve has converged if `norm2(r)` is at most `atol` or `rtol * norm2(b)`, or
-// if r is orthogonal to A's columns: `norm2(D A' r) <= rtol * norm2(r)`, or down to rounding
-// errors, where D scales the columns to a norm of 1. `residual` is that of x, and needn't be small.
+// A small residual says little of a fit's error. So with the default tolerance it iterates down to
+// rounding errors, and has converged once a further run changes x by at most 1e-3 of it. With your
+// own, it has converged if r = b - A x has a norm of at most `rtol * norm2(b)`, or if
+// `norm2(D A' r) <= rtol * norm2(r)`, where D scales A's columns to a norm of 1.
 //
 // Of several solutions, x is the nearest to the first guess. That is measured with the columns
 // scaled if A is no wider than tall, and their norms differ by more than a factor of 100.
@@ -47,7 +48,7 @@ bool check_mapping([[maybe_unused]] const char* name, [[maybe_unused]] const F& 
 }  // namespace detail
 
 /// Minimises `norm2(b - A x)`. `A` and `adjoint`, its conjugate transpose, are each a matrix or an
-/// `Operator`. Allocates two vectors like b, and seven like x.
+/// `Operator`. Allocates two vectors like b, and eight like x.
 template <class Forward, class Adjoint, VectorLike B, VectorLike X>
 SolveResult lsmr(Forward&& A, Adjoint&& adjoint, const B& b, X&& x,
                  const SolveOptions& options = {}) {

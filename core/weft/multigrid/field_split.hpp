@@ -54,6 +54,9 @@ class FieldSplit : public detail::InverseOwner<T, Space> {
   using Rows = std::optional<detail::Selection>;
 
  public:
+  // The fields have units of their own, and one may dwarf the other.
+  static constexpr detail::OperatorTraits traits{.hides_errors = true};
+
   template <MatrixLike Matrix>
   explicit FieldSplit(const Matrix& A, const FieldSplitOptions& options = {})
       : FieldSplit(A, Rows(), nullptr, options) {}

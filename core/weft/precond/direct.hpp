@@ -11,6 +11,8 @@ namespace weft {
 struct DirectOptions {
   /// The most host memory that the factors may be predicted to take.
   std::int64_t max_bytes = std::int64_t{2} << 30;
+  /// A singular A may have this many null vectors. M^-1 then leaves out what A can't give.
+  std::int64_t max_nullity = 0;
 };
 
 /// Whether weft was built with SuiteSparse, and this machine has it. The first call loads it.
@@ -30,6 +32,7 @@ template <class T, class Space>
 struct DirectInverse : Inverse<T, Space> {
   [[nodiscard]] virtual FactorCost cost() const = 0;
   virtual void factorise() = 0;
+  [[nodiscard]] virtual std::int64_t nullity() const = 0;
 };
 
 template <class T, class Space>
@@ -46,15 +49,15 @@ struct DirectOps {
 ///
 /// Its bits are the same on every space of one machine, and depend on that machine's BLAS.
 ///
-/// Making it and `update_values` throw PivotError if A is singular to its own precision or isn't
-/// finite, LimitError if the factors would pass `max_bytes`, and ArgumentError unless
-/// `has_direct_solver()`.
+/// Making it and `update_values` throw PivotError if A has more than `max_nullity` null vectors to
+/// its own precision or isn't finite, LimitError if the factors would pass `max_bytes`, and
+/// ArgumentError unless `has_direct_solver()`.
 template <Value T, ExecutionSpace Space>
 class DirectSolver : public detail::InverseOwner<T, Space> {
-  using Analysed = std::unique_ptr<detail::DirectInverse<T, Space>>;
+  using Inverse = detail::DirectInverse<T, Space>;
 
  public:
-  static constexpr detail::OperatorTraits traits{.is_replayable = false};
+  static constexpr detail::OperatorTraits traits{.is_replayable = false, .hides_errors = true};
 
   template <MatrixLike Matrix>
   explicit DirectSolver(const Matrix& A, const DirectOptions& options = {})
@@ -64,13 +67,18 @@ class DirectSolver : public detail::InverseOwner<T, Space> {
 
   /// From an analysis of A.
   template <MatrixLike Matrix>
-  DirectSolver(detail::Unchecked /*tag*/, const Matrix& A, Analysed analysed)
+  DirectSolver(detail::Unchecked /*tag*/, const Matrix& A, std::unique_ptr<Inverse> analysed)
       : DirectSolver::InverseOwner("DirectSolver", A, [&](const detail::AnyCsr<T, Space>& /*csr*/) {
           return factorised(std::move(analysed));
         }) {}
 
+  /// The dimension of A's null space, to working precision.
+  [[nodiscard]] std::int64_t nullity() const {
+    return this->inverse() != nullptr ? static_cast<const Inverse*>(this->inverse())->nullity() : 0;
+  }
+
  private:
-  static Analysed factorised(Analysed inverse) {
+  static std::unique_ptr<Inverse> factorised(std::unique_ptr<Inverse> inverse) {
     inverse->factorise();
     return inverse;
   }

@@ -37,7 +37,8 @@ using Referent = std::remove_reference_t<std::unwrap_reference_t<F>>;
 template <class F, class T, class Space>
 class InSinglePrecision {
  public:
-  static constexpr OperatorTraits traits{.is_replayable = F::traits.is_replayable};
+  static constexpr OperatorTraits traits{.is_replayable = F::traits.is_replayable,
+                                         .hides_errors = F::traits.hides_errors};
 
   explicit InSinglePrecision(F& M)
       : M_(M), r_(M.space(), M.rows(), uninitialized), z_(M.space(), M.rows(), uninitialized) {

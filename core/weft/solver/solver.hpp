@@ -1,6 +1,7 @@
 // Solves A x = b with no choice of method needed. docs/solve.md says how the choice is made.
 #pragma once
 
+#include <concepts>
 #include <functional>
 #include <memory>
 #include <string_view>
@@ -20,6 +21,9 @@ template <class A>
 using MatrixIn = std::remove_const_t<Referent<A>>;
 template <class A>
 concept MatrixOrRef = MatrixLike<MatrixIn<A>>;
+
+template <class S>
+concept Text = std::convertible_to<const S&, std::string_view>;
 
 /// Returns `use(GivenMatrix)`. Only CSR that comes by reference is borrowed.
 template <MatrixOrRef Given, class Use>
@@ -60,8 +64,8 @@ class Solver {
   explicit Solver(const Matrix& A, const SolverOptions& options = {})
       : engine_(make(A, Modes(space_of(A), {0, 0}), options)) {}
 
-  template <detail::MatrixOrRef Matrix>
-  Solver(const Matrix& A, std::string_view options) : Solver(A, parse_solver_options(options)) {}
+  template <detail::MatrixOrRef Matrix, detail::Text Options>
+  Solver(const Matrix& A, const Options& options) : Solver(A, parse_solver_options(options)) {}
 
   /// With a near null space for `Multigrid`, such as `rigid_body_modes`.
   template <detail::MatrixOrRef Matrix, detail::FewVectors Vectors>
@@ -69,8 +73,8 @@ class Solver {
       : engine_(make(A, detail::as_columns<detail::Double<T>>(space_of(A), near_null_space),
                      options)) {}
 
-  template <detail::MatrixOrRef Matrix, detail::FewVectors Vectors>
-  Solver(const Matrix& A, const Vectors& near_null_space, std::string_view options)
+  template <detail::MatrixOrRef Matrix, detail::FewVectors Vectors, detail::Text Options>
+  Solver(const Matrix& A, const Vectors& near_null_space, const Options& options)
       : Solver(A, near_null_space, parse_solver_options(options)) {}
 
   /// `x` comes in as the first guess. Throws DimensionError if the sizes disagree, and
@@ -90,7 +94,9 @@ class Solver {
   }
 
   /// Takes new values on the same pattern, and keeps what of the set-up still suits them. Another
-  /// pattern throws DimensionError or StructureError, and changes nothing.
+  /// pattern throws DimensionError or StructureError, and changes nothing. If a preconditioner that
+  /// the options name refuses the values, this and each solve throw its error, until better ones
+  /// come.
   template <detail::MatrixOrRef Matrix>
   void update_values(const Matrix& A) {
     detail::assert_same_type<T, detail::ValueOf<detail::MatrixIn<Matrix>>>();
@@ -101,6 +107,7 @@ class Solver {
   }
 
   /// The one that the next solve starts with, until the next call. Its `target` gives the details.
+  /// After a failed solve it may be the identity, as the next solve then builds it again.
   [[nodiscard]] const LinearOperator<T, Space>& preconditioner() const {
     return engine().preconditioner();
   }
@@ -151,8 +158,8 @@ struct SolveOnce {
   auto operator()(const Matrix& A, const B& b, X&& x, const SolverOptions& options = {}) const {
     return Solver(std::cref(A), options).solve(b, x);
   }
-  template <MatrixLike Matrix, class B, class X>
-  auto operator()(const Matrix& A, const B& b, X&& x, std::string_view options) const {
+  template <MatrixLike Matrix, class B, class X, Text Options>
+  auto operator()(const Matrix& A, const B& b, X&& x, const Options& options) const {
     return Solver(std::cref(A), options).solve(b, x);
   }
   template <MatrixLike Matrix, class B, class X, FewVectors Vectors>
@@ -160,9 +167,9 @@ struct SolveOnce {
                   const SolverOptions& options = {}) const {
     return Solver(std::cref(A), near_null_space, options).solve(b, x);
   }
-  template <MatrixLike Matrix, class B, class X, FewVectors Vectors>
+  template <MatrixLike Matrix, class B, class X, FewVectors Vectors, Text Options>
   auto operator()(const Matrix& A, const B& b, X&& x, const Vectors& near_null_space,
-                  std::string_view options) const {
+                  const Options& options) const {
     return Solver(std::cref(A), near_null_space, options).solve(b, x);
   }
 };

@@ -27,6 +27,7 @@ struct AnyOperator {
   RawRows<T> rows{};            // its arrays, if the persistent kernel can read them
   /// If it is a matrix, this lends it as CSR, whose work runs on the given space.
   std::optional<FunctionRef<void(Space, CsrUser<T, Space>)>> lend_csr = {};
+  bool hides_errors = false;
 
   void operator()(In x, Out y) const { apply(x, y, {{}, x, nullptr}); }
 };
@@ -80,6 +81,7 @@ AnyOperator<T, Space> erase_operator(const char* op, const char* name, F& f, Vec
     check_operator(op, name, f, x);
     any.replayable = Plain::traits.is_replayable;
     any.fuses = Plain::traits.needs_fusion;
+    any.hides_errors = Plain::traits.hides_errors;
     if constexpr (Plain::traits.is_diagonal) {
       if constexpr (std::same_as<ValueOf<Plain>, T>) any.diagonal = diagonal_factors(f);
     }

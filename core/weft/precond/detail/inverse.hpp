@@ -62,6 +62,8 @@ class InverseOwner {
     });
   }
 
+  [[nodiscard]] const Inverse<T, Space>* inverse() const noexcept { return inverse_.get(); }
+
  private:
   template <class Matrix>
   void on_sorted(const Matrix& A, CsrUser<T, Space> use) const {

@@ -40,7 +40,7 @@ class Buffer {
     return *this;
   }
   ~Buffer() {
-    if (data_ != nullptr) release_(space_, data_);
+    if (data_ != nullptr) release_(space_, static_cast<void*>(data_));
   }
 
   [[nodiscard]] Space space() const noexcept { return space_; }

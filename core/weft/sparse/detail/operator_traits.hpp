@@ -26,6 +26,8 @@ struct OperatorTraits {
   bool may_store_fill = false;
   /// Has `diagonal_factors(M)`, and does nothing but multiply by them.
   bool is_diagonal = false;
+  /// With this preconditioner, a residual that passes may hide an error, so a solve refines x.
+  bool hides_errors = false;
 };
 
 /// One of weft's own operators. Unlike a user's callable, it has `space`, `rows` and `cols`.

@@ -24,8 +24,12 @@ __global__ void __launch_bounds__(most_product_warps* warp_size)
     const int i = part / across * Rows, j = part % across * Cols;
     const batched::Accumulators<T, Rows, Cols> sums(
         terms,
-        [&](int r, int k) { return conjugated(*job.X.at(first + k * lanes, min(i + r, p - 1))); },
-        [&](int k, int c) { return *job.Y.at(first + k * lanes, min(j + c, q - 1)); });
+        [&](int r, int k) {
+          return conjugated(*job.X.at(first + std::int64_t{k} * lanes, min(i + r, p - 1)));
+        },
+        [&](int k, int c) {
+          return *job.Y.at(first + std::int64_t{k} * lanes, min(j + c, q - 1));
+        });
     sums.each([&](int r, int c) {
       const T sum = join_lanes(sums.at[r][c], lanes, Sum<T>{});
       if (lane_rank() == 0 && i + r < p && j + c < q) job.sum(i + r, j + c, leaf) = sum;

@@ -85,7 +85,8 @@ class Driver {
   /// Whether the solve has converged by a residual that may hide a large error of x.
   [[nodiscard]] bool needs_refinement() const {
     return result_.converged() && unscaled_.b != 0 &&
-           test_.may_hide_an_error(unscaled_, is_equilibrated());
+           test_.may_hide_an_error(unscaled_, is_equilibrated(),
+                                   system_.M != nullptr && system_.M->hides_errors);
   }
   /// Whether the method broke down, and the diagnosis found no cause.
   [[nodiscard]] bool has_unexplained_breakdown() const {

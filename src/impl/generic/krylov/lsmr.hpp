@@ -25,6 +25,7 @@ struct LsmrScalars {
   R zeta_bar = 0;  // the norm of D A' r, with a sign
   R beta_dot = 0, beta_ddot = 0, rho_dot = 1, tau_tilde = 0, theta_tilde = 0;
   R squared_residual = 0;
+  R largest = 0;  // of the rho, which estimates the norm of A D
   R turn = 0, step = 0, keep = 0;
 
   WEFT_HOST_DEVICE static R length(R a, R b) { return modulus(Complex<R>(a, b)); }
@@ -50,6 +51,7 @@ struct LsmrScalars {
   WEFT_HOST_DEVICE void rotate() {
     const R old_rhos = mul(rho, rho_bar), old_zeta = zeta;
     rho = length(alpha_bar, beta);
+    largest = max(largest, rho);
     const R c = div(alpha_bar, rho), s = div(beta, rho), theta = mul(s, alpha);
     alpha_bar = mul(c, alpha);
 
@@ -93,6 +95,8 @@ class Lsmr {
   using R = RealOf<T>;
   using Scalars = LsmrScalars<T>;
   static constexpr MethodTraits traits{.name = "lsmr", .minimises_residual = true};
+  /// Past this, the method would take rounding errors for singular values, and x would blow up.
+  static constexpr R least_cosine = 8 * epsilon<R>;
 
   /// beta u = q - alpha u, where q = A z
   struct ExtendLeft {
@@ -155,7 +159,8 @@ class Lsmr {
 
     WEFT_HOST_DEVICE void operator()(Scalars& s) const {
       if (s.progress.stopped) return;
-      if (modulus(s.zeta_bar) <= mul(cosine, root(s.squared_residual)))
+      const R least = max(cosine, mul(least_cosine, s.largest));
+      if (modulus(s.zeta_bar) <= mul(least, root(s.squared_residual)))
         s.progress.stop(SolveStatus::converged);
       s.progress.end_iteration(s.squared_residual);
     }

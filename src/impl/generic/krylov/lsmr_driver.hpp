@@ -49,33 +49,39 @@ class LsmrDriver {
                                  wide(1).data(), p_.data(), wide(3).data(),
                                  wide(4).data(), d_.data(), {system_.x.data(), system_.x.stride()}};
     // The estimate is of the columns as the method scales them, which may be 100 times smaller.
-    const auto cosine = static_cast<R>(std::max(rtol_, double{epsilon<R>}) / spread_);
     Iteration<Method, T, Space> iteration(
-        Method(vectors, adjoint_, cosine),
+        Method(vectors, adjoint_, static_cast<R>(rtol_ / spread_)),
         {op, space_, system_, reinterpret_cast<Block*>(workspace_.memory.data())}, 0, workspace_);
 
     const double tolerance = std::max(options_.atol, rtol_ * norm_b);
-    double last_gradient = std::numeric_limits<double>::infinity();
-    for (bool is_first = true;; is_first = false) {
-      system_.A(system_.x, r_);
+    for (int cycles = 0;; ++cycles) {
+      copy(system_.x, p_);
+      system_.A(p_, r_);
       axpby(1, system_.b, -1, r_);
       const double norm_r = norm2(r_);
       result_.residual = norm_b > 0 ? norm_r / norm_b : norm_r;
-      if (is_first) history_.begin(result_.residual);
+      if (cycles == 0) history_.begin(result_.residual);
       if (!is_finite(norm_r) || !is_finite(norm_b)) return end(SolveStatus::not_finite);
       if (norm_r <= tolerance) return end(SolveStatus::converged);
 
-      const auto goal =
-          goal_for<R>(norm_r, tolerance, options_.max_iterations - result_.iterations);
+      // With no tolerance, a cycle goes down to the rounding errors of b, and a later one below.
+      const double floor = tests_error_ ? std::min(epsilon<R> * norm_b, norm_r / 1024) : 0;
+      const auto goal = goal_for<R>(norm_r, std::max(tolerance, floor),
+                                    options_.max_iterations - result_.iterations);
       scale(1 / goal.unit, r_);
       adjoint_(r_, p_);
       multiply(unit_d_, p_, p_);
       const double gradient = double{norm2(p_)} * goal.unit;
-      if (gradient <= rtol_ * norm_r) return end(SolveStatus::converged);
+      if (!is_finite(gradient)) return end(SolveStatus::not_finite);
+      if (gradient <= (tests_error_ ? Method::least_cosine : rtol_) * norm_r)
+        return end(SolveStatus::converged);
       if (history_.is_cancelled()) return end(SolveStatus::cancelled);
       if (goal.max_iterations == 0) return end(SolveStatus::iteration_limit);
-      if (!(gradient < last_gradient / 2)) return end(at_standstill(gradient, norm_b));
-      last_gradient = gradient;
+      if (cycles > 0) {
+        const auto verdict = tests_error_ ? judge_change(norm_b) : judge_gradient(gradient, norm_b);
+        if (verdict) return end(*verdict);
+      }
+      copy(system_.x, last_x_);
       iteration.run({goal, goal.unit / norm_b, history_,
                      [](const CycleOutcome& /*outcome*/) { return std::optional<SolveStatus>(); }});
     }
@@ -101,18 +107,37 @@ class LsmrDriver {
     spread_ = std::max(spread, 1.0);
   }
 
-  /// The status of an x that a whole cycle has hardly improved.
-  SolveStatus at_standstill(double gradient, double norm_b) {
-    if (!is_finite(gradient)) return SolveStatus::not_finite;
-    divide_rows<T, Space>(op, unit_d_.data(), system_.x, p_);
-    const double rounding = 64 * epsilon<R> * (norm_b + norm2(p_));
-    if (gradient > rounding) return SolveStatus::stagnated;
+  /// The norm of v with the columns scaled. It overwrites p.
+  double scaled_norm(View v) {
+    divide_rows<T, Space>(op, unit_d_.data(), v, p_);
+    return norm2(p_);
+  }
+
+  /// Whether the last cycle has at least halved a measure of the error.
+  bool has_halved(double error) { return error < std::exchange(last_error_, error) / 2; }
+
+  /// A cycle's change of x is the error that x had before it.
+  std::optional<SolveStatus> judge_change(double norm_b) {
+    axpy(-1, system_.x, last_x_);
+    const double change = scaled_norm(last_x_);
+    if (change <= 1e-3 * scaled_norm(system_.x) + 64 * epsilon<R> * norm_b)
+      return SolveStatus::converged;
+    if (has_halved(change)) return {};
+    cause_ = "A is too ill-conditioned for this precision, and x may be wrong";
+    return SolveStatus::precision_limit;
+  }
+
+  std::optional<SolveStatus> judge_gradient(double gradient, double norm_b) {
+    if (has_halved(gradient)) return {};
+    if (gradient > 64 * epsilon<R> * (norm_b + scaled_norm(system_.x)))
+      return SolveStatus::stagnated;
     return gradient <= rtol_ * norm_b ? SolveStatus::converged : SolveStatus::precision_limit;
   }
 
   SolveResult end(SolveStatus status) {
     result_.status = status;
-    result_.message = explain(status, Method::traits.breakdown, sizeof(R) == 4);
+    result_.message =
+        cause_ != nullptr ? cause_ : explain(status, Method::traits.breakdown, sizeof(R) == 4);
     return std::move(result_);
   }
 
@@ -120,14 +145,17 @@ class LsmrDriver {
   const AnyOperator<T, Space>& adjoint_;
   const SolveOptions& options_;
   Space space_ = system_.x.space();
-  double rtol_ = sizeof(R) == 4 && options_.rtol == default_rtol ? 1e-5 : options_.rtol;
+  bool tests_error_ = options_.rtol == default_rtol;
+  double rtol_ = tests_error_ ? 0 : options_.rtol;
   double spread_ = 1;  // of the norms of the columns that the method sees
 
   Workspace<Space> workspace_{Buffer<std::byte, Space>(op, space_, sizeof(Block))};
   Vector<T, Space> tall_{space_, 2 * system_.b.size()};
-  Vector<T, Space> wide_{space_, 7 * system_.x.size()};
-  View r_ = tall(1), p_ = wide(2), d_ = wide(5);
+  Vector<T, Space> wide_{space_, 8 * system_.x.size()};
+  View r_ = tall(1), p_ = wide(2), d_ = wide(5), last_x_ = wide(7);
   View unit_d_ = wide(6);  // gives each column a norm of 1
+  double last_error_ = std::numeric_limits<double>::infinity();
+  const char* cause_ = nullptr;
   SolveResult result_{};
   History history_{options_, result_};
 };

@@ -59,7 +59,8 @@ class RenumberedSystem {
     const Any A = erase_operator(op_, "A", matrix_, x.view(), false);
     const Any M{.apply = precondition,
                 .replayable = system.M != nullptr && system.M->replayable,
-                .diagonal = diagonal != nullptr ? factors.data() : nullptr};
+                .diagonal = diagonal != nullptr ? factors.data() : nullptr,
+                .hides_errors = system.M != nullptr && system.M->hides_errors};
 
     const SolveResult result = solve({A, system.M != nullptr ? &M : nullptr, b, x, nullptr});
     gather_unchecked(op_, x.view(), order_, system.x, Indexed::destination);

@@ -66,9 +66,11 @@ class StoppingTest {
 
   /// Whether an x that has passed may still be far off. A caller who sets a tolerance asks for a
   /// residual alone, and the x of a singular system has no one right value.
-  [[nodiscard]] bool may_hide_an_error(ResidualNorms unscaled, bool is_equilibrated) const {
+  [[nodiscard]] bool may_hide_an_error(ResidualNorms unscaled, bool is_equilibrated,
+                                       bool hides_errors) const {
     if (options_.rtol != default_rtol || unscaled.r <= options_.atol || options_.null_space.bases)
       return false;
+    if (hides_errors && unscaled.relative() > 1e-12) return true;
     return is_lenient() || (!minimises_error_ && (has_weak_links_ || is_equilibrated));
   }
 

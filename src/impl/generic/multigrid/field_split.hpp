@@ -80,6 +80,32 @@ bool is_like_laplacian(const CsrMatrix<T, Space>& F, VectorView<const T, Space> 
 }
 
 template <class T, class Space>
+std::int64_t terms_of_product(const AnyCsr<T, Space>& H, const AnyCsr<T, Space>& G) {
+  return offsets_from(
+             field_split, H.space, H.entries(),
+             WEFT_LAMBDA(std::int64_t k) { return G.length(H.columns[k]); })
+      .total;
+}
+
+/// The diagonal of C - H G, for a canonical G.
+template <class T, class Space>
+Vector<T, Space> schur_diagonal(const CsrMatrix<T, Space>& C, const AnyCsr<T, Space>& H,
+                                const AnyCsr<T, Space>& G) {
+  auto storage = weft::diagonal(C);
+  T* d = storage.data();
+  Backend<Space>::for_each(
+      field_split, H.space, H.rows,
+      WEFT_LAMBDA(std::int64_t i) {
+        for (std::int64_t k = H.offsets[i]; k < H.offsets[i + 1]; ++k) {
+          const std::int64_t at = index_of_entry(G, H.columns[k], i);
+          if (at >= 0) d[i] = sub(d[i], mul(H.values[k], G.values[at]));
+        }
+      },
+      256);
+  return storage;
+}
+
+template <class T, class Space>
 class SplitFields final : public Inverse<T, Space> {
   using Rows = Vector<std::int64_t, Space>;
   using Matrix = CsrMatrix<T, Space>;
@@ -136,11 +162,16 @@ class SplitFields final : public Inverse<T, Space> {
         made_for(first_, "the first field", [&] { return Any(Multigrid(F, options_.multigrid)); }),
         {}};
     auto d = weft::diagonal(F);
-    const bool is_diagonal = !schur_ && is_like_laplacian<T, Space>(F, d);
+    const bool is_like_stokes = is_like_laplacian<T, Space>(F, d);
     reciprocal(d, d);
     Matrix H = submatrix(A, second_, first_);
     scale_columns(d, H);
-    Matrix S = weft::add(T{1}, submatrix(A, second_, second_), T{-1}, spgemm(H, blocks.G));
+    const Matrix C = submatrix(A, second_, second_);
+    // Constraints that share an unknown make H G dense.
+    const bool is_diagonal =
+        is_like_stokes || terms_of_product<T, Space>(H, blocks.G) > 32 * A.csr.entries();
+    Matrix S = schur_ || is_diagonal ? diagonal_matrix(schur_diagonal<T, Space>(C, H, blocks.G))
+                                     : weft::add(T{1}, C, T{-1}, spgemm(H, blocks.G));
     T sign = options_.triangular ? 1 : -1;
     if (schur_) {
       if (is_negative(S) != is_negative(*schur_)) sign = -sign;
@@ -148,7 +179,7 @@ class SplitFields final : public Inverse<T, Space> {
     }
     scale(sign, S.values());
     blocks.schur_inverse = made_for(second_, "the Schur complement", [&] {
-      return is_diagonal ? Any(Jacobi(S)) : Any(Multigrid(S));
+      return is_diagonal && !schur_ ? Any(Jacobi(S)) : Any(Multigrid(S));
     });
     return blocks;
   }

@@ -20,6 +20,7 @@ struct HostFactors {
   virtual ~HostFactors() = default;
   [[nodiscard]] virtual FactorCost cost() const = 0;
   virtual void factorise() = 0;
+  [[nodiscard]] virtual std::int64_t nullity() const = 0;
   /// x = A^-1 x
   virtual void solve(Vector<T, Serial>& x) = 0;
 };
@@ -32,6 +33,7 @@ class DirectOnHost final : public DirectInverse<T, Space> {
 
   [[nodiscard]] FactorCost cost() const override { return host_->cost(); }
   void factorise() override { host_->factorise(); }
+  [[nodiscard]] std::int64_t nullity() const override { return host_->nullity(); }
 
   void update_values(const AnyCsr<T, Space>& A) override {
     auto next = analysed(A);

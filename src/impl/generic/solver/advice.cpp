@@ -37,7 +37,8 @@ std::string advice(const Problem& problem, const SolverOptions& options, const S
       const std::string stronger = is_hermitian ? "ic0" : "ilu0";
       const std::string next = precond == stronger ? "jacobi" : stronger;
       std::string text = "try a larger `max-iters` or `rtol`";
-      if (std::ranges::count(refused, next) == 0) text += ", or `precond=" + next + "`";
+      if (std::ranges::count(refused, next) == 0 && (next == "ilu0" || problem.is_one_signed()))
+        text += ", or `precond=" + next + "`";
       if (solver != "cg")
         text += solver == "gmres" ? ", or a larger `restart`" : ", or `solver=gmres`";
       return text;
@@ -45,14 +46,17 @@ std::string advice(const Problem& problem, const SolverOptions& options, const S
     case not_finite: return cause + "; look for one in the inputs, or scale the system";
     case singular:
       if (options.null_space.bases) return cause;
+      if (!problem.is_one_signed())
+        return cause + "; check for an empty row, or that what flows into an enclosure flows out";
       return cause +
              "; check the boundary conditions, and for a pure Neumann problem that b sums to 0, or "
              "give A's null space";
     case precision_limit:
       // Where rounding may hide an error, a looser tolerance would only hide it too.
       if (!cause.starts_with("rounding allows")) return cause;
-      return message(
-          cause, "; try `rtol=", std::pow(10, std::ceil(std::log10(2 * failure.residual))), "`");
+      if (failure.residual > 1e-2) return cause + "; A's rows may differ too far in scale";
+      return message(cause, ", so x is as accurate as it can be; to accept it, try `rtol=",
+                     std::pow(10, std::ceil(std::log10(2 * failure.residual))), "`");
     default:
       if (options.solver.empty() && options.precond.empty()) return cause;
       return cause +

@@ -26,6 +26,7 @@ class SolverEngine final : public Engine<T, Space> {
         space_(A.csr.space),
         setup_(Held::of(op, A, space_), std::move(modes), options_),
         strategy_(problem_of(setup_.matrix()), options_) {
+    strategy_.refuse_idle_options();
     strategy_.set_up(setup_);
   }
 
@@ -52,25 +53,20 @@ class SolverEngine final : public Engine<T, Space> {
       operators.emplace(*A, setup_.preconditioner(strategy_.first().precond));
     if (!operators || !operators->pays()) width = 1;
 
-    // A column of a row-major block would waste most of each cache line.
-    DenseMatrix<T, Space> b(space_, {B.rows(), width}, Layout::column_major, uninitialized);
-    DenseMatrix<T, Space> x(space_, {X.rows(), width}, Layout::column_major, uninitialized);
-    std::vector<SolveResult> results(static_cast<std::size_t>(X.cols()));
+    std::vector<SolveResult> results;
     for (std::int64_t first = 0; first < X.cols(); first += width) {
-      const std::int64_t count = min(width, X.cols() - first);
-      copy(B.slice(all, Slice{first, count}), b.view().slice(all, Slice{0, count}));
-      copy(X.slice(all, Slice{first, count}), x.view().slice(all, Slice{0, count}));
-      Company* company = nullptr;
-      const auto solve_column = [&](std::int64_t k) {
-        column(k).bind(b.view().slice(all, k), x.view().slice(all, k), true, company);
-        results[static_cast<std::size_t>(first + k)] = strategy_.solve(setup_, column(k), false);
-      };
-      // NOLINTNEXTLINE(bugprone-unchecked-optional-access): only a company calls it
-      const auto serve = [&](std::span<const OperatorCall> calls) { (*operators)(calls); };
-      Company together(count, solve_column, serve);
-      if (count > 1) company = &together;
-      together.run();
-      copy(x.view().slice(all, Slice{0, count}), X.slice(all, Slice{first, count}).on(space_));
+      const Slice some{first, min(width, X.cols() - first)};
+      const auto b = B.slice(all, some);
+      const auto x = X.slice(all, some).on(space_);
+      if (B.stride(0) == 1 && X.stride(0) == 1) {
+        solve_together(b, x, operators, results);
+      } else {
+        // A column of a row-major block would waste most of each cache line.
+        const auto own_b = copy_to(space_, b, Layout::column_major);
+        auto own_x = copy_to(space_, x, Layout::column_major);
+        solve_together(own_b, own_x, operators, results);
+        copy(own_x, x);
+      }
     }
     end_call();
     return results;
@@ -104,6 +100,25 @@ class SolverEngine final : public Engine<T, Space> {
     Problem problem{A.rows, A.cols, A.entries(), sizeof(T), ComplexValue<T>, setup_.has_modes()};
     if (A.rows == A.cols && options_.solver != "lsmr") problem.study = StudyOps<T, Space>::study(A);
     return problem;
+  }
+
+  /// Appends the columns' results. Several need the `operators`.
+  void solve_together(DenseMatrixView<const T, Space> B, DenseMatrixView<T, Space> X,
+                      std::optional<BlockOperators<T, Space>>& operators,
+                      std::vector<SolveResult>& results) {
+    const std::size_t first = results.size();
+    results.resize(first + static_cast<std::size_t>(X.cols()));
+    Company* company = nullptr;
+    const auto solve_column = [&](std::int64_t k) {
+      column(k).bind(B.slice(all, k), X.slice(all, k), true, company);
+      results[first + static_cast<std::size_t>(k)] = strategy_.solve(setup_, column(k), false);
+    };
+    const auto serve = [&](std::span<const OperatorCall> calls) {
+      if (operators) (*operators)(calls);
+    };
+    Company together(X.cols(), solve_column, serve);
+    if (X.cols() > 1) company = &together;
+    together.run();
   }
 
   SolverColumn<T, Space>& column(std::int64_t k) {

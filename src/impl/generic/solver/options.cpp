@@ -157,6 +157,7 @@ void detail::check_options(const SolverOptions& options) {
   if (!options.solver.empty()) set_solver_option(unused, "solver", options.solver);
   if (!options.precond.empty()) set_solver_option(unused, "precond", options.precond);
   if (!options.format.empty()) set_solver_option(unused, "format", options.format);
+  if (options.restart < 1) refuse_value("restart", message(options.restart), "1 or more");
   const char* op = "Solver";
   check_options(op, iteration_options(options));
   check_not_negative(op, "shift", options.shift);

@@ -35,7 +35,6 @@ class Planner {
       add_one_level();
       add_direct();
     }
-    refuse_idle_options();
     return std::move(plan_);
   }
 
@@ -144,35 +143,8 @@ class Planner {
   /// Whether SuiteSparse is there is asked only when it is needed, since that loads it.
   void add_direct() {
     if (options_.direct && options_.solver.empty() && options_.precond.empty() &&
-        !options_.null_space.bases &&
         least_factor_bytes(problem_) <= static_cast<double>(direct_budget(problem_, options_)))
       add("gmres", "direct", direct_restart);
-  }
-
-  void refuse_idle_options() const {
-    const auto refuse = [](const char* option, const char* needs) {
-      fail<ArgumentError>(option, " would do nothing; it needs ", needs);
-    };
-    const Pairing& first = plan_.pairings.front();
-    const std::string &precond = first.precond, &format = options_.format;
-    if (options_.restart != SolveOptions{}.restart &&
-        std::ranges::count(plan_.pairings, "gmres", &Pairing::solver) == 0)
-      refuse("`restart`", "`solver=gmres`");
-    if (options_.block_size && precond != "block-jacobi" && !first.has_multigrid())
-      refuse("`block-size`", "`precond=block-jacobi` or amg");
-    if (options_.shift != 0 && !first.is_incomplete())
-      refuse("`shift`", "`precond=ilu0` or ic0, ilu or ic");
-    if (options_.fill && precond != "ilu" && precond != "ic")
-      refuse("`fill`", "`precond=ilu` or ic");
-    if (problem_.has_near_null_space && precond != "amg")
-      refuse("a near null space", "`precond=amg`");
-    if (options_.max_slots &&
-        (format.empty() || format == "csr" || format == "coo" || format == "tuned"))
-      refuse("`max-slots`", "a `format` that pads");
-    if (first.solver == "lsmr" && precond != "none")
-      fail<ArgumentError>("`solver=lsmr` takes no preconditioner");
-    if (first.is_direct() && !options_.direct)
-      fail<ArgumentError>("`direct=no` forbids `precond=direct`");
   }
 
   const Problem& problem_;
@@ -207,6 +179,33 @@ Plan plan_for(const Problem& problem, const SolverOptions& options) {
   return Planner(problem, options).plan();
 }
 
+void refuse_idle_options(const Problem& problem, const SolverOptions& options, const Plan& plan) {
+  const auto refuse = [](const char* option, const char* needs) {
+    fail<ArgumentError>(option, " would do nothing; it needs ", needs);
+  };
+  const Pairing& first = plan.pairings.front();
+  const std::string &precond = first.precond, &format = options.format;
+  if (options.restart != SolveOptions{}.restart &&
+      std::ranges::count(plan.pairings, "gmres", &Pairing::solver) == 0)
+    refuse("`restart`", "`solver=gmres`");
+  if (options.block_size && precond != "block-jacobi" && !first.has_multigrid())
+    refuse("`block-size`", "`precond=block-jacobi` or amg");
+  if (options.shift != 0 && !first.is_incomplete())
+    refuse("`shift`", "`precond=ilu0` or ic0, ilu or ic");
+  if (options.fill && precond != "ilu" && precond != "ic") refuse("`fill`", "`precond=ilu` or ic");
+  if (problem.has_near_null_space && precond != "amg") refuse("a near null space", "`precond=amg`");
+  if (options.max_slots &&
+      (format.empty() || format == "csr" || format == "coo" || format == "tuned"))
+    refuse("`max-slots`", "a `format` that pads");
+  if (first.solver == "lsmr" && (precond != "none" || options.reorder || options.null_space.bases))
+    fail<ArgumentError>("`solver=lsmr` takes no preconditioner, null space or `reorder`");
+  if (options.max_direct_bytes != DirectOptions{}.max_bytes && precond != "direct" &&
+      !(options.direct && options.solver.empty() && options.precond.empty()))
+    refuse("`max-direct-bytes`", "`precond=direct`, or no `solver` and no `precond`");
+  if (first.is_direct() && !options.direct)
+    fail<ArgumentError>("`direct=no` forbids `precond=direct`");
+}
+
 bool may_help(const SolverOptions& options, const Pairing& failed, const SolveResult& result,
               const Pairing& next) {
   using enum SolveStatus;
@@ -216,12 +215,13 @@ bool may_help(const SolverOptions& options, const Pairing& failed, const SolveRe
            result.iterations < options.max_iterations;
   }
   // Approximate factors of a singular matrix can make x blow up even where there is a solution.
-  if (result.status == singular)
-    return next.is_direct() || failed.is_incomplete() || failed.precond == "field-split";
+  if (result.status == singular) return next.is_direct() || failed.is_incomplete();
+  // Far from the tolerance, the rounding errors may be the method's own.
+  if (result.status == precision_limit)
+    return next.is_direct() && result.residual > std::max(1e3 * options.rtol, 1e-5);
   if (result.status == breakdown && failed.solver == "cg" && failed.precond != "amg")
     return next.solver != "cg";
-  return result.status != converged && result.status != cancelled &&
-         result.status != precision_limit && std::isfinite(result.residual);
+  return result.status != converged && result.status != cancelled && std::isfinite(result.residual);
 }
 
 }  // namespace weft::detail

@@ -54,9 +54,10 @@ void check_options(const SolverOptions& options);
 /// Those that go to each attempt.
 [[nodiscard]] SolveOptions iteration_options(const SolverOptions& options);
 
-/// Throws ArgumentError for an option that nothing in the plan would use, and DimensionError for a
-/// matrix that isn't square, unless the solver is `lsmr`.
+/// Throws DimensionError for a matrix that isn't square, unless the solver is `lsmr`.
 [[nodiscard]] Plan plan_for(const Problem& problem, const SolverOptions& options);
+
+void refuse_idle_options(const Problem& problem, const SolverOptions& options, const Plan& plan);
 
 /// Whether `next` may succeed where `failed` has ended in `result`.
 [[nodiscard]] bool may_help(const SolverOptions& options, const Pairing& failed,

@@ -92,14 +92,10 @@ class SolverSetup final : public Workshop {
     }
   }
 
-  void build(const std::string& name, const PreconditionerOptions& options) override {
-    if (preconditioners_.contains(name)) return;
-    const ErasedCsr<T, Space>& A = A_.view;
-    preconditioners_.emplace(
-        name, name == "amg" && has_modes() ? Any(Multigrid(A, modes_, options.multigrid))
-              : name == "direct" && analysed_
-                  ? Any(DirectSolver<T, Space>(Unchecked{}, A, std::move(analysed_)))
-                  : preconditioner_named(name, A, options));
+  std::int64_t build(const std::string& name, const PreconditionerOptions& options) override {
+    if (!preconditioners_.contains(name)) preconditioners_.emplace(name, made(name, options));
+    const auto* direct = preconditioner(name).template target<DirectSolver<T, Space>>();
+    return direct != nullptr ? direct->nullity() : 0;
   }
 
   void release_all_but(std::string_view name) override {
@@ -112,6 +108,14 @@ class SolverSetup final : public Workshop {
   }
 
  private:
+  Any made(const std::string& name, const PreconditionerOptions& options) {
+    const ErasedCsr<T, Space>& A = A_.view;
+    if (name == "amg" && has_modes()) return Multigrid(A, modes_, options.multigrid);
+    if (name == "direct" && analysed_)
+      return DirectSolver<T, Space>(Unchecked{}, A, std::move(analysed_));
+    return preconditioner_named(name, A, options);
+  }
+
   template <class Matrix>
   [[nodiscard]] Stored converted(const Matrix& A) const {
     const Format format = options_.format.empty() ? Format::tuned : format_named(options_.format);

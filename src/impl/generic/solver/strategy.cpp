@@ -9,9 +9,13 @@
 #include <vector>
 
 #include <weft/impl/generic/solver/costs.hpp>
+#include <weft/krylov/detail/system.hpp>
 
 namespace weft::detail {
 namespace {
+
+/// Enough for a floating body, or a few enclosed flows.
+constexpr std::int64_t most_null_vectors = 8;
 
 constexpr double forever = std::numeric_limits<double>::infinity();
 
@@ -65,12 +69,15 @@ class Strategy::Run {
     bool has_fallen_back = false;
     while (const std::optional<Pairing> next = successor(pairing)) {
       has_fallen_back = true;
-      // An attempt that was cut short may have ended worse than it began.
-      result_.residual <= least ? column_.save_x() : column_.restore_x();
-      least = std::min(least, result_.residual);
+      if (is_no_worse(least)) {
+        column_.save_x();
+        least = result_.residual;
+      } else {
+        column_.restore_x();
+      }
       attempt(pairing = *next);
     }
-    if (has_fallen_back && !result_.converged() && result_.residual > least) {
+    if (has_fallen_back && !is_no_worse(least)) {
       column_.restore_x();
       result_.residual = least;
     }
@@ -81,6 +88,13 @@ class Strategy::Run {
   /// The direct solver gets its turn once iterating has cost this share of it, so that a forecast
   /// that is wrong loses a bounded factor.
   static constexpr double patience = 0.25;
+
+  /// An attempt that was cut short may have ended worse than it began. At the limit of precision, a
+  /// more accurate x may have the larger residual.
+  [[nodiscard]] bool is_no_worse(double residual) const {
+    return result_.converged() || result_.status == SolveStatus::precision_limit ||
+           result_.residual <= residual;
+  }
 
   void attempt(const Pairing& pairing) {
     SolveOptions options = iteration_options(options_);
@@ -115,8 +129,20 @@ class Strategy::Run {
     }
     if (options_.on_attempt) options_.on_attempt(pairing.name());
     result_ = column_.iterate(pairing, options);
+    if (pairing.is_direct() && problem_.is_singular) blame_null_space();
     gave_way_ = gave_way_ && result_.status == SolveStatus::cancelled;
     spent_ += step * static_cast<double>(result_.iterations);
+  }
+
+  /// Factors that know A's null space fail only for a b outside its range.
+  void blame_null_space() {
+    using enum SolveStatus;
+    reason_ += "; A is singular to working precision";
+    const SolveStatus status = result_.status;
+    if (status == converged || status == cancelled || status == not_finite) return;
+    if (status == precision_limit || (status == iteration_limit && result_.iterations < 8)) return;
+    result_.status = singular;
+    result_.message = explain(singular, "", problem_.is_single());
   }
 
   /// Each review waits for the device, so they come as seldom as the earliest turn allows.
@@ -163,9 +189,12 @@ class Strategy::Run {
     return {};
   }
 
-  /// A matrix that looks singular most often is, so that doubt is worth only a short factorisation.
+  /// A singular matrix or rounding is most often the true cause, so a doubt of that is worth only a
+  /// short factorisation.
   bool is_worth_last_resort() {
-    const double most = result_.status == SolveStatus::singular ? spent_ / patience + 1 : forever;
+    const bool is_explained =
+        result_.status == SolveStatus::singular || result_.status == SolveStatus::precision_limit;
+    const double most = is_explained ? spent_ / patience + 1 : forever;
     if (analysis_seconds(problem_) > most) return false;
     const auto seconds = strategy_.direct_seconds(workshop_, reason_);
     return seconds && *seconds <= most;
@@ -260,7 +289,7 @@ PreconditionerOptions Strategy::options_for(const Pairing& pairing) const {
   options.multigrid.block_size = given.block_size;
   if (!given.block_size && plan_.node_size > 0) options.multigrid.block_size = plan_.node_size;
   options.field_split = {pairing.solver != "minres", options.multigrid};
-  options.direct.max_bytes = direct_budget(problem_, given);
+  options.direct = {direct_budget(problem_, given), most_null_vectors};
   return options;
 }
 
@@ -277,20 +306,23 @@ bool Strategy::prepare(Workshop& workshop, const Pairing& pairing, std::string& 
   const auto limit = options_->max_memory_bytes;
   const bool is_extra = pairing != first() || pairing.has_multigrid();
   if (may_skip && is_extra && limit &&
-      attempt_bytes(problem_, pairing) > static_cast<double>(*limit))
+      attempt_bytes(problem_, pairing) > static_cast<double>(*limit)) {
+    reason += "; " + pairing.name() + " would pass `max-memory-bytes`";
     return false;
+  }
   try {
-    workshop.build(name, options_for(pairing));
+    if (workshop.build(name, options_for(pairing)) > 0) problem_.is_singular = true;
     return true;
   } catch (const PivotError& error) {
     if (may_skip) {
       problem_.is_singular = problem_.is_singular || pairing.is_direct();
       return refuse(name,
                     pairing.is_direct()
-                        ? "found A singular to working precision"
+                        ? "found A singular, with many null vectors"
                         : message("met a bad pivot in row ", error.row(), " (counted from 0)"),
                     reason);
     }
+    if (pairing.is_direct()) throw;
     const std::string text = error.what();
     const bool shifts = name.starts_with("ilu") && problem_.study.zero_diagonal_rows == 0;
     throw PivotError(message(text.substr(0, text.find(';')), "; try ",
@@ -310,7 +342,7 @@ std::optional<double> Strategy::direct_seconds(Workshop& workshop, std::string& 
   if (std::ranges::count(refused_, "direct") > 0 || !has_direct_solver()) return {};
   const std::int64_t budget = direct_budget(problem_, *options_);
   try {
-    if (!factor_cost_) factor_cost_ = workshop.analyse({budget});
+    if (!factor_cost_) factor_cost_ = workshop.analyse({budget, most_null_vectors});
   } catch (const Error& error) {
     if (dynamic_cast<const CudaError*>(&error) != nullptr) throw;
     refuse("direct", message("failed (", error.what(), ")"), reason);

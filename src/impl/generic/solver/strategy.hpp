@@ -16,8 +16,8 @@ namespace weft::detail {
 /// The set-up, on the space.
 struct Workshop {
   virtual ~Workshop() = default;
-  /// Makes that preconditioner, unless it has it.
-  virtual void build(const std::string& precond, const PreconditionerOptions& options) = 0;
+  /// Makes that preconditioner, unless it has it. Returns how many null vectors it has found.
+  virtual std::int64_t build(const std::string& precond, const PreconditionerOptions& options) = 0;
   virtual void release_all_but(std::string_view precond) = 0;
   /// The direct solver's analysis, which `build` then uses.
   virtual FactorCost analyse(const DirectOptions& options) = 0;
@@ -35,6 +35,8 @@ class Strategy {
  public:
   /// Throws as `plan_for` does. The options must outlive it.
   Strategy(const Problem& problem, const SolverOptions& options);
+  /// Throws ArgumentError for an option that nothing in the plan would use.
+  void refuse_idle_options() const { detail::refuse_idle_options(problem_, *options_, planned_); }
 
   /// Builds the first preconditioner that can be built. Throws if the options name it and it can't.
   void set_up(Workshop& workshop);

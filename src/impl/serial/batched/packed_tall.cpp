@@ -50,7 +50,7 @@ batched::Tile<V> pack_columns(const StridedMatrix<const T>& X, std::int64_t firs
       tile(j, p) = batched::constant<V>(0);
       if (count <= 0) continue;
       Spread<T, R, Width>(X.row_stride, count).reading([&](const auto& read) {
-        tile(j, p) = select(is_there, read(X.at(first + p * Width, j)), tile(j, p));
+        tile(j, p) = select(is_there, read(X.at(first + std::int64_t{p} * Width, j)), tile(j, p));
       });
     }
   }

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include <weft/dense/elementwise.hpp>
 #include <weft/dense/reductions.hpp>
@@ -31,7 +32,8 @@ class EquilibratedFactors final : public HostFactors<T> {
       : A_(std::move(pattern)),
         values_(std::move(values)),
         precision_(precision),
-        max_bytes_(static_cast<double>(options.max_bytes)) {
+        max_bytes_(static_cast<double>(options.max_bytes)),
+        max_nullity_(options.max_nullity) {
     each_entry([](std::int64_t i, std::int64_t /*j*/, T& value) {
       if (!is_finite(value)) fail_pivot(op, "value of an entry", i, "not finite");
       value = conjugated(value);
@@ -49,22 +51,27 @@ class EquilibratedFactors final : public HostFactors<T> {
 
   void factorise() override {
     std::optional<std::int64_t> row = factorise_within_budget();
-    if (row && is_cholesky_) {
-      factors_ = serial::analyse_lu(arrays());
-      row = factorise_within_budget();
+    if (row && is_cholesky_) row = factorise_by_lu();
+    // Noise in the last bits turns a zero pivot into a tiny one, whose null vector can be found.
+    if (row && max_nullity_ > 0) {
+      for (std::int64_t k = 0; k < values_.size(); ++k)
+        values_[k] = mul(1 + epsilon<double> * static_cast<double>(hash(k + 1) >> 62), values_[k]);
+      row = factorise_by_lu();
     }
+    if (!row) row = deflate();
     A_ = {};
     values_ = {};
-    if (!row) row = dependent_row();
     if (!row) return;
     throw PivotError(message(op, ": A is singular to working precision: row ", *row,
                              " (counted from 0) is zero, or depends on others"),
                      *row);
   }
 
+  [[nodiscard]] std::int64_t nullity() const override { return std::ssize(left_); }
+
   void solve(Vector<T, Serial>& x) override {
     for (std::int64_t i = 0; i < n_; ++i) x[i] = mul(rows_[i], x[i]);
-    factors_->solve(reinterpret_cast<double*>(x.data()), true);
+    solve_deflated(x, true);
     for (std::int64_t i = 0; i < n_; ++i) x[i] = mul(columns_[i], x[i]);
   }
 
@@ -141,16 +148,57 @@ class EquilibratedFactors final : public HostFactors<T> {
     return factors_->factorise();
   }
 
-  /// Pivots may not show a singular A. A step of inverse iteration estimates the least singular
-  /// value, and the combination of rows that has it.
-  std::optional<std::int64_t> dependent_row() {
-    Vector<T, Serial> z(Serial{}, n_, uninitialized);
-    for (std::int64_t i = 0; i < n_; ++i) z[i] = static_cast<double>(hash(i + 1) >> 11) - 0x1p52;
-    for (const bool adjoint : {true, false}) {
-      scale(1 / norm2(z), z);
-      factors_->solve(reinterpret_cast<double*>(z.data()), adjoint);
+  std::optional<std::int64_t> factorise_by_lu() {
+    factors_ = serial::analyse_lu(arrays());
+    return factorise_within_budget();
+  }
+
+  /// By the inverse of B or of its adjoint, without the null vectors on either side.
+  void solve_deflated(Vector<T, Serial>& x, bool adjoint) {
+    for (const auto& u : adjoint ? left_ : right_) axpy(-dot(u, x), u, x);
+    factors_->solve(reinterpret_cast<double*>(x.data()), adjoint);
+    for (const auto& v : adjoint ? right_ : left_) axpy(-dot(v, x), v, x);
+  }
+
+  /// Pivots may not show a singular A, so inverse iteration finds its null vectors one by one. If
+  /// there are too many, it returns a row that depends on others.
+  std::optional<std::int64_t> deflate() {
+    // Returns the growth, which estimates 1 over the least singular value.
+    const auto iterate = [&](Vector<T, Serial>& z, bool adjoint) {
+      solve_deflated(z, adjoint);
+      const double growth = norm2(z);
+      if (growth > 0 && is_finite(growth)) scale(1 / growth, z);
+      return growth;
+    };
+    while (nullity() < n_) {
+      Vector<T, Serial> u(Serial{}, n_, uninitialized);
+      for (std::int64_t i = 0; i < n_; ++i)
+        u[i] = static_cast<double>(hash(i + 1, nullity()) >> 11) * 0x1p-52 - 1;
+      iterate(u, true);
+      const double growth = iterate(u, false);
+      if (!is_finite(growth)) return largest_of(u);
+      if (8 * precision_ * growth < 1 && !survives_refinement(u)) break;
+      if (nullity() >= max_nullity_) return largest_of(u);
+      auto v = copy_to(Serial{}, u);
+      iterate(v, true);
+      left_.push_back(std::move(u));
+      right_.push_back(std::move(v));
     }
-    if (4 * precision_ * norm2(z) < 1) return {};
+    return {};
+  }
+
+  /// Whether a step of iterative refinement fails to remove an error of u, which has a norm of 1. B
+  /// is then singular to the accuracy of its factors, which growth in their pivots may have
+  /// lowered.
+  bool survives_refinement(const Vector<T, Serial>& u) {
+    Vector<T, Serial> found(Serial{}, n_);
+    each_entry([&](std::int64_t i, std::int64_t j, T value) { found[j] += value * u[i]; });
+    solve_deflated(found, false);
+    axpy(-1, u, found);
+    return norm2(found) > 0.5;
+  }
+
+  [[nodiscard]] std::int64_t largest_of(const Vector<T, Serial>& z) const {
     std::int64_t row = 0;
     for (std::int64_t i = 0; i < n_ && is_finite(z[row]); ++i) {
       if (!(size_of(z[i]) <= size_of(z[row]))) row = i;
@@ -162,9 +210,12 @@ class EquilibratedFactors final : public HostFactors<T> {
   Vector<T, Serial> values_;
   double precision_;
   double max_bytes_;
+  std::int64_t max_nullity_;
   std::int64_t n_ = A_.rows();
   Reals rows_{Serial{}, n_, uninitialized};
   Reals columns_{Serial{}, n_, uninitialized};
+  std::vector<Vector<T, Serial>> left_,
+      right_;  // orthonormal null vectors of A's adjoint, and of A
   bool is_cholesky_ = false;
   std::unique_ptr<serial::Factorisation> factors_;
 };

@@ -52,7 +52,7 @@ bool sum_contiguous_runs(const sliced::Matrix<Stored>& A, const sliced::Header& 
     const Code* own = codes + sliced::rank_among(header.heads, lane);
     const std::uint32_t origin = header.origin(lane);
     for (int step = 0; step < lane_steps; ++step) {
-      const std::int64_t column = origin + own[step * runs];
+      const std::int64_t column = origin + own[std::int64_t{step} * runs];
       if (column + chunk > size) return false;
       std::memcpy(gathered[step] + lane, x + column, chunk * sizeof(T));
     }
