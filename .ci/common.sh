@@ -16,7 +16,7 @@ matrices=${WEFT_MATRIX_DIR:-$root/../shared/matrices}
 full_options=("${options[@]}" -DWEFT_ENABLE_CUDA=ON -DWEFT_ENABLE_OPENMP=ON
   "-DCMAKE_CUDA_ARCHITECTURES=${CUDAARCHS:-90-real}" -DWEFT_BUILD_BENCHMARKS=ON
   -DWEFT_WITH_KOKKOS=ON -DWEFT_WITH_MPI=ON -DWEFT_ENABLE_LIBARCHIVE=ON -DWEFT_ENABLE_SUITESPARSE=ON
-  -DCMAKE_EXPORT_COMPILE_COMMANDS=ON)
+  -DWEFT_BUILD_FORTRAN=ON -DWEFT_BUILD_PETSC=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON)
 
 # Installs the packages from conda-forge into the folder that comes first, unless that is there.
 conda_prefix() {
@@ -32,6 +32,14 @@ conda_prefix() {
 project_files() {
   git -C "$root" ls-files --cached --others --exclude-standard -- "$@" |
     while read -r file; do [[ ! -f $root/$file ]] || echo "$file"; done
+}
+
+# Makes that folder a repository with the files as they are now, committed or not.
+snapshot_into() {
+  git init -q -b main "$1"
+  project_files | tar -C "$root" -cT - | tar -C "$1" -x
+  git -C "$1" add -A
+  git -C "$1" -c user.name=check -c user.email= commit -qm snapshot
 }
 
 # Sets `files` to the absolute paths of the arguments or, with none, of all C++ and CUDA files.

@@ -94,7 +94,8 @@ def main(build: Path, *given: Path) -> int:
     absent = [file for file in given if file.match("peer_*") and not commands.has(file)]
     for file in absent:
         print(f"{file.relative_to(ROOT)} is left out, as its library isn't installed")
-    files = [file for file in given if file not in absent]
+    # .ci/bindings has the headers that Python's module needs, and lints it.
+    files = [file for file in given if file not in absent and not file.match("bindings/python/*")]
     groups = groups_of([file for file in files if file.name not in INCLUDED_LATE], commands)
     failed = False
     findings: dict[str, str] = {}  # in order, and once each although many units include the same header

@@ -3,7 +3,8 @@ set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/weft")
 
 install(TARGETS weft EXPORT weft-targets)
 install(DIRECTORY core/weft TYPE INCLUDE)
-install(FILES "${PROJECT_BINARY_DIR}/include/weft/config.hpp"
+# A compiled Fortran module serves only the compiler that made it.
+install(FILES "${PROJECT_BINARY_DIR}/include/weft/config.hpp" bindings/fortran/weft.f90
         DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/weft")
 install(DIRECTORY src/impl DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/weft"
         FILES_MATCHING PATTERN *.hpp PATTERN *.cuh)
@@ -25,7 +26,7 @@ set(pc_dir "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig")
 file(RELATIVE_PATH pc_to_include "${pc_dir}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 set(pc_needs "")
 if(WEFT_LIBRARY_TYPE STREQUAL "STATIC_LIBRARY")
-  set(pc_needs " -lz -pthread -ldl ${OpenMP_CXX_FLAGS}")
+  set(pc_needs " -lz -pthread -ldl -lstdc++ -lm ${OpenMP_CXX_FLAGS}")
   if(WEFT_ENABLE_LIBARCHIVE)
     string(PREPEND pc_needs " -larchive")
   endif()
@@ -35,6 +36,10 @@ if(WEFT_LIBRARY_TYPE STREQUAL "STATIC_LIBRARY")
 endif()
 configure_file(cmake/weft.pc.in weft.pc @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/weft.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+if(WEFT_BUILD_FORTRAN)
+  configure_file(cmake/weft-fortran.pc.in weft-fortran.pc @ONLY)
+  install(FILES "${PROJECT_BINARY_DIR}/weft-fortran.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ DEB)

@@ -17,6 +17,7 @@ weft_example(solve)
 # On paper, x = (4/11, 5/11, 1/2).
 set_tests_properties(example.solve PROPERTIES PASS_REGULAR_EXPRESSION ": converged .* 0\\.767361")
 
+add_subdirectory(bindings)
 add_subdirectory(elasticity)
 add_subdirectory(farthest_images)
 add_subdirectory(heat)

@@ -34,6 +34,11 @@ weft_unit(weft base.cpp ${sources})
 file(GLOB sources CONFIGURE_DEPENDS impl/generic/*/*.cpp)
 weft_unit(weft generic.cpp ${sources})
 
+file(GLOB sources CONFIGURE_DEPENDS capi/*.cpp)
+target_sources(weft PRIVATE ${sources})
+# It does nothing but call the rest, for every type and space.
+set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-Os>")
+
 target_compile_features(weft PUBLIC cxx_std_20)
 target_link_libraries(weft PRIVATE ZLIB::ZLIB Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(weft PROPERTIES

@@ -100,6 +100,7 @@ if(Eigen3_FOUND)
 endif()
 weft_test_target(weft_test_host host)
 
+add_subdirectory(bindings)
 add_subdirectory(cmake)
 add_subdirectory(command)
 add_subdirectory(consumer)

@@ -33,6 +33,7 @@
 #include <weft/dense/tuple.hpp>
 #include <weft/dense/vector.hpp>
 #include <weft/dense/vector_view.hpp>
+#include <weft/eigen/eigs.hpp>
 #include <weft/eigen/lobpcg.hpp>
 #include <weft/error.hpp>
 #include <weft/formats/convert.hpp>

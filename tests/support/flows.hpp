@@ -12,7 +12,7 @@ namespace test {
 /// cell has two velocities, and then its pressure. The velocities' block is a Laplacian times
 /// `viscosity`, plus `drag`.
 inline HostCsr<double> stokes(int n, double viscosity = 1, double drag = 0) {
-  std::vector<std::map<int, double>> rows(3 * n * n);
+  std::vector<std::map<int, double>> rows(std::size_t{3} * n * n);
   const auto link = [&](int i, int j, double value) { rows[i][j] = rows[j][i] = value; };
   for (int cell = 0; cell < n * n; ++cell) {
     const bool has_before[] = {cell % n > 0, cell >= n};
@@ -27,7 +27,7 @@ inline HostCsr<double> stokes(int n, double viscosity = 1, double drag = 0) {
       }
     }
   }
-  HostCsr<double> a{.cols = 3 * n * n};
+  HostCsr<double> a{.cols = std::ssize(rows)};
   for (const auto& row : rows) {
     for (const auto& [column, value] : row) a.add(column, value);
     a.end_row();

@@ -40,6 +40,9 @@ struct EigenResult {
   std::vector<double> residuals = {};
   /// Why it didn't converge, in words. The text is static.
   std::string_view message = {};
+  // `eigs` alone fills these in.
+  std::string_view precond = {};  ///< "amg" or "none"
+  double shift = 0;               ///< The multigrid was that of A - shift B.
 
   [[nodiscard]] bool converged() const noexcept { return status == SolveStatus::converged; }
 };

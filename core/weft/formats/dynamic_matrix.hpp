@@ -56,7 +56,8 @@ class DynamicMatrix {
 
   /// Takes over an owner in any format.
   template <class Matrix>
-    requires std::constructible_from<Held, std::in_place_type_t<Matrix>, Matrix>
+    requires(!std::same_as<Matrix, DynamicMatrix> &&
+             std::constructible_from<Held, std::in_place_type_t<Matrix>, Matrix>)
   DynamicMatrix(Matrix&& A) : held_(std::forward<Matrix>(A)) {}
 
   /// A copy of `A` in that format, under the rules of `convert`.

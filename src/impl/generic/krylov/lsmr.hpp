@@ -174,7 +174,8 @@ class Lsmr {
       : m_(vectors), adjoint_(adjoint), cosine_(cosine) {}
 
   void begin_cycle(const Run& run) const {
-    for (T* vector : {m_.v, m_.h, m_.h_bar}) run.zero(vector);
+    T* const zeroed[] = {m_.v, m_.h, m_.h_bar};
+    for (T* vector : zeroed) run.zero(vector);
     on_rows(run).zero(m_.u);
     extend(run);
   }

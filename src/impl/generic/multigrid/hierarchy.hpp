@@ -84,13 +84,13 @@ void apply_cycle(Cycle<V, Space>& cycle, const ShortWeight<Double<T>>* weights, 
 template <class T, class V, class Space>
 void apply_cycle(Cycle<V, Space>& cycle, const ShortWeight<Double<T>>* weights, const double* units,
                  Space space, std::int64_t rows, const ColumnPairs<T>& columns) {
-  const int width = columns.count;
+  const std::int64_t width = columns.count;
   cycle.widen(width);
   V* b = cycle.input();
   each_row(
       space, rows, WEFT_LAMBDA(std::int64_t i) {
         const auto weight = weights[i].get();
-        for (int j = 0; j < width; ++j) {
+        for (std::int64_t j = 0; j < width; ++j) {
           b[i * width + j] =
               static_cast<V>(mul(units[2 * j + 1], mul(weight, Double<T>(columns.in[j][i]))));
         }
@@ -98,7 +98,7 @@ void apply_cycle(Cycle<V, Space>& cycle, const ShortWeight<Double<T>>* weights, 
   const auto result = cycle.run(space, width);
   each_row(
       space, rows, WEFT_LAMBDA(std::int64_t i) {
-        for (int j = 0; j < width; ++j) {
+        for (std::int64_t j = 0; j < width; ++j) {
           const V z = add(result.x[i * width + j], mul(result.factor, result.r[i * width + j]));
           columns.out[j][i] = static_cast<T>(mul(units[2 * j], Double<T>(z)));
         }

@@ -272,7 +272,8 @@ std::int64_t Strategy::most_together(std::int64_t most) const {
 }
 
 void Strategy::remember(Workshop& workshop) {
-  if (proven_) plan_ = std::move(*std::exchange(proven_, std::nullopt));
+  if (proven_) plan_ = std::move(*proven_);
+  proven_.reset();
   workshop.release_all_but(first().precond);
 }
 

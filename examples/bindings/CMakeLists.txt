@@ -1,0 +1,21 @@
+# Each language prints the same digits, as does poisson.py.
+set(languages c)
+if(TARGET weft::fortran)
+  list(APPEND languages f90)
+endif()
+foreach(language IN LISTS languages)
+  set(target weft_example_poisson_${language})
+  add_executable(${target} poisson.${language})
+  weft_own_target(${target})
+  target_link_libraries(${target} PRIVATE weft::weft $<$<STREQUAL:${language},f90>:weft::fortran>)
+  add_test(NAME example.poisson_${language} COMMAND ${target})
+  set_tests_properties(example.poisson_${language} PROPERTIES LABELS example
+    PASS_REGULAR_EXPRESSION "^cg with amg: 1[0-9] iterations, and 1909\\.4[0-9]+ in the middle")
+endforeach()
+
+if(TARGET weft_petsc)
+  add_executable(weft_example_petsc petsc_poisson.c)
+  weft_own_target(weft_example_petsc)
+  target_link_libraries(weft_example_petsc PRIVATE PkgConfig::PETSc MPI::MPI_C)
+  add_dependencies(weft_example_petsc weft_petsc)
+endif()

@@ -1,0 +1,22 @@
+# The C interface's tests are in capi/. .ci/bindings runs Python's, after it has installed the package.
+if(TARGET weft::fortran)
+  add_executable(weft_test_fortran fortran.f90)
+  weft_own_target(weft_test_fortran)
+  target_link_libraries(weft_test_fortran PRIVATE weft::fortran)
+  add_test(NAME bindings.Fortran COMMAND weft_test_fortran)
+  set_tests_properties(bindings.Fortran PROPERTIES LABELS bindings)
+endif()
+
+if(TARGET weft_example_petsc)
+  # The peaks are those that PETSc's own preconditioners find.
+  function(petsc_test name ranks iterations)
+    weft_add_mpi_test(bindings.Petsc.${name} ${ranks} weft_example_petsc
+                      -dll_append $<TARGET_FILE:weft_petsc> -pc_type weft ${ARGN})
+    set_tests_properties(bindings.Petsc.${name} PROPERTIES PASS_REGULAR_EXPRESSION
+      "^${iterations} iterations, a peak of 34\\.9[0-9]*, .*\n${iterations} iterations, a peak of 17\\.46")
+  endfunction()
+  petsc_test(OneRank 1 "1?[0-9]")
+  petsc_test(ThreeRanks 3 "[1-4]?[0-9]")
+  petsc_test(AnotherFormat 2 "[1-4]?[0-9]" -dm_mat_type baij)
+  petsc_test(Options 1 "[1-3]?[0-9]" -pc_weft_options "precond=ic fill=2")
+endif()
