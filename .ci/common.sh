@@ -20,7 +20,7 @@ full_options=("${options[@]}" -DWEFT_ENABLE_CUDA=ON -DWEFT_ENABLE_OPENMP=ON
 
 # Installs the packages from conda-forge into the folder that comes first, unless that is there.
 conda_prefix() {
-  [[ ! -d $1/bin ]] || return 0
+  [[ ! -d $1/lib ]] || return 0
   if ! command -v micromamba >/dev/null; then
     echo "This step installs its tools with micromamba, which isn't on the path" >&2
     exit 1

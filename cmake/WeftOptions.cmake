@@ -90,7 +90,7 @@ if(wanted_MPI)
 endif()
 
 # These come after BLAS, which would otherwise be sought through another language.
-if(WEFT_BUILD_EXAMPLES OR WEFT_BUILD_PETSC)
+if(WEFT_BUILD_TESTS OR WEFT_BUILD_EXAMPLES OR WEFT_BUILD_PETSC)
   enable_language(C)
 endif()
 if(WEFT_BUILD_FORTRAN)

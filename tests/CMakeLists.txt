@@ -82,6 +82,8 @@ target_compile_definitions(weft_test_host PRIVATE WEFT_TEST_SPACE=weft::Serial)
 target_link_libraries(weft_test_host PRIVATE ZLIB::ZLIB ${CMAKE_DL_LIBS})
 add_library(weft_test_fake_blas MODULE dense/host/fake_blas/dgemm.cpp)
 weft_own_target(weft_test_fake_blas)
+# As with any Fortran routine, its callers have their own idea of its type.
+target_compile_options(weft_test_fake_blas PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
 add_dependencies(weft_test_host weft_test_fake_blas)
 target_compile_definitions(weft_test_host PRIVATE
   "WEFT_TEST_FAKE_BLAS=\"$<TARGET_FILE:weft_test_fake_blas>\"")

@@ -1,10 +1,14 @@
 // The few things that must be spelt differently for each compiler.
 #pragma once
 
+#ifdef __HIP__
+#include <hip/hip_runtime.h>
+#endif
+
 #include <weft/config.hpp>
 
 /// Marks a function or lambda that may run on any space.
-#ifdef __CUDACC__
+#if defined(__CUDACC__) || defined(__HIP__)
 #define WEFT_HOST_DEVICE __host__ __device__
 #else
 #define WEFT_HOST_DEVICE

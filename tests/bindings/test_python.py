@@ -1,7 +1,9 @@
 import _thread
 import gc
+import re
 import threading
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -185,3 +187,11 @@ def test_ctrl_c_stops_a_solve_while_other_threads_run():
     with pytest.raises(KeyboardInterrupt):
         solver.solve(b)
     assert solver.solve(0 * b)[1].converged
+
+
+def test_the_manual():
+    page = (Path(__file__).parents[2] / "docs" / "python.md").read_text()
+    names = {}
+    exec("".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
+    assert not names["failed"]
+    np.testing.assert_allclose(names["values"][0], 8 * np.sin(np.pi / 402) ** 2)

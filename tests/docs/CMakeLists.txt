@@ -65,6 +65,28 @@ if(TARGET Eigen3::Eigen)
   weft_docs_unit(weft_docs other_data.cpp Eigen3::Eigen)
 endif()
 
+# The blocks of docs/LANGUAGE.md make one function.
+function(weft_docs_in language extension head tail)
+  file(READ "${docs}/${language}.md" rest)
+  set(body "")
+  while(rest MATCHES "```${language}\n([^`]*)```(.*)")
+    string(APPEND body "${CMAKE_MATCH_1}")
+    set(rest "${CMAKE_MATCH_2}")
+  endwhile()
+  file(CONFIGURE OUTPUT page.${extension} CONTENT "${head}\n${body}${tail}\n" @ONLY)
+  add_library(weft_docs_${language} OBJECT "${CMAKE_CURRENT_BINARY_DIR}/page.${extension}")
+  weft_own_target(weft_docs_${language})
+endfunction()
+
+weft_docs_in(c c "#include \"docs/given.h\"\nvoid page(void) {" "}")
+target_include_directories(weft_docs_c PRIVATE ..)
+target_link_libraries(weft_docs_c PRIVATE weft::weft)
+if(TARGET weft::fortran)
+  weft_docs_in(fortran f90 "subroutine page\nuse given\nimplicit none" "end subroutine")
+  target_sources(weft_docs_fortran PRIVATE given.f90)
+  target_link_libraries(weft_docs_fortran PRIVATE weft::fortran)
+endif()
+
 # The guide needs no given names, and so also runs.
 add_executable(weft_guide guide_main.cpp)
 weft_docs_unit(weft_guide guide.cpp)

@@ -15,11 +15,13 @@ namespace weft::detail {
 template <class T>
 concept Real = std::same_as<T, float> || std::same_as<T, double>;
 
-/// An optimisation barrier: the host compiler can't contract a multiply and an add across it. nvcc
+/// An optimisation barrier: the compiler can't contract a multiply and an add across it. nvcc
 /// needs none, as it never fuses the `_rn` intrinsics.
 template <Real T>
 [[gnu::always_inline]] WEFT_HOST_DEVICE inline T opaque(T x) {
 #if defined(__CUDA_ARCH__)
+#elif defined(__HIP_DEVICE_COMPILE__)
+  asm("" : "+v"(x));
 #elif defined(__SSE2__)
   asm("" : "+x"(x));
 #elif defined(__aarch64__)

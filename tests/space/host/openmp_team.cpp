@@ -22,6 +22,10 @@
 #include "support/child.hpp"
 #include "support/support.hpp"
 
+// LLVM's OpenMP loses memory of its own when a team changes its size.
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming): LSan's hook
+extern "C" const char* __lsan_default_suppressions() { return "leak:libomp.so"; }
+
 namespace test {
 namespace {
 

@@ -57,7 +57,7 @@ struct ErrorSink {
     if (atomic_add(&error->claimed, 1) != 0) return;
     error->op = op;
     error->input = input;
-#ifdef __CUDA_ARCH__
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
     __threadfence_system();
 #endif
     *static_cast<volatile int*>(&error->complete) = 1;

@@ -14,9 +14,13 @@ class Weft(CMakePackage, CudaPackage):
     variant("tools", default=True, description="Build the weft command")
     variant("blas", default=True, description="Run large dense algebra on the CPU through BLAS and LAPACK")
     variant("kokkos", default=False, description="Bring Kokkos, for weft::kokkos")
+    variant("fortran", default=False, description="Build the Fortran module")
+    variant("petsc", default=False, description="Build the plug-in for PETSc")
     variant("mpi", default=False, description="Bring MPI, for weft::mpi")
 
     depends_on("cxx", type="build")
+    depends_on("c", type="build")
+    depends_on("fortran", when="+fortran", type="build")
     depends_on("cmake@3.25:", type="build")
     depends_on("zlib-api")
     depends_on("libarchive@3.4:", when="+libarchive")
@@ -28,6 +32,8 @@ class Weft(CMakePackage, CudaPackage):
     depends_on("blas", when="+blas")
     depends_on("lapack", when="+blas")
     depends_on("mpi", when="+mpi")
+    depends_on("petsc@3.18: +shared+mpi", when="+petsc")
+    depends_on("pkgconfig", when="+petsc", type="build")
     depends_on("googletest+gmock", type="test")
 
     conflicts("%gcc@:11", msg="weft needs the C++20 of g++ 12")
@@ -40,6 +46,8 @@ class Weft(CMakePackage, CudaPackage):
             self.define_from_variant("WEFT_ENABLE_LIBARCHIVE", "libarchive"),
             self.define_from_variant("WEFT_ENABLE_SUITESPARSE", "suitesparse"),
             self.define_from_variant("WEFT_BUILD_TOOLS", "tools"),
+            self.define_from_variant("WEFT_BUILD_FORTRAN", "fortran"),
+            self.define_from_variant("WEFT_BUILD_PETSC", "petsc"),
             self.define_from_variant("WEFT_WITH_KOKKOS", "kokkos"),
             self.define_from_variant("WEFT_WITH_MPI", "mpi"),
             self.define_from_variant("BUILD_SHARED_LIBS", "shared"),

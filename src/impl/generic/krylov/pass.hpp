@@ -64,7 +64,7 @@ inline constexpr R diverged_square = 1 / (epsilon<R> * epsilon<R>);
 /// The least scale of A M^-1 that a method can take. Below it, the square loses digits
 /// to underflow.
 template <Real R>
-inline constexpr R min_safe_scale = sizeof(R) == 4 ? 0x1p-40 : 0x1p-459;
+inline constexpr R min_safe_scale = static_cast<R>(sizeof(R) == 4 ? 0x1p-40 : 0x1p-459);
 
 /// The size of the ring of residual estimates, and so the most iterations between two polls.
 inline constexpr int kept_estimates = 256;

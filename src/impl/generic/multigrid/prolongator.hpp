@@ -104,7 +104,7 @@ ProlongatorPattern<Space> prolongator_pattern(const AnyPattern<Space>& matrix,
         for (const std::int64_t k : A.row(i)) {
           const std::int32_t aggregate = of_row[A.columns[k]];
           const int found = reach.slot_of(aggregate),
-                    slot = (found == no_slot) & (aggregate != none) ? own : found;
+                    slot = ((found == no_slot) & (aggregate != none)) ? own : found;
           slots[k] = static_cast<std::uint8_t>(slot);
           used |= 1U << slot;
         }

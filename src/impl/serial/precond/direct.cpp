@@ -174,7 +174,8 @@ class EquilibratedFactors final : public HostFactors<T> {
       Vector<T, Serial> u(Serial{}, n_, uninitialized);
       for (std::int64_t i = 0; i < n_; ++i)
         u[i] = static_cast<double>(hash(i + 1, nullity()) >> 11) * 0x1p-52 - 1;
-      iterate(u, true);
+      // u has a part of about 1/2 along any direction, so a null vector would show at once.
+      if (iterate(u, true) < std::min(1e7, 1e-3 / precision_)) break;
       const double growth = iterate(u, false);
       if (!is_finite(growth)) return largest_of(u);
       if (8 * precision_ * growth < 1 && !survives_refinement(u)) break;

@@ -123,7 +123,8 @@ template <class Table, class T>
   for_each_term(factors, row, [&]([[maybe_unused]] std::int64_t k) {
     SumOf<T> a{};
     if constexpr (!std::is_void_v<T>) a = values.a[k];
-    return [&, a, b = values.b](std::int32_t column, [[maybe_unused]] std::int64_t q) {
+    [[maybe_unused]] const auto b = values.b;
+    return [=, &table, &found](std::int32_t column, [[maybe_unused]] std::int64_t q) {
       const auto [slot, is_new] = table.insert(column);
       *found = column;
       found += is_new;

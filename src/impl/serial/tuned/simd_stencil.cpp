@@ -62,7 +62,8 @@ bool sum_group(const stencil::Matrix<Stored>& A, std::int64_t row, const T* x, T
     }
   }
   return sum_group<Width>(A, row, x, sums, [=](const Stored* values, int i) {
-    if (i * sizeof(Stored) % cache_line == 0) prefetch(values, place + i + 512 / sizeof(Stored));
+    constexpr int bytes = sizeof(Stored);
+    if (i * bytes % cache_line == 0) prefetch(values, place + i + 512 / bytes);
     return load<Values>(values + place + i);
   });
 }
