@@ -5,10 +5,16 @@
 // thread at a time. For a given partition, results have the same bits on every space and rank.
 #pragma once
 
+#include <weft/mpi/assembler.hpp>
+#include <weft/mpi/device.hpp>
+#include <weft/mpi/dirichlet.hpp>
 #include <weft/mpi/halo.hpp>
 #include <weft/mpi/matrix.hpp>
+#include <weft/mpi/matrix_market.hpp>
 #include <weft/mpi/partition.hpp>
 #include <weft/mpi/preconditioner.hpp>
+#include <weft/mpi/products.hpp>
+#include <weft/mpi/schwarz.hpp>
 #include <weft/mpi/solve.hpp>
 #include <weft/mpi/vector.hpp>
 #include <weft/weft.hpp>

@@ -94,17 +94,18 @@ class RowSorter {
 template <class T, class Index, class Offset>
 class Assembly {
  public:
-  /// `entries` counts the mirrored ones too.
+  /// `entries` counts the mirrored ones too. In a message, the rows count from `first_row`.
   static CsrMatrix<T, Serial, Index, Offset> run(const Header& header,
                                                  ListedEntries<T, Index> listed,
-                                                 std::int64_t entries) {
+                                                 std::int64_t entries, std::int64_t first_row = 0) {
     Assembly assembly(header, entries);
     if (listed.is_by_row && entries == listed.rows.size()) {
       assembly.adopt(std::move(listed));
     } else {
       assembly.scatter(std::move(listed), entries);
     }
-    if (const std::int64_t duplicates = assembly.sort_rows()) assembly.close_gaps(duplicates);
+    if (const std::int64_t duplicates = assembly.sort_rows(first_row))
+      assembly.close_gaps(duplicates);
     return {Unchecked{}, header.cols, std::move(assembly.offsets_), std::move(assembly.columns_),
             std::move(assembly.values_)};
   }
@@ -164,14 +165,14 @@ class Assembly {
     });
   }
 
-  std::int64_t sort_rows() {
+  std::int64_t sort_rows(std::int64_t first_row) {
     std::atomic<std::int64_t> duplicates = 0;
     for_ranges(rows_, row_grain_, [&](std::int64_t begin, std::int64_t end) {
       RowSorter<T, Index> sorter;
       std::int64_t found = 0;
       for (std::int64_t row = begin; row < end; ++row) {
         const Offset first = offsets_[row];
-        found += sorter.sort(row, columns_.data() + first, values_.data() + first,
+        found += sorter.sort(first_row + row, columns_.data() + first, values_.data() + first,
                              offsets_[row + 1] - first);
       }
       duplicates += found;

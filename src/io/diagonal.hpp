@@ -30,6 +30,15 @@ class DiagonalCheck {
     if (!is_rounding(part, std::abs(entry.real))) suspects_.push_back({entry.row, line, part});
   }
 
+  /// The rows that `finish` will ask about, in ascending order.
+  [[nodiscard]] std::vector<std::int64_t> doubtful_rows() const {
+    std::vector<std::int64_t> rows;
+    rows.reserve(suspects_.size());
+    for (const Suspect& suspect : suspects_) rows.push_back(suspect.row);
+    std::ranges::sort(rows);
+    return rows;
+  }
+
   /// A diagonal entry may have cancelled, so a part that isn't small beside it is judged once the
   /// whole row is known. `largest_in(row)` is the largest modulus there.
   void finish(FunctionRef<double(std::int64_t)> largest_in) {

@@ -30,8 +30,12 @@ int threads_for(const Layout& layout) {
 class Pipeline {
  public:
   Pipeline(Input& input, Precision precision, DiagonalCheck& diagonal,
-           FunctionRef<void(std::span<const Entry>)> take)
-      : input_(input), parser_(input.layout, precision), sequence_(input, diagonal), take_(take) {}
+           FunctionRef<void(std::span<const Entry>)> take, Taker taker)
+      : input_(input),
+        parser_(input.layout, precision),
+        sequence_(input, diagonal),
+        take_(take),
+        taker_(taker) {}
 
   void run() {
     // A small file isn't worth starting threads.
@@ -63,7 +67,8 @@ class Pipeline {
     while (!is_done() && !stop()) {
       if (reports && reported_ != entries_) {
         unlocked(lock, [&, entries = entries_] { report(entries); });
-      } else if (!is_delivering_ && slot(delivered_).is_parsed) {
+      } else if ((reports || taker_ == Taker::any_thread) && !is_delivering_ &&
+                 slot(delivered_).is_parsed) {
         deliver(lock);
       } else if (can_read()) {
         read(lock);
@@ -144,6 +149,7 @@ class Pipeline {
   const LineParser parser_;
   Sequence sequence_;
   FunctionRef<void(std::span<const Entry>)> take_;
+  const Taker taker_;
   const int threads_ = threads_for(input_.layout);
   const std::thread::id caller_ = std::this_thread::get_id();
   std::int64_t reported_ = 0;
@@ -166,8 +172,8 @@ class Pipeline {
 }  // namespace
 
 void read_entries(Input& input, Precision precision, DiagonalCheck& diagonal,
-                  FunctionRef<void(std::span<const Entry>)> take) {
-  Pipeline(input, precision, diagonal, take).run();
+                  FunctionRef<void(std::span<const Entry>)> take, Taker taker) {
+  Pipeline(input, precision, diagonal, take, taker).run();
 }
 
 }  // namespace weft::detail::io

@@ -39,11 +39,13 @@ class DiagonalCheck;
 /// Values are rounded once, straight from their digits to the precision that will hold them.
 enum class Precision : std::uint8_t { single, full };
 
+enum class Taker : std::uint8_t { any_thread, caller };
+
 /// Parses the rest of the file in parallel, and gives `take` the entries in their order, from one
 /// thread at a time. It never gives more than the header promises, and throws if there are fewer.
 /// Which of several faults it reports doesn't depend on the number of threads. The caller must then
 /// call `diagonal.finish`.
 void read_entries(Input& input, Precision precision, DiagonalCheck& diagonal,
-                  FunctionRef<void(std::span<const Entry>)> take);
+                  FunctionRef<void(std::span<const Entry>)> take, Taker taker = Taker::any_thread);
 
 }  // namespace weft::detail::io

@@ -1,8 +1,6 @@
-// Reads a matrix or a vector: checks the header against the types and limits, and
-// builds the result.
+// Reads a whole matrix or vector.
+#include <algorithm>
 #include <cmath>
-#include <limits>
-#include <new>
 #include <span>
 #include <vector>
 
@@ -14,106 +12,12 @@
 #include "entries.hpp"
 #include "header.hpp"
 #include "instantiate.hpp"
+#include "reading.hpp"
 
 namespace weft::detail {
 
-struct MatrixMarketAccess {
-  static io::Input& input(const MatrixMarketFile& file) {
-    if (file.input_ == nullptr) fail<ArgumentError>("the MatrixMarketFile has been read already");
-    return *file.input_;
-  }
-};
-
 namespace io {
 namespace {
-
-using Format = Header::Format;
-using Symmetry = Header::Symmetry;
-
-/// What the checks need to know of the types that a file is read into.
-struct Types {
-  bool is_complex;
-  Precision precision;
-  std::size_t value_bytes;
-  std::size_t index_bytes;
-  std::size_t offset_bytes;
-};
-
-template <class T, class Index = std::int64_t, class Offset = Index>
-constexpr Types types_of{
-    .is_complex = ComplexValue<T>,
-    .precision = std::same_as<RealOf<T>, float> ? Precision::single : Precision::full,
-    .value_bytes = sizeof(T),
-    .index_bytes = sizeof(Index),
-    .offset_bytes = sizeof(Offset)};
-
-template <class T>
-T value_of(const Entry& entry) {
-  if constexpr (ComplexValue<T>) {
-    return {static_cast<RealOf<T>>(entry.real), static_cast<RealOf<T>>(entry.imag)};
-  } else {
-    return static_cast<T>(entry.real);
-  }
-}
-
-/// In floating point, since a header's sizes may overflow any integer.
-double bytes_of(std::int64_t count, std::size_t each) {
-  return static_cast<double>(count) * static_cast<double>(each);
-}
-
-void check_memory(const Lines& lines, double bytes, const std::string& what) {
-  const std::int64_t limit = lines.options().max_memory_bytes;
-  if (bytes <= static_cast<double>(limit)) return;
-  lines.refuse(lines.line(), "reading ", what, " takes ",
-               static_cast<std::int64_t>(std::ceil(bytes / 0x1p20)),
-               " MiB of memory, but the limit is ", limit >> 20, " MiB (max_memory_bytes)");
-}
-
-void check_field(const Input& input, const Types& types) {
-  if (input.layout.field == Header::Field::complex && !types.is_complex) {
-    input.lines.fail(input.lines.line(), "the values are complex, but are being read as real; ",
-                     "read them as weft::Complex");
-  }
-}
-
-void check_offsets(const Lines& lines, std::int64_t entries, const Types& types) {
-  if (types.offset_bytes == 4 && entries > std::numeric_limits<std::int32_t>::max()) {
-    lines.refuse(lines.line(), entries,
-                 " entries are past what 32-bit offsets reach; make Offset a std::int64_t");
-  }
-}
-
-void check_matrix(const Input& input, const Types& types) {
-  const auto& [lines, layout] = input;
-  if (layout.format == Format::plain) lines.fail(lines.line() + 1, lacks_banner("a bare column"));
-  check_field(input, types);
-  const std::string shape = message(layout.rows, " x ", layout.cols);
-  if (types.index_bytes == 4 &&
-      std::max(layout.rows, layout.cols) > std::numeric_limits<std::int32_t>::max()) {
-    lines.refuse(lines.line(), shape,
-                 " is past what 32-bit indices reach; make Index a std::int64_t");
-  }
-  check_offsets(lines, layout.entries, types);
-
-  const std::size_t stored = types.index_bytes + types.value_bytes;
-  const std::size_t copies = layout.symmetry == Symmetry::general ? 1 : 2;
-  check_memory(lines,
-               bytes_of(layout.rows, types.offset_bytes) +
-                   bytes_of(layout.entries, types.index_bytes + stored + copies * stored),
-               message(shape, " with ", layout.entries, " entries"));
-}
-
-void check_vector(const Input& input, const Types& types) {
-  const auto& [lines, layout] = input;
-  check_field(input, types);
-  if (layout.format == Format::plain) return;
-  if (layout.rows != 1 && layout.cols != 1) {
-    lines.fail(lines.line(), "expected a vector, but this is a ", layout.rows, " x ", layout.cols,
-               " matrix");
-  }
-  const std::int64_t size = layout.rows * layout.cols;
-  check_memory(lines, bytes_of(size, types.value_bytes), message(size, " elements"));
-}
 
 template <class T, class Index>
 ListedEntries<T, Index> read_listed(Input& input, DiagonalCheck& diagonal) {
@@ -143,7 +47,7 @@ CsrMatrix<T, Serial, Index, Offset> read_matrix(Input& input) {
   check_matrix(input, types_of<T, Index, Offset>);
   DiagonalCheck diagonal(input);
   ListedEntries<T, Index> listed = read_listed<T, Index>(input, diagonal);
-  const bool has_mirror = input.layout.symmetry != Symmetry::general;
+  const bool has_mirror = input.layout.symmetry != Header::Symmetry::general;
   const std::int64_t entries = listed.rows.size() + (has_mirror ? listed.off_diagonal : 0);
   check_offsets(input.lines, entries, types_of<T, Index, Offset>);
   auto A = Assembly<T, Index, Offset>::run(input.layout, std::move(listed), entries);
@@ -174,31 +78,17 @@ template <class T>
 Vector<T, Serial> read_vector(Input& input) {
   check_vector(input, types_of<T>);
   DiagonalCheck diagonal(input);
-  if (input.layout.format == Format::plain) return read_plain_column<T>(input, diagonal);
-  Vector<T, Serial> x({}, input.layout.rows * input.layout.cols);
+  if (input.layout.format == Header::Format::plain) return read_plain_column<T>(input, diagonal);
+  const std::int64_t size = input.layout.rows * input.layout.cols;
+  check_memory(input.lines, bytes_of(size, sizeof(T)), message(size, " elements"));
+  Vector<T, Serial> x({}, size);
   read_entries(input, types_of<T>.precision, diagonal, [&](std::span<const Entry> entries) {
     for (const Entry& entry : entries) {
-      // The first value is assigned, as adding it to zero would lose the sign of a -0.
-      T& element = x[entry.row + entry.column];
-      const T value = value_of<T>(entry);
-      element = element == T{0} ? value : add_duplicate(element, value, entry.row, entry.column);
+      add_element(x[entry.row + entry.column], value_of<T>(entry), entry.row, entry.column);
     }
   });
   diagonal.finish([](std::int64_t /*row*/) { return 0.0; });  // a square vector has one element
   return x;
-}
-
-/// Gives the exception in flight the file's name, if it lacks it.
-[[noreturn]] void rethrow_named(const std::string& name) {
-  try {
-    throw;
-  } catch (const Fault& fault) {
-    throw FileError(name, 0, fault.what());
-  } catch (const OutOfMemoryError& error) {
-    fail<OutOfMemoryError>(name, ": ", error.what());
-  } catch (const std::bad_alloc&) {
-    fail<OutOfMemoryError>(name, ": out of host memory");
-  }
 }
 
 }  // namespace

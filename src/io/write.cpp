@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#include <weft/io/detail/pieces.hpp>
 #include <weft/io/matrix_market.hpp>
 
 #include "instantiate.hpp"
@@ -78,13 +79,28 @@ void VectorFileOps<T>::write(const Path& path, VectorView<const T, Serial> x, st
   writer.commit();
 }
 
+template <class T>
+void PieceOps<T>::write(const Path& path, const MatrixMarketHeader& header,
+                        FunctionRef<Piece()> next) {
+  const bool is_array = header.format == MatrixMarketHeader::Format::array;
+  Writer writer(path, to_string(header.format), ComplexValue<T>);
+  is_array ? writer.line(header.rows, header.cols)
+           : writer.line(header.rows, header.cols, header.entries);
+  for (Piece piece = next(); !piece.empty(); piece = next()) {
+    for (const auto& [row, column, value] : piece)
+      is_array ? writer.line(value) : writer.line(row + 1, column + 1, value);
+  }
+  writer.commit();
+}
+
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #define WEFT_WRITE_MATRIX(T, Index, Offset)                         \
   template void MatrixFileOps<T, Index, Offset>::write(const Path&, \
                                                        CsrView<const T, Serial, Index, Offset>)
-#define WEFT_WRITE(T)                                                                           \
-  WEFT_IO_FOR_INDEX_PAIRS(WEFT_WRITE_MATRIX, T);                                                \
-  template void VectorFileOps<T>::write(const Path&, VectorView<const T, Serial>, std::int64_t, \
+#define WEFT_WRITE(T)                                                                             \
+  template void PieceOps<T>::write(const Path&, const MatrixMarketHeader&, FunctionRef<Piece()>); \
+  WEFT_IO_FOR_INDEX_PAIRS(WEFT_WRITE_MATRIX, T);                                                  \
+  template void VectorFileOps<T>::write(const Path&, VectorView<const T, Serial>, std::int64_t,   \
                                         std::int64_t)
 // NOLINTEND(bugprone-macro-parentheses)
 WEFT_IO_FOR_VALUES(WEFT_WRITE);

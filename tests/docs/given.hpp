@@ -73,8 +73,10 @@ extern weft::Vector<double, Space> next_values, fixed_values;
 }  // namespace matrix_operations
 
 namespace mpi {
-extern std::int64_t entries;
+extern std::int64_t entries, elements;
 extern std::vector<std::int64_t> offsets, columns, ghosts;
+extern Indices fixed_rows;
+extern weft::Vector<double, Space> fixed_values;
 void work_on_the_interior();
 }  // namespace mpi
 

@@ -2,7 +2,7 @@
 function(weft_mpi_tests label space)
   set(target weft_test_mpi_${label})
   add_executable(${target})
-  weft_unit(${target} all.cpp main.cpp exchange.cpp products.cpp solves.cpp)
+  weft_unit(${target} all.cpp main.cpp assembly.cpp exchange.cpp files.cpp operations.cpp products.cpp solves.cpp)
   target_compile_definitions(${target} PRIVATE "WEFT_TEST_SPACE=weft::${space}")
   target_link_libraries(${target} PRIVATE weft::mpi)
   weft_compile_as_test(${target})

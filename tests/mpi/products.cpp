@@ -3,21 +3,6 @@
 namespace test {
 namespace {
 
-/// Unsorted rows near the diagonal, with duplicates. Some are empty, and some long and scattered.
-Whole<double> ragged(std::int64_t rows, std::int64_t cols) {
-  Whole<double> A{cols};
-  std::mt19937 engine(1);
-  for (std::int64_t row = 0; row < rows; ++row) {
-    const bool is_long = row % 701 == 3;
-    for (const double value : random_values(is_long ? 700 : row % 9, engine())) {
-      const auto step = static_cast<std::int64_t>(engine() % (is_long ? cols : 12));
-      A.put((row * cols / rows + step) % cols, value);
-    }
-    A.end_row();
-  }
-  return A;
-}
-
 TEST(DistributedMatrix, AProductHasTheUndistributedBits) {
   for (const std::int64_t cols : {3000, 1100}) {
     const auto whole = ragged(3000, cols);

@@ -86,4 +86,40 @@ Whole<T> grid(std::int64_t side, T drift = 0) {
   return A;
 }
 
+/// Unsorted rows near the diagonal, with duplicates. Some are empty, and some long and scattered.
+template <class T = double>
+Whole<T> ragged(std::int64_t rows, std::int64_t cols) {
+  Whole<T> A{cols};
+  std::mt19937 engine(1);
+  for (std::int64_t row = 0; row < rows; ++row) {
+    const bool is_long = row % 701 == 3;
+    for (const T value : random_values<T>(is_long ? 700 : row % 9, engine())) {
+      const auto step = static_cast<std::int64_t>(engine() % (is_long ? cols : 12));
+      A.put((row * cols / rows + step) % cols, value);
+    }
+    A.end_row();
+  }
+  return A;
+}
+
+/// Whether A's rows on this rank are those of an undistributed matrix, entry by entry.
+template <class T, class Matrix>
+testing::AssertionResult is_spread_of(const weft::DistributedMatrix<T, Space>& A,
+                                      const Matrix& matrix) {
+  const auto offsets = to_host(matrix.offsets());
+  const auto columns = to_host(matrix.columns());
+  const Whole<T> whole{matrix.cols(),
+                       {offsets.begin(), offsets.end()},
+                       {columns.begin(), columns.end()},
+                       to_host(matrix.values())};
+  if (A.rows() != matrix.rows() || A.cols() != matrix.cols())
+    return testing::AssertionFailure() << "it is " << A.rows() << " x " << A.cols();
+  const auto expected = whole.rows(A.partition());
+  const auto found = A.local_rows();
+  if (to_host(found.offsets()) != to_host(expected.offsets()) ||
+      to_host(found.columns()) != to_host(expected.columns()))
+    return testing::AssertionFailure() << "the pattern differs";
+  return same_bits(to_host(found.values()), to_host(expected.values()));
+}
+
 }  // namespace test

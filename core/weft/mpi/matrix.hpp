@@ -6,7 +6,9 @@
 #include <memory>
 #include <optional>
 #include <utility>
+#include <vector>
 
+#include <weft/mpi/detail/block.hpp>
 #include <weft/mpi/detail/local_rows.hpp>
 #include <weft/mpi/halo.hpp>
 #include <weft/mpi/partition.hpp>
@@ -61,6 +63,7 @@ class DistributedMatrix {
       });
     });
     halo_.emplace(space, columns_, view_of(split.needed));
+    needed_ = std::move(split.needed);
     entries_ = detail::mpi::over_ranks(rows_, [&] { return own_->entries(); }, Sum<std::int64_t>{});
   }
 
@@ -76,6 +79,11 @@ class DistributedMatrix {
   /// A copy of the entries whose row and column are both this rank's, with local indices and sorted
   /// rows. It doesn't communicate.
   [[nodiscard]] CsrMatrix<T, Space> local_block() const { return own().block(); }
+
+  /// A copy of this rank's rows as they were given, with global columns. It doesn't communicate.
+  [[nodiscard]] CsrMatrix<T, Space, std::int64_t> local_rows() const {
+    return block_of(*this).with_global_columns();
+  }
 
   /// Collective. Takes the values of `rows`, which has the pattern that this rank first gave.
   /// Waits. If that differs on any rank, all throw StructureError and change nothing.
@@ -125,8 +133,18 @@ class DistributedMatrix {
     return {A.own(), plan_of(*A.halo_), A.rows_.local_size(), A.columns_.local_size()};
   }
 
+  friend detail::mpi::Block<T, Space> block_of(const DistributedMatrix& A) {
+    detail::mpi::Numbering columns(A.columns_, A.needed_);
+    auto csr = A.own().renumbered(columns, A.needed_);
+    return {std::move(columns), std::move(csr)};
+  }
+  friend void overwrite_values(DistributedMatrix& A, VectorView<const T, Space> values) {
+    A.own().update_values(values);
+  }
+
   Partition rows_;
   Partition columns_;
+  std::vector<std::int64_t> needed_;  // the global columns of the halo
   std::unique_ptr<Own> own_;
   mutable std::optional<HaloExchange<T, Space>> halo_;
   std::int64_t entries_ = 0;

@@ -1,4 +1,4 @@
-// `cg`, `bicgstab`, `gmres` and their solver objects are collective if A, b or x is distributed.
+// The Krylov methods and their solver objects are collective if A, b or x is distributed.
 // The other operands may then be this rank's parts, and a callable A or M gets those. The ranks
 // give the same options, but any may keep a history or have a monitor, and one monitor cancels for
 // all. Bad input on one rank, or an exception from its monitor or a callable, is an error on all.

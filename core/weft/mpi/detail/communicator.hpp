@@ -74,7 +74,7 @@ class Communicator {
     for (const Communicator& comm : known) {
       int likeness = MPI_UNEQUAL;
       check(MPI_Comm_compare(comm.own_, theirs, &likeness), "MPI_Comm_compare");
-      if (likeness == MPI_CONGRUENT) return comm;
+      if (likeness == MPI_CONGRUENT || likeness == MPI_IDENT) return comm;
     }
     lock.unlock();
     std::list<Communicator> made;

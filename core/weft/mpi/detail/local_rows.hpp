@@ -3,10 +3,13 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
+#include <vector>
 
 #include <weft/dense/elementwise.hpp>
 #include <weft/formats/csr_variants.hpp>
 #include <weft/mpi/detail/exchange.hpp>
+#include <weft/mpi/detail/numbering.hpp>
 #include <weft/mpi/detail/split.hpp>
 #include <weft/sparse/csr_matrix.hpp>
 #include <weft/sparse/detail/operator_traits.hpp>
@@ -41,6 +44,21 @@ class LocalRows {
   [[nodiscard]] Space space() const noexcept { return whole_.space(); }
   [[nodiscard]] std::int64_t entries() const noexcept { return whole_.entries(); }
   [[nodiscard]] Csr block() const { return submatrix(whole_, all, Slice{0, whole_.cols() - 1}); }
+
+  /// A copy of all the rows under `numbering`. `needed` has the global columns of the halo.
+  [[nodiscard]] Csr renumbered(const Numbering& numbering,
+                               const std::vector<std::int64_t>& needed) const {
+    Indices of_own(space(), whole_.cols(), uninitialized);
+    iota(of_own, static_cast<std::int32_t>(numbering.own().first));
+    Split::Indices of_needed;
+    for (const std::int64_t column : needed) of_needed.push_back(numbering.local(column));
+    Indices columns = looked_up(of_own, whole_.columns());
+    const Indices of_boundary = looked_up(send(space(), of_needed), boundary_.columns());
+    gather_unchecked("DistributedMatrix", of_boundary.view(), boundary_origins_, columns.view(),
+                     Indexed::destination);
+    return {Unchecked{}, numbering.size(), copy_to(space(), whole_.offsets()), std::move(columns),
+            copy_to(space(), whole_.values())};
+  }
 
   template <class Values>
   void update_values(const Values& values) {
