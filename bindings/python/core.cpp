@@ -75,8 +75,8 @@ struct Space {
   /// `device` is that of a GPU, or -1 for the host.
   Space(const std::string& name, int ordinal, std::uintptr_t stream)
       : device(ordinal), handle(made(weft_space_destroy, [&](weft_space** space) {
-          // NOLINTNEXTLINE(performance-no-int-to-ptr): Python has streams as numbers
           if (ordinal >= 0)
+            // NOLINTNEXTLINE(performance-no-int-to-ptr): Python has a stream as an integer
             return weft_space_create_cuda(ordinal, reinterpret_cast<void*>(stream), space);
           return name.empty() ? WEFT_SUCCESS : weft_space_create(name.c_str(), space);
         })) {}
@@ -212,6 +212,7 @@ class Hints {
     return 1;
   }
 
+  // NOLINTNEXTLINE(modernize-use-default-member-init): it takes the parameters
   std::optional<In> arrays_[3];
   Clock::time_point checked_ = Clock::now();
 };

@@ -9,7 +9,8 @@ static PetscErrorCode add_bar(Mat A, MatStencil node, const PetscInt step[3]) {
   const PetscInt squared_length = step[0] * step[0] + step[1] * step[1] + step[2] * step[2];
   PetscScalar stiffness[9], coupling[9];
   for (int k = 0; k < 9; ++k) {
-    stiffness[k] = (PetscScalar)(step[k / 3] * step[k % 3]) / (PetscScalar)squared_length;
+    const PetscInt product = step[k / 3] * step[k % 3];
+    stiffness[k] = (PetscScalar)product / (PetscScalar)squared_length;
     coupling[k] = -stiffness[k];
   }
   PetscCall(MatSetValuesBlockedStencil(A, 1, &node, 1, &node, stiffness, ADD_VALUES));

@@ -58,7 +58,7 @@ TEST_F(Eigs, RefusesWhatItCannotDo) {
   expect_refusal("weft eigs a.mtx -k 5", "-k is 5, but the most is 4");
   expect_refusal("weft eigs skew.mtx", "isn't symmetric or Hermitian");
   save("two.mtx", "%%MatrixMarket matrix array real general\n2 2\n1\n0\n0\n4\n");
-  expect_refusal("weft eigs two.mtx --mass skew.mtx", "--mass isn't symmetric");
+  expect_refusal("weft eigs two.mtx --mass skew.mtx", "the mass matrix isn't symmetric");
   expect_refusal("weft eigs a.mtx --mass skew.mtx", "must have the matrix's 4 rows");
   expect_refusal("weft eigs poisson2d:2 --mass a.mtx -o a.mtx", "would be lost");
   const Outcome cut = run("weft eigs poisson2d:40 --max-iters 1");

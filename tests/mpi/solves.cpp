@@ -94,7 +94,7 @@ TEST_F(DistributedGrid, TakesAMethodAndAPreconditionerByName) {
   EXPECT_EQ(solver.solve(A, b, x, weft::local_preconditioner("ilu0", A)).iterations,
             typed.iterations);
   EXPECT_TRUE(same_bits(to_host(x.local()), expected));
-  EXPECT_ERROR(weft::local_preconditioner(last ? "ilu" : "ilu0", A), ArgumentError, "is none of");
+  EXPECT_ERROR(weft::local_preconditioner(last ? "ilut" : "ilu0", A), ArgumentError, "is none of");
 }
 
 TEST_F(DistributedGrid, TakesAsFewAllReducesAsTheMethodAllows) {
