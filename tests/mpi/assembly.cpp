@@ -16,7 +16,9 @@ std::vector<std::int64_t> some_indices(std::size_t count, std::int64_t bound, un
 
 TEST(DistributedAssembly, TripletsHaveTheBitsOfOneRank) {
   constexpr std::int64_t count = 3000;
-  const auto i = some_indices(count, 31, 1), j = some_indices(count, 17, 2);
+  auto i = some_indices(count, 31, 1), j = some_indices(count, 17, 2);
+  i[5] = j[6] = -3;
+  j[5] = i[6] = 99;
   const auto of_one = [&](const std::vector<double>& values) {
     return weft::csr_from_triplets(31, 17, weft::view_of(i), weft::view_of(j),
                                    weft::view_of(values));

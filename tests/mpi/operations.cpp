@@ -150,7 +150,12 @@ TEST(Schwarz, ABadPivotOrOptionReachesAllRanks) {
   EXPECT_ERROR(weft::schwarz<weft::Jacobi>(A, {.overlap = 0}), ArgumentError, "overlap");
   whole.values[whole.offsets[15]] = 0;
   const auto singular = distributed(whole, range, range);
-  EXPECT_ERROR(weft::schwarz<weft::Jacobi>(singular), PivotError, "rank ");
+  EXPECT_ERROR(weft::schwarz<weft::Jacobi>(singular), PivotError, "global row 15");
+  for (const bool restricted : {false, true}) {
+    const auto M = weft::schwarz<weft::Jacobi>(A, {.restricted = restricted});
+    Vector<> r(space(), range.local_size()), z(space(), r.size() + (is_last_rank() ? 1 : 0));
+    EXPECT_ERROR(M(r, z), DimensionError, from_last("Schwarz: "));
+  }
 }
 
 TEST(Placement, RanksCountWithinTheirNode) {

@@ -16,8 +16,8 @@ namespace weft {
 /// 32 or 64 bits. A negative index is skipped. The results have the bits of an `Assembler` that
 /// gets the ranks' lists one after another. It is move-only, and serves one call at a time.
 ///
-/// Every call is collective, and an error on one rank is thrown on all. The indices and the values
-/// may be on any space.
+/// Every call is collective, and waits. An error on one rank is thrown on all. The indices and the
+/// values may be on any space.
 template <Value T, ExecutionSpace Space>
 class DistributedAssembler {
   using Matrix = DistributedMatrix<T, Space>;
@@ -107,7 +107,10 @@ class DistributedAssembler {
       check_values(vectors);
       const auto own_b = detail::mpi::local_of(op, "rows of the plan", rows_, "elements of b", b);
       detail::check_same_size(op, "b", own_b.size(), "this rank's range", rows_.local_size());
-      vectors_->local.assemble_vector(as_column(vectors_->inbox.collect(vectors)), own_b);
+      detail::check_same_device(op, "the assembler", sums_.space(), "b", own_b.space());
+      vectors_->local.assemble_vector(as_column(vectors_->inbox.collect(own_b.space(), vectors)),
+                                      own_b);
+      own_b.space().fence();
     });
   }
 
@@ -168,7 +171,7 @@ class DistributedAssembler {
   template <class Values>
   void sum(const Values& values) {
     check_values(values);
-    matrices_->local.assemble(matrices_->inbox.collect(values), sums_);
+    matrices_->local.assemble(matrices_->inbox.collect(sums_.space(), values), sums_);
   }
 
   Partition rows_;

@@ -93,11 +93,15 @@ class DistributedDirichlet {
       const auto own_b = detail::mpi::local_of(op, "rows of A", range_, "elements of b", b);
       detail::check_same_size(op, "b", own_b.size(), "this rank's range", range_.local_size());
       detail::check_same_size(op, "values", values.size(), "rows", plan_->listed);
-      const auto inner = plan_->b.view().slice(plan_->own.first, plan_->own.count);
+      detail::check_same_device(op, "values", values.space(), "b", own_b.space());
+      detail::check_same_device(op, "A", plan_->b.space(), "b", own_b.space());
+      const auto wide = plan_->b.view().on(own_b.space());
+      const auto inner = wide.slice(plan_->own.first, plan_->own.count);
       copy(own_b, inner);
-      plan_->values.start(values);
-      plan_->local.apply(plan_->values.finish(), plan_->b);
+      plan_->values.start(values.view().on(own_b.space()));
+      plan_->local.apply(plan_->values.finish(), wide);
       copy(inner, own_b);
+      own_b.space().fence();
     });
   }
 
@@ -151,6 +155,7 @@ class DistributedDirichlet {
               Vector<T, Space>(space, unknowns.size()), unknowns.own(), listed.size()};
     collectively(range_, [&] { plan_ = std::make_unique<Plan>(std::move(plan)); });
     overwrite_values(A, square.values().slice(unknowns.own().first, entries));
+    space.fence();
   }
 
   Partition range_;
@@ -166,7 +171,8 @@ void apply_dirichlet(const Rows& rows, const Values& values, DistributedMatrix<T
     const auto own_b = detail::mpi::local_of(op, "rows of A", A.partition(), "elements of b", b);
     detail::check_same_size(op, "b", own_b.size(), "this rank's range", A.partition().local_size());
     detail::check_same_size(op, "values", values.size(), "rows", rows.size());
-    return copy_to(A.space(), values);
+    detail::check_same_device(op, "A", A.space(), "b", own_b.space());
+    return copy_to(own_b.space(), values);
   });
   DistributedDirichlet(rows, A, options).apply(on_space, b);
 }

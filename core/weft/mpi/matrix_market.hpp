@@ -164,7 +164,8 @@ template <Value T = double, ExecutionSpace Space>
                                    [&](std::int64_t /*rows*/) { return rows; });
 }
 
-/// The vector in a file. Throws DimensionError unless it has the partition's size.
+/// The vector in a file. Throws DimensionError unless it has the partition's size, which
+/// bounds its memory in place of `max_memory_bytes`.
 template <Value T = double, ExecutionSpace Space>
 [[nodiscard]] DistributedVector<T, Space> read_matrix_market_vector(
     Space space, const Partition& range, const detail::Path& path,

@@ -37,7 +37,7 @@ class Schwarz {
 
  public:
   /// The arguments follow the subdomain's matrix in the constructor of `Preconditioner`. A bad
-  /// pivot is an error on all ranks, and its row counts within that subdomain.
+  /// pivot is an error on all ranks, whose `row()` is global.
   template <class... Arguments>
   explicit Schwarz(const Matrix& A, const SchwarzOptions& options = {},
                    const Arguments&... arguments)
@@ -53,7 +53,9 @@ class Schwarz {
         unknowns =
             unknowns.with(detail::mpi::indices_in(fetch_rows(op, block, unknowns), &Entry::column));
 
-      Preconditioner inner(subdomain(std::move(block), unknowns), arguments...);
+      auto inner = with_subdomain(std::move(block), unknowns, [&](const auto& matrix) {
+        return Preconditioner(matrix, arguments...);
+      });
       const Space space = A.space();
       HaloExchange<T, Space> halo(space, range_, view_of(unknowns.ghosts()));
       auto returns = options.restricted ? nullptr : plan_returns(space, unknowns);
@@ -70,25 +72,35 @@ class Schwarz {
       const Numbering& unknowns = state().unknowns;
       if (!std::ranges::includes(unknowns.ghosts(), block.columns.ghosts()))
         detail::fail<StructureError>(op, ": A has another pattern than at first");
-      state().inner.update_values(subdomain(std::move(block), unknowns));
+      with_subdomain(std::move(block), unknowns,
+                     [&](const auto& matrix) { state().inner.update_values(matrix); });
     });
   }
 
   /// z = M^-1 r, for this rank's parts. z may be r.
   void operator()(VectorView<const T, Space> r, VectorView<T, Space> z) const {
+    // Each exchange follows a round that shares any error in the work before it.
+    collectively(range_, [&] {
+      detail::check_same_size(op, "z", z.size(), "this rank's range", range_.local_size());
+      detail::check_same_device(op, "r", r.space(), "z", z.space());
+      plan_of(state().halo).pack(r.on(z.space()));
+    });
     State& s = state();
-    const auto [below, count, step] = s.unknowns.own();
-    const std::int64_t above = s.unknowns.size() - below - count;
+    const Slice own = s.unknowns.own();
+    const std::int64_t end = own.first + own.count, above = s.unknowns.size() - end;
     const auto wide_r = s.r.view().on(z.space()), wide_z = s.z.view().on(z.space());
-    s.halo.start(r);
-    const auto ghosts = s.halo.finish();
-    copy(ghosts.slice(0, below), wide_r.slice(0, below));
-    copy(r, wide_r.slice(below, count));
-    copy(ghosts.slice(below, above), wide_r.slice(below + count, above));
-    s.inner(wide_r, wide_z);
-    copy(wide_z.slice(below, count), z);
+    plan_of(s.halo).post();
+    collectively(range_, [&] {
+      const auto ghosts = s.halo.finish();
+      copy(ghosts.slice(0, own.first), wide_r.slice(0, own.first));
+      copy(r, wide_r.slice(own.first, own.count));
+      copy(ghosts.slice(own.first, above), wide_r.slice(end, above));
+      s.inner(wide_r, wide_z);
+      copy(wide_z.slice(own.first, own.count), z);
+      if (s.returns) plan_of(s.returns->halo).pack(wide_z);
+    });
     if (!s.returns) return;
-    s.returns->halo.start(wide_z);
+    plan_of(s.returns->halo).post();
     spmv(1, s.returns->sums, s.returns->halo.finish(), 1, z);
   }
 
@@ -125,10 +137,19 @@ class Schwarz {
     return block_of(A);
   }
 
-  static CsrMatrix<T, Space> subdomain(Block block, const Numbering& unknowns) {
+  /// Returns `use(the subdomain's matrix)`.
+  template <class Use>
+  static auto with_subdomain(Block block, const Numbering& unknowns, const Use& use) {
     auto ghosts = fetch_rows(op, block, unknowns);
     std::erase_if(ghosts, [&](const Entry& entry) { return !unknowns.has(entry.column); });
-    return sort_rows(with_ghost_rows(op, std::move(block).renumbered(unknowns), unknowns, ghosts));
+    try {
+      return use(
+          sort_rows(with_ghost_rows(op, std::move(block).renumbered(unknowns), unknowns, ghosts)));
+    } catch (const PivotError& error) {
+      const std::int64_t row = unknowns.global(error.row());
+      throw PivotError(
+          detail::message(op, ": at global row ", row, ", in a subdomain: ", error.what()), row);
+    }
   }
 
   [[nodiscard]] std::unique_ptr<Returns> plan_returns(Space space,

@@ -36,11 +36,15 @@ class Inbox {
     for (std::size_t k = 0; k < places.rows.size(); ++k) {
       std::int64_t& row = places.rows[k];
       const std::int64_t column = places.columns[k];
+      if (row < 0 || column < 0) {
+        row = -1;
+        continue;
+      }
       if (row >= range.size() || column >= cols) {
         fail<StructureError>(op, ": the indices (", row, ", ", column, ") are outside a matrix of ",
                              range.size(), " x ", cols, " (indices start at 0)");
       }
-      if (row >= 0 && column >= 0 && !range.owns(row))
+      if (!range.owns(row))
         foreign.push_back({row, column, numbers.first() + static_cast<std::int64_t>(k)});
       row = range.owns(row) ? row - range.first() : -1;
     }
@@ -65,9 +69,10 @@ class Inbox {
   }
 
   /// Collective. `own` is a vector, or an array whose elements count with the last axis fastest.
+  /// The result is for work on `space`.
   template <class Own>
-  VectorView<const T, Space> collect(const Own& own) {
-    const auto all = values_.view();
+  VectorView<const T, Space> collect(Space space, const Own& own) {
+    const auto all = values_.view().on(space);
     const auto mine = all.slice(below_, count_);
     if constexpr (VectorLike<Own>) {
       copy(own, mine);
