@@ -6,6 +6,7 @@ list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(GNUInstallDirs)
 include(WeftOptions)
 include(WeftTargets)
+include(WeftFortran)
 
 add_subdirectory(src)
 include(WeftComponents)

@@ -1,7 +1,7 @@
 # Each binding is a thin layer over the C interface, <weft/weft.h>.
 
 if(WEFT_BUILD_FORTRAN)
-  add_library(weft_fortran fortran/weft.f90)
+  add_library(weft_fortran "${weft_fortran_source}")
   add_library(weft::fortran ALIAS weft_fortran)
   set(modules "${CMAKE_CURRENT_BINARY_DIR}/modules")
   set_target_properties(weft_fortran PROPERTIES

@@ -4,7 +4,7 @@ set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/weft")
 install(TARGETS weft EXPORT weft-targets)
 install(DIRECTORY core/weft TYPE INCLUDE)
 # A compiled Fortran module serves only the compiler that made it.
-install(FILES "${PROJECT_BINARY_DIR}/include/weft/config.hpp" bindings/fortran/weft.f90
+install(FILES "${PROJECT_BINARY_DIR}/include/weft/config.hpp" "${weft_fortran_source}"
         DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/weft")
 install(DIRECTORY src/impl DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/weft"
         FILES_MATCHING PATTERN *.hpp PATTERN *.cuh)

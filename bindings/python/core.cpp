@@ -218,8 +218,8 @@ class Hints {
 };
 
 nb::tuple to_python(const weft_result& r) {
-  return nb::make_tuple(r.converged != 0, r.iterations, r.residual, r.status, r.solver, r.precond,
-                        r.reason, r.advice);
+  return nb::make_tuple(r.converged != 0, r.iterations, r.residual, r.inconsistency, r.status,
+                        r.solver, r.precond, r.reason, r.advice);
 }
 
 /// Returns a result for each column of `solve(count, B, X, results)`.

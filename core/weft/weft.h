@@ -136,6 +136,8 @@ typedef struct weft_result {
   int converged;
   int64_t iterations;
   double residual;
+  /* With a null space: the share of b that no x can match. If it matters, `advice` says so. */
+  double inconsistency;
   char status[24];
   char solver[16];
   char precond[16];

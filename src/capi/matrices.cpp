@@ -9,6 +9,16 @@
 namespace weft::capi {
 namespace {
 
+/// Returns `work()`, whose errors count from zero.
+template <class Work>
+auto in_base(int base, const Work& work) try {
+  return work();
+} catch (const StructureError& error) {
+  if (base == 0) throw;
+  detail::fail<StructureError>(
+      error.what(), "; the indices are one-based, so add 1 to each index and position here");
+}
+
 /// A valid pattern, and the copies that it may view.
 template <class Space>
 std::pair<detail::AnyPattern<Space>, std::shared_ptr<void>> pattern_from(
@@ -34,7 +44,7 @@ std::pair<detail::AnyPattern<Space>, std::shared_ptr<void>> pattern_from(
         copied(columns, entries, extent));
     pattern = copies->view();
   }
-  try {
+  in_base(base, [&] {
     detail::AnyCsr<float, Space>(pattern, nullptr).visit([]<class View>(View csr) {
       using Index = typename View::index_type;
       using Offset = typename View::offset_type;
@@ -43,10 +53,7 @@ std::pair<detail::AnyPattern<Space>, std::shared_ptr<void>> pattern_from(
       detail::CsrPatternOps<Space, Index, Offset>::validate("CSR", csr.cols(), csr.offsets(),
                                                             csr.columns());
     });
-  } catch (const StructureError& error) {
-    if (base == 0) throw;
-    detail::fail<StructureError>(error.what(), " (after 1 is taken from each one-based index)");
-  }
+  });
   return {pattern, std::move(copies)};
 }
 
@@ -98,7 +105,8 @@ class TypedAssembler final : public weft_assembler {
     using Typed = TypedMatrix<T, Space>;
     if (A != nullptr) {
       auto* own = Typed::of(*A, "A", "the values").assembled;
-      if (own == nullptr) detail::fail<ArgumentError>("A must be NULL, or come from an assembler");
+      if (own == nullptr)
+        detail::fail<ArgumentError>("A must be new, or come from an assembler and not be tuned");
       plan_.assemble(values, *own);
       return nullptr;
     }
@@ -164,9 +172,11 @@ weft_status weft_assembler_from_triplets(const weft_space* space, std::int64_t r
   return create(assembler, [&] {
     check_base(base);
     return on_space(space, [&]<class Space>(Space on) -> std::unique_ptr<weft_assembler> {
-      typename TypedAssembler<Space>::Plan plan(
-          rows, cols, zero_based<std::int32_t>("the row indices", on, row_indices, count, base),
-          zero_based<std::int32_t>("the column indices", on, column_indices, count, base));
+      auto plan = in_base(base, [&] {
+        return typename TypedAssembler<Space>::Plan(
+            rows, cols, zero_based<std::int32_t>("the row indices", on, row_indices, count, base),
+            zero_based<std::int32_t>("the column indices", on, column_indices, count, base));
+      });
       return std::make_unique<TypedAssembler<Space>>(std::move(plan), 0, 0, false);
     });
   });
@@ -183,9 +193,10 @@ weft_status weft_assembler_from_elements(const weft_space* space, std::int64_t u
         weft::detail::checked_bytes(op, elements, static_cast<std::size_t>(size)));
     return on_space(space, [&]<class Space>(Space on) -> std::unique_ptr<weft_assembler> {
       const auto indices = zero_based<std::int32_t>("the table's indices", on, table, count, base);
-      typename TypedAssembler<Space>::Plan plan(
-          unknowns,
-          weft::DenseMatrixView<const std::int32_t, Space>(on, indices.data(), {elements, size}));
+      const weft::DenseMatrixView<const std::int32_t, Space> view(on, indices.data(),
+                                                                  {elements, size});
+      auto plan =
+          in_base(base, [&] { return typename TypedAssembler<Space>::Plan(unknowns, view); });
       return std::make_unique<TypedAssembler<Space>>(std::move(plan), elements, size, base == 1);
     });
   });

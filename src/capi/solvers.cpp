@@ -19,12 +19,20 @@ void put(char (&field)[Size], std::string_view text) {
 }
 
 weft_result result_of(const SolveResult& from) {
-  weft_result to{from.converged() ? 1 : 0, from.iterations, from.residual, {}, {}, {}, {}, {}};
+  weft_result to{from.converged() ? 1 : 0,
+                 from.iterations,
+                 from.residual,
+                 from.inconsistency,
+                 {},
+                 {},
+                 {},
+                 {},
+                 {}};
   put(to.status, to_string(from.status));
   put(to.solver, from.solver);
   put(to.precond, from.precond);
   put(to.reason, from.reason);
-  put(to.advice, from.advice);
+  put(to.advice, from.advice.empty() && from.inconsistency > 0 ? from.message : from.advice);
   return to;
 }
 

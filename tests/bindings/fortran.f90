@@ -8,6 +8,8 @@ program test_fortran
 
   call solves_in_each_type()
   call keeps_a_solver()
+  call takes_arrays_with_gaps()
+  call reports_an_inconsistent_b()
   call assembles()
   call finds_eigenvalues()
   call refuses_bad_input()
@@ -68,6 +70,39 @@ contains
     call space%destroy()
   end subroutine
 
+  subroutine takes_arrays_with_gaps()
+    type :: node
+      real(dp) :: t = 0, q = 1
+      integer :: i = 1, j = 2
+    end type
+    type(node), target :: nodes(7)
+    type(weft_matrix) :: A
+    type(weft_assembler) :: assembler
+    real(dp) :: x(6)
+    character(60) :: options
+    write (options, *) "rtol=", 1d-12, " atol=1d-30"
+    call weft_solve(offsets, columns, values, nodes(1:3)%q, nodes(1:3)%t, options)
+    call expect(all(abs(nodes(1:3)%t - [1.5d0, 2d0, 1.5d0]) < 1d-11) .and. all(nint(nodes%q) == 1), "components")
+    x = 0
+    call weft_solve(int(offsets, int64), columns, values, [0d0, 0d0, 4d0], x(5:1:-2))
+    call expect(all(abs(x - [3, 0, 2, 0, 1, 0]) < 1d-7), "a section")
+    call assembler%from_triplets(2, 2, nodes%i, nodes%j)
+    call assembler%assemble(nodes%q, A)
+    call A%multiply([0d0, 1d0], x(1:2))
+    call expect(all(nint(x(1:2)) == [7, 0]), "components as indices")
+    call assembler%destroy()
+    call A%view_csr(offsets, columns, nodes%q, stat=stat)
+    call expect_error(weft_error_argument, "must be contiguous")
+  end subroutine
+
+  subroutine reports_an_inconsistent_b()
+    type(weft_result) :: result
+    real(dp) :: x(2)
+    x = 0
+    call weft_solve([1, 3, 5], [1, 2, 1, 2], [1d0, -1d0, -1d0, 1d0], [2d0, 0d0], x, constant_null_space=.true., result=result)
+    call expect(abs(result%inconsistency - sqrt(0.5d0)) < 1d-12 .and. len(result%advice) > 0, "the inconsistency")
+  end subroutine
+
   subroutine assembles()
     type(weft_assembler) :: assembler
     type(weft_matrix) :: A
@@ -99,14 +134,23 @@ contains
 
   subroutine refuses_bad_input()
     type(weft_solver) :: solver
+    type(weft_matrix) :: A
+    type(weft_assembler) :: assembler
     real(dp) :: x(6)
+    real :: single(3)
     x = 0
-    call weft_solve(offsets, columns, values, [1d0, 0d0, 1d0], x(1:5:2), stat=stat)
-    call expect_error(weft_error_argument, "x must be a contiguous")
-    call weft_solve(offsets, columns, values, [1d0, 0d0, 1d0], x(3:1:-1), stat=stat)
-    call expect_error(weft_error_argument, "x must be a contiguous")
-    call weft_solve(offsets, columns, values, [1., 0., 1.], x(1:3), stat=stat)
+    single = 0
+    call A%view_csr(offsets, columns, values(7:1:-1), stat=stat)
+    call expect_error(weft_error_argument, "must be contiguous")
+    call A%view_csr(offsets, columns, values)
+    call weft_solve(A, [1., 0., 1.], single, stat=stat)
     call expect_error(weft_error_argument, "type and kind")
+    call A%destroy()
+    call assembler%from_elements(4, reshape([1, 2, 2, 3, 3, 4], [2, 3]))
+    call assembler%assemble_vector(reshape([1d0, 2d0, 3d0, 4d0, 5d0, 6d0], [3, 2]), x(1:4), stat)
+    call expect_error(weft_error_dimension, "(size, elements)")
+    call assembler%from_elements(3, reshape([1, 2, 2, 3, 3, 4], [2, 3]), stat=stat)
+    call expect_error(weft_error_structure, "one-based")
     call weft_solve(offsets, columns, values, [1d0, 0d0], x(1:3), stat=stat)
     call expect_error(weft_error_dimension, "b has 2 elements, but must have 3")
     call weft_solve(offsets - 1, columns - 1, values, [1d0, 0d0, 1d0], x(1:3), stat=stat)

@@ -1,5 +1,6 @@
 import _thread
 import gc
+import pickle
 import re
 import threading
 import time
@@ -167,6 +168,8 @@ def test_a_failure_warns():
         (lambda: weft.solve(line(3), np.ones(3), space="cuda"), ValueError, "where A's arrays are"),
         (lambda: weft.Solver(line(3)).solve(np.ones(3) * 1j), TypeError, "complex128"),
         (lambda: weft.solve(sp.csr_array(([1.0], [5], [0, 1]), (1, 1)), [1]), ValueError, "5"),
+        (lambda: weft.eigs(line(3), line(3)), TypeError, "goes in M="),
+        (lambda: weft.eigs(line(3), 1, line(4)), ValueError, "A's shape"),
         (lambda: weft.eigs(sp.csr_array([[1, 2], [0, 1]]), 1), ValueError, "symmetric"),
     ],
 )
@@ -187,6 +190,20 @@ def test_ctrl_c_stops_a_solve_while_other_threads_run():
     with pytest.raises(KeyboardInterrupt):
         solver.solve(b)
     assert solver.solve(0 * b)[1].converged
+
+
+def test_an_inconsistent_b_is_reported():
+    A = sp.csr_array([[1.0, -1.0], [-1.0, 1.0]])
+    with pytest.warns(weft.ConvergenceWarning, match="70.71% of b"):
+        x, info = weft.solve(A, [2, 0], null_space="constant", max_iters=1e3)
+    np.testing.assert_allclose([*x, info.inconsistency], [0.5, -0.5, 0.5**0.5])
+    assert weft.solve(A, [1, -1], null_space="constant")[1].advice == ""
+
+
+def test_a_failure_of_eigs_can_cross_processes():
+    with pytest.raises(weft.NoConvergence) as raised:
+        weft.eigs(grid(30), 3, max_iters=1)
+    assert pickle.loads(pickle.dumps(raised.value)).eigenvectors.shape == (900, 3)
 
 
 def test_the_manual():

@@ -1,4 +1,4 @@
-_Result = tuple[bool, int, float, str, str, str, str, str]
+_Result = tuple[bool, int, float, float, str, str, str, str, str]
 
 def version() -> str: ...
 

@@ -23,7 +23,8 @@ def _csr_arrays(A: Sparse) -> tuple[Array, Array, Array]:
         if csr.values().ndim != 1:
             raise ValueError("A must be one matrix, with no batch and no dense dimension")
         return csr.crow_indices(), csr.col_indices(), csr.values()
-    raise TypeError(f"A is a {type(A).__name__}, but must be a sparse matrix; try scipy.sparse.csr_array(A)")
+    advice = "weft needs its entries" if hasattr(A, "matvec") else "try scipy.sparse.csr_array(A)"
+    raise TypeError(f"A is a {type(A).__name__}, but must be a sparse matrix; {advice}")
 
 
 class Place:

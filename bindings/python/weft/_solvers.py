@@ -21,6 +21,7 @@ class Info:
     converged: bool
     iterations: int
     residual: float
+    inconsistency: float
     status: str
     solver: str
     precond: str
@@ -30,7 +31,7 @@ class Info:
 
 
 class ConvergenceWarning(RuntimeWarning):
-    """A solve hasn't converged. It still returns its best x."""
+    """A solve hasn't converged, or b is far from a singular A's range. It still returns its best x."""
 
 
 class NoConvergence(RuntimeError):
@@ -42,11 +43,16 @@ class NoConvergence(RuntimeError):
         self.eigenvalues = eigenvalues
         self.eigenvectors = eigenvectors
 
+    def __reduce__(self) -> tuple[type["NoConvergence"], tuple[Info, Array, Array]]:
+        return NoConvergence, (self.info, self.eigenvalues, self.eigenvectors)
+
 
 def _text(options: dict[str, Option]) -> str:
     def spelt(name: str, value: Option) -> str:
         if isinstance(value, bool | np.bool_):
             return "yes" if value else "no"
+        if isinstance(value, float) and value.is_integer() and abs(value) < 2**63:
+            return str(int(value))
         if len(str(value).split()) != 1:
             raise ValueError(f"{name} is {value!r}, but must be one word or number")
         return str(value)
@@ -94,10 +100,14 @@ def _info(results: list[Any]) -> Info:
     columns = tuple(Info(*result) for result in results)
     worst = max(columns, key=lambda info: (not info.converged, info.residual), default=None)
     if worst is None:
-        return Info(True, 0, 0.0, "converged", "", "", "", "")
+        return Info(True, 0, 0.0, 0.0, "converged", "", "", "", "")
     if not worst.converged:
         warnings.warn(f"{worst.solver} didn't converge: {worst.advice}", ConvergenceWarning, stacklevel=3)
-    return dataclasses.replace(worst, columns=columns)
+    inconsistency = max(info.inconsistency for info in columns)
+    if inconsistency > 1e-3:
+        text = f"no x can match {inconsistency:.2%} of b, so x is the least squares solution"
+        warnings.warn(text, ConvergenceWarning, stacklevel=3)
+    return dataclasses.replace(worst, inconsistency=inconsistency, columns=columns)
 
 
 def solve(
@@ -222,7 +232,11 @@ def eigs(
 
     A and M are Hermitian, and M is positive definite. The values are a NumPy array. Raises `NoConvergence`.
     """
+    if not isinstance(k, int | np.integer):
+        raise TypeError(f"k is a {type(k).__name__}, but must be an integer; a mass matrix goes in M=")
     matrix = as_matrix(A, space=space)
+    if M is not None and (tuple(getattr(M, "shape", ())) != matrix.shape or isinstance(M, np.ndarray)):
+        raise ValueError(f"M must be a sparse matrix of A's shape, {matrix.shape}")
     mass = None if M is None else as_matrix(M, matrix.dtype, space)
     if mass is not None and mass.dtype != matrix.dtype:
         matrix = as_matrix(A, mass.dtype, space)

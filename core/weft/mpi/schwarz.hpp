@@ -157,10 +157,10 @@ class Schwarz {
     struct Item {
       std::int64_t row, place;  // among the unknowns of all the subdomains
     };
-    const Partition all = detail::mpi::partition_by_counts(range_, unknowns.size());
+    const Partition joined = detail::mpi::partition_by_counts(range_, unknowns.size());
     std::vector<Item> items;
     for (const std::int64_t row : unknowns.ghosts())
-      items.push_back({row, all.first() + unknowns.local(row)});
+      items.push_back({row, joined.first() + unknowns.local(row)});
     const auto delivered = detail::mpi::deliver_to_owners(op, range_, items, &Item::row);
 
     std::vector<std::int64_t> places;
@@ -174,7 +174,7 @@ class Schwarz {
     const auto sums = csr_from_triplets(range_.local_size(), std::ssize(places), view_of(rows),
                                         view_of(columns), view_of(ones));
     return std::make_unique<Returns>(
-        Returns{HaloExchange<T, Space>(space, all, view_of(places)), copy_to(space, sums)});
+        Returns{HaloExchange<T, Space>(space, joined, view_of(places)), copy_to(space, sums)});
   }
 
   Partition range_;

@@ -85,11 +85,11 @@ CsrMatrix<T, Space> with_ghost_rows(const char* op, const Block<T, Space>& own,
 
   const std::int64_t below = offsets[rows.own().first], above = columns.size() - below;
   const auto around = [&]<class U>(const Vector<U, Serial>& outer, const auto& inner) {
-    Vector<U, Space> all(space, entries, uninitialized);
-    copy(outer.view().slice(0, below), all.view().slice(0, below));
-    copy(inner, all.view().slice(below, inner.size()));
-    copy(outer.view().slice(below, above), all.view().slice(entries - above, above));
-    return all;
+    Vector<U, Space> whole(space, entries, uninitialized);
+    copy(outer.view().slice(0, below), whole.view().slice(0, below));
+    copy(inner, whole.view().slice(below, inner.size()));
+    copy(outer.view().slice(below, above), whole.view().slice(entries - above, above));
+    return whole;
   };
   return {Unchecked{}, own.columns.size(), copy_to(space, offsets),
           around(columns, own.csr.columns()), around(values, own.csr.values())};

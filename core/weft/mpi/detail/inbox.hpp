@@ -72,21 +72,21 @@ class Inbox {
   /// The result is for work on `space`.
   template <class Own>
   VectorView<const T, Space> collect(Space space, const Own& own) {
-    const auto all = values_.view().on(space);
-    const auto mine = all.slice(below_, count_);
+    const auto whole = values_.view().on(space);
+    const auto mine = whole.slice(below_, count_);
     if constexpr (VectorLike<Own>) {
       copy(own, mine);
     } else {
-      copy(own, ArrayView<T, ViewOf<Own>::rank, Space>(all.space(), mine.data(), own.shape()));
+      copy(own, ArrayView<T, ViewOf<Own>::rank, Space>(whole.space(), mine.data(), own.shape()));
     }
     // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the constructor fills it
     HaloExchange<T, Space>& halo = *halo_;
     halo.start(mine);
     const auto theirs = halo.finish();
     const std::int64_t above = theirs.size() - below_;
-    copy(theirs.slice(0, below_), all.slice(0, below_));
-    copy(theirs.slice(below_, above), all.slice(below_ + count_, above));
-    return all;
+    copy(theirs.slice(0, below_), whole.slice(0, below_));
+    copy(theirs.slice(below_, above), whole.slice(below_ + count_, above));
+    return whole;
   }
 
  private:
