@@ -32,7 +32,8 @@ void add_product(const P& a, const P& b, P& sum) {
   sum = pack_of<P>([&](int i) { return std::fma(a[i], b[i], sum[i]); });
 }
 
-#ifdef __x86_64__
+// Unless g++ inlines these, they meet packs that their callers haven't aligned.
+#if defined(__x86_64__) && (defined(__clang__) || !defined(__NO_INLINE__))
 template <class P, class Bits>
   requires(sizeof(P) == 64)
 [[gnu::target("avx512f,avx512dq")]] void compare_less(const P& a, const P& b, Bits& is_less) {
