@@ -129,6 +129,7 @@ def test_multigrid_preconditions_scipy():
     assert sl.bicgstab(A + 1e-3j * sp.identity(3600), b + 0j, M=M, maxiter=12)[1] == 0
 
 
+@pytest.mark.filterwarnings("ignore:no x can match")
 def test_null_spaces_and_coordinates():
     A = line(3).tolil()
     A[0, 0] = A[2, 2] = 1
