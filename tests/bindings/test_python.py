@@ -2,6 +2,7 @@ import _thread
 import gc
 import pickle
 import re
+import signal
 import threading
 import time
 from pathlib import Path
@@ -180,6 +181,7 @@ def test_bad_input(call, error, text):
 
 
 def test_ctrl_c_stops_a_solve_while_other_threads_run():
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
     solver = weft.Solver(line(200_000), solver="cg", precond="none", max_iters=10**9)
     b = np.random.default_rng(0).random(200_000)
 
