@@ -27,6 +27,7 @@ inline Vector<std::int64_t, Serial> last_listed(const char* op, const Partition&
   };
   IndexChecks<Serial>::below(op, {}, footprint(listed.view()), range.size());
   std::vector<Item> items;
+  items.reserve(static_cast<std::size_t>(listed.size()));
   for (std::int64_t k = 0; k < listed.size(); ++k) items.push_back({listed[k], list.first() + k});
   const auto delivered = deliver_to_owners(op, range, items, &Item::row);
   Vector<std::int64_t, Serial> places({}, range.local_size(), uninitialized);

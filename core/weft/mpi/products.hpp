@@ -24,6 +24,7 @@ Block<T, Space> transposed_block(const char* op, const Partition& rows, const Bl
   const Partition& columns = A.columns.range();
   const std::vector<std::int64_t>& ghosts = A.columns.ghosts();
   std::vector<std::int32_t> foreign;
+  foreign.reserve(ghosts.size());
   for (const std::int64_t ghost : ghosts) foreign.push_back(A.columns.local(ghost));
   const auto sent = triplets_in(
       submatrix(A.csr, all, copy_to(A.csr.space(), view_of(foreign))),

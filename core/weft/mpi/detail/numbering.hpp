@@ -67,6 +67,7 @@ class Numbering {
   [[nodiscard]] auto table(Space space, const Translate& translate) const {
     using Index = decltype(translate(std::int64_t{}));
     std::vector<Index> of_ghosts;
+    of_ghosts.reserve(ghosts_.size());
     for (const std::int64_t ghost : ghosts_) of_ghosts.push_back(translate(ghost));
     const std::int64_t count = range_.local_size(), above = std::ssize(ghosts_) - below_;
     Vector<Index, Space> table(space, size(), uninitialized);
