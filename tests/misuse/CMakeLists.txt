@@ -10,6 +10,10 @@ if(TARGET weft::mpi)
   target_compile_definitions(weft_misuse PRIVATE WEFT_TEST_MPI)
 endif()
 
+# The check reads the diagnostics of g++.
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  return()
+endif()
 add_test(NAME host.MisuseGivesTheIntendedMessage COMMAND "${CMAKE_COMMAND}"
   "-DCOMPILER=${CMAKE_CXX_COMPILER}"
   "-DFOLDERS=$<TARGET_PROPERTY:weft_misuse,INCLUDE_DIRECTORIES>"
