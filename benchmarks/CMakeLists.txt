@@ -3,7 +3,7 @@ find_package(benchmark REQUIRED)
 add_executable(weft_benchmarks)
 weft_unit(weft_benchmarks host.cpp support/compare.cpp support/definite.cpp support/families.cpp
           support/main.cpp support/real_matrices.cpp tuned/host_spmv.cpp ../tools/problems.cpp)
-weft_unit(weft_benchmarks solves.cpp support/levels.cpp support/pdes.cpp multigrid/solves.cpp
+weft_unit(weft_benchmarks solves.cpp support/levels.cpp support/pdes.cpp multigrid/solves.cpp solver/one_call.cpp
           tuned/grid.cpp)
 target_include_directories(weft_benchmarks PRIVATE . ../tools)
 weft_own_target(weft_benchmarks)

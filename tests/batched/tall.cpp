@@ -47,11 +47,11 @@ TEST(TallInnerProducts, FollowTheirOrder) {
   const auto x = random_values(n, 1);
   double expected = 0;
   for (int first = 0; first < n; first += 2048) {
-    double lanes[32]{};
+    double lanes[8]{};
     for (int i = first; i < std::min(first + 2048, n); ++i)
-      lanes[i % 32] = std::fma(x[i], x[i], lanes[i % 32]);
-    for (int gap = 1; gap < 32; gap *= 2) {
-      for (int lane = 0; lane < 32; lane += 2 * gap) lanes[lane] += lanes[lane + gap];
+      lanes[i % 8] = std::fma(x[i], x[i], lanes[i % 8]);
+    for (int gap = 1; gap < 8; gap *= 2) {
+      for (int lane = 0; lane < 8; lane += 2 * gap) lanes[lane] += lanes[lane + gap];
     }
     expected += lanes[0];
   }

@@ -182,7 +182,7 @@ WEFT_HOST_DEVICE auto eigh(const Team& team, const Matrix& a, const Turns& turns
         if (any(!goes_on)) goes_on = goes_on || sweeps.matters(i, j);
       });
     });
-    if (!any(goes_on)) break;
+    if (!team.in_any_system(goes_on)) break;
     in_turn(0, Round::count(n), [&](int number) { sweeps.run({n, number}, vectors); });
   }
   status = first_failure(status, !goes_on && larger(most, largest_entry()) < infinite, 0);

@@ -2,6 +2,7 @@
 //
 //   team.for_each(begin, end, body)  runs `body(i)` for each i on some lane, between two barriers
 //   team.swap_rows(tile, k, other)   exchanges row k with a later one, or with itself
+//   team.in_any_system(condition)    whether it holds in any of the systems that run in lockstep
 //
 // Outside `for_each`, all lanes run the same code, and only read the tiles. One lane computes each
 // sum, in a fixed order, so the size of the team changes no bit.
@@ -83,6 +84,11 @@ struct Solo {
     for (int i = begin; i < end; ++i) body(i);
   }
 
+  template <class Mask>
+  WEFT_HOST_DEVICE static bool in_any_system(Mask condition) {
+    return any(condition);
+  }
+
   /// It never indexes by `other`, which would take a fixed tile out of the registers.
   template <class Matrix>
   WEFT_HOST_DEVICE static void swap_rows(const Matrix& a, int k, int other) {
@@ -122,7 +128,7 @@ WEFT_HOST_DEVICE void set_identity(const Team& team, const Matrix& a) {
 /// Fills a failed system's `a` with NaN, so that it can't pass for a result.
 template <class Team, class Index, class Matrix>
 WEFT_HOST_DEVICE void spoil_if_failed(const Team& team, Index status, const Matrix& a) {
-  if (any(!(status == Index(0))))
+  if (team.in_any_system(!(status == Index(0))))
     tabulate(team, a, [&](int i, int j) { return unless_failed(status, a(i, j)); });
 }
 

@@ -13,7 +13,7 @@ template <>
 struct BatchedKernels<Cuda> : GenericBatchedKernels<Cuda> {
   template <class Task>
   static void run(const char* op, Cuda space, std::int64_t count, const Task& task) {
-    gpu::run_task(op, space, count, task);
+    gpu::TaskLauncher<Task>(gpu::Operation(op, space), count, task).run();
   }
 
   template <class T>

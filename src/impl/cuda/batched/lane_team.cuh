@@ -1,5 +1,6 @@
 // The team of a GPU: a part of a warp, or a whole block. Its tiles are in shared memory if they
-// fit.
+// fit. The teams of a warp run in lockstep. They load and store together, so that small systems
+// still fill cache lines.
 #pragma once
 
 #include <cuda_pipeline_primitives.h>
@@ -8,32 +9,46 @@
 
 #include <weft/batched/detail/batch.hpp>
 #include <weft/batched/detail/team.hpp>
+#include <weft/impl/cuda/batched/tile_copy.cuh>
 #include <weft/impl/cuda/runtime/launch.cuh>
 
 namespace weft::detail::gpu {
 
-template <class T, bool InShared>
+/// `lanes / size`, for a `size` that is a power of two.
+__device__ inline int teams_in(int lanes, int size) { return lanes >> (__ffs(size) - 1); }
+
+/// The systems of a warp, or the one of a block. A team beyond them computes on whatever its tiles
+/// hold, and stores nothing.
+template <class T>
+struct SystemGroup {
+  std::int64_t first;
+  int count;
+  T* scratch;
+  int each;  // the numbers from one system's tiles to the next one's
+};
+
+template <class T, bool InShared = true>
 class LaneTeam {
  public:
   static constexpr bool in_shared = InShared;
+  static constexpr int most_lanes = 256;
+  static constexpr int fixed_lanes = 0;  // a derived team may fix them at compile time
+  static constexpr int spare = 0;        // numbers of scratch memory before the first tile
 
   /// `size` is a power of two up to a warp, or else the block's size.
-  __device__ LaneTeam(int size, std::int64_t system, T* scratch)
+  __device__ LaneTeam(int size, const SystemGroup<T>& group)
       : size_(size),
-        rank_(size > warp_size ? thread_rank() : thread_rank() & (size - 1)),
-        mask_(size > warp_size ? 0 : whole_warp >> (warp_size - size) << (lane_rank() - rank_)),
-        system_(system),
-        free_(scratch) {}
+        rank_(is_block() ? thread_rank() : thread_rank() & (size - 1)),
+        own_(is_block() ? 0 : teams_in(lane_rank(), size)),
+        group_(group),
+        free_(group.scratch + own_ * group.each) {}
 
   [[nodiscard]] __device__ int rank() const { return rank_; }
-  [[nodiscard]] __device__ unsigned mask() const { return mask_; }
+  [[nodiscard]] __device__ int size() const { return size_; }
 
-  __device__ void sync() const {
-    if (mask_ != 0) {
-      __syncwarp(mask_);
-    } else {
-      __syncthreads();
-    }
+  __device__ void sync() const { is_block() ? __syncthreads() : __syncwarp(); }
+  [[nodiscard]] __device__ static bool in_any_system(bool condition) {
+    return __any_sync(whole_warp, condition);
   }
 
   template <class Body>
@@ -58,60 +73,53 @@ class LaneTeam {
     return batched::take_tile<U>(free_, rows, cols);
   }
 
-  /// Asynchronous copies keep the whole matrix in flight, with no registers.
   template <class U>
   __device__ batched::Tile<U> load(const batched::Batch<const U>& from) {
     const auto to = tile<U>(from.rows, from.cols);
-    each_element(from, [&](int i, int j) {
+    each_element(from, to, [](const U* element, U* in_tile) {
       if constexpr (InShared) {
-        using Part = RealOf<U>;  // a complex number is aligned to its parts only
-        for (int part = 0; part < (ComplexValue<U> ? 2 : 1); ++part) {
-          __pipeline_memcpy_async(reinterpret_cast<Part*>(&to(i, j)) + part,
-                                  reinterpret_cast<const Part*>(from.at(system_, i, j)) + part,
-                                  sizeof(Part));
-        }
+        start_copy_to_shared(element, in_tile);
       } else {
-        to(i, j) = *from.at(system_, i, j);
+        *in_tile = *element;
       }
     });
+    return to;
+  }
+
+  __device__ void wait_for_loads() const {
     if constexpr (InShared) {
       __pipeline_commit();
       __pipeline_wait_prior(0);
     }
     sync();
-    return to;
   }
 
   template <class U>
   __device__ void store(const batched::Tile<U>& from, const batched::Batch<U>& to) const {
-    each_element(to, [&](int i, int j) { *to.at(system_, i, j) = from(i, j); });
+    sync();
+    each_element(to, from, [](U* element, const U* in_tile) { *element = *in_tile; });
   }
 
   __device__ void report(int status, const batched::Batch<int>& to) const {
-    if (rank_ == 0) *to.at(system_, 0, 0) = status;
+    if (rank_ == 0 && own_ < group_.count) *to.at(group_.first + own_, 0, 0) = status;
   }
 
  private:
-  /// Neighbouring lanes take neighbouring addresses.
-  template <class U, class Visit>
-  __device__ void each_element(const batched::Batch<U>& batch, const Visit& visit) const {
-    const bool by_columns = batch.is_column_major();
-    const int length = by_columns ? batch.rows : batch.cols;
-    const int lines = by_columns ? batch.cols : batch.rows;
-    if (length == 0) return;
-    const int lines_ahead = size_ / length, places_ahead = size_ % length;
-    for (int line = rank_ / length, place = rank_ % length; line < lines;) {
-      visit(by_columns ? place : line, by_columns ? line : place);
-      place += places_ahead;
-      line += lines_ahead + (place >= length ? 1 : 0);
-      place -= place >= length ? length : 0;
-    }
+  [[nodiscard]] __device__ bool is_block() const { return size_ > warp_size; }
+
+  template <class U, class V, class Visit>
+  __device__ void each_element(const batched::Batch<U>& batch, const batched::Tile<V>& tile,
+                               const Visit& visit) const {
+    const int apart = group_.each * static_cast<int>(sizeof(T) / sizeof(V));
+    const TileWalk<U> walk(is_block() ? rank_ : lane_rank(), max(size_, warp_size), batch,
+                           group_.count, batched::tile_pitch(tile.cols()), apart);
+    walk(batch.at(group_.first, 0, 0), &tile(0, 0) - own_ * apart, visit);
   }
 
   int size_;
   int rank_;
-  unsigned mask_;  // 0 for a block
-  std::int64_t system_;
+  int own_;  // system, in the group
+  SystemGroup<T> group_;
   T* free_;
 };
 

@@ -1,131 +1,220 @@
-// LU for up to 32 rows, with a row in each lane's registers. Rows never move: a lane keeps track of
-// its row's place, and the pivot's lane publishes its row through the tile. Each entry gets the
-// operations of detail/lu.hpp in the same order.
+// LU for up to 32 rows, with a few rows in each lane's registers. Rows never move: a lane keeps
+// track of their places, and the pivot's lane publishes its row of U in shared memory. Each entry
+// gets the operations of detail/lu.hpp in the same order.
 #pragma once
 
 #include <weft/batched/detail/lu.hpp>
 #include <weft/impl/cuda/batched/lane_team.cuh>
+#include <weft/impl/cuda/batched/pivot_search.cuh>
 
 namespace weft::detail::gpu {
 
-/// `N` lanes, for matrices of at most `N` rows.
-template <class T, int N>
-class RowTeam : public LaneTeam<T, true> {
- public:
-  __device__ RowTeam(int /*size*/, std::int64_t system, T* scratch)
-      : LaneTeam<T, true>(N, system, scratch) {}
+/// For matrices of at most `Lanes * Rows` rows.
+template <class T, int Lanes, int Rows>
+struct RowTeam : LaneTeam<T> {
+  static constexpr int most_lanes = 128;
+  static constexpr int fixed_lanes = Lanes;
+  static constexpr int spare = 3 * Lanes * Rows;  // with the matrix's tile, it holds `PackedRows`
+  using LaneTeam<T>::LaneTeam;
 };
 
-template <class T, int N>
-class RegisterRow {
+/// The rows of U and one more column, each from the diagonal on. They are aligned for loads of two
+/// numbers.
+template <class T, int Size>
+class PackedRows {
+ public:
+  struct alignas(2 * sizeof(T)) Pair {
+    T first, second;
+  };
+
+  /// They start at `room`, or one number later.
+  __device__ explicit PackedRows(T* room)
+      : data_(room + (__cvta_generic_to_shared(room) / sizeof(T) & 1)) {}
+
+  __device__ T& operator()(int i, int j) const {
+    const int even = i & ~1;
+    return data_[i * (Size + 2) - even * (even / 2) - (i & 1) * even + j];
+  }
+  /// For an even j.
+  __device__ Pair& pair(int i, int j) const { return reinterpret_cast<Pair&>((*this)(i, j)); }
+
+ private:
+  T* data_;
+};
+
+template <class T, int Lanes, int Rows>
+class RegisterRows {
+  static constexpr int size = Lanes * Rows;
   using Tile = batched::Tile<T>;
 
  public:
-  __device__ RegisterRow(const RowTeam<T, N>& team, const Tile& a)
-      : team_(team), a_(a), place_(team.rank()), exists_(place_ < a.rows()) {
+  /// It takes over the memory of `a`, which must be its team's first tile. A `side` of one column
+  /// becomes the last of the matrix.
+  __device__ RegisterRows(int rank, const Tile& a, const Tile& side)
+      : rank_(rank), n_(a.rows()), upper_(&a(0, 0) - RowTeam<T, Lanes, Rows>::spare) {
+    __syncwarp();
+    each_row([&](int r) {
+      const int i = min(name_of(r), n_ - 1);
+      place_[r] = name_of(r) < n_ ? name_of(r) : -1;
 #pragma unroll
-    for (int j = 0; j < N; ++j) row_[j] = exists_ && j < a.rows() ? a(place_, j) : T{};
+      for (int j = 0; j < size; ++j) rows_[r][j] = j < n_ ? a(i, j) : T{};
+      rows_[r][size] = side.cols() == 1 ? side(i, 0) : T{};
+    });
+    __syncwarp();
   }
 
-  /// Leaves U in the tile, and returns the status. If `side` has a column, that becomes L^-1 P
-  /// side.
-  __device__ int eliminate(const batched::Tile<int>& pivots, const Tile& side) {
-    const int n = a_.rows();
-    const bool has_side = side.cols() == 1;
-    if (exists_ && has_side) side_ = side(place_, 0);
-    team_.sync();
-    int status = 0;
+  /// Returns the status. The compiler gives up on unrolling a loop over the steps.
+  template <int K = 0>
+  __device__ __forceinline__ int eliminate(const batched::Tile<int>& pivots, int status = 0) {
+    constexpr int k = K;
+    const int name = find_pivot(k);
+    each_row([&](int r) {
+      if (name != name_of(r)) return;
 #pragma unroll
-    for (int k = 0; k < N; ++k) {
-      if (k == n) break;
-      const int best = find_pivot(exists_ && place_ >= k ? batched::magnitude(row_[k]) : -1);
-      place_ = place_ == best ? k : place_ == k ? best : place_;
-      if (place_ == k) {
-#pragma unroll
-        for (int j = k; j < N; ++j) {
-          if (j < n) a_(k, j) = row_[j];
-        }
-        if (has_side) side(k, 0) = side_;
-        pivots(k, 0) = best;
-      }
-      team_.sync();
+      for (int j = k & ~1; j < size; j += 2) upper_.pair(k, j) = {rows_[r][j], rows_[r][j + 1]};
+      upper_(k, size) = rows_[r][size];
+      pivots(k, 0) = place_[r];
+    });
+    __syncwarp();
 
-      const T pivot = a_(k, k);
-      status = batched::first_failure(
-          status, batched::is_positive_and_finite(batched::magnitude(pivot)), k);
-      if (place_ <= k || !exists_) continue;
-      const T factor = row_[k] = batched::divisor_for(pivot)(row_[k]);
+    const T pivot = upper_(k, k);
+    const int best = pivots(k, 0);
+    status = batched::first_failure(status,
+                                    batched::is_positive_and_finite(batched::magnitude(pivot)), k);
+    const auto divide = batched::divisor_for(pivot);
+    // A row that is done gets the factor 0. What it then holds is never used, and isn't zero,
+    // which would be slow to divide.
+    each_row([&](int r) {
+      place_[r] = place_[r] == best ? k : place_[r] == k ? best : place_[r];
+      const T factor = divide(rows_[r][k]);
+      rows_[r][k] = place_[r] > k ? factor : T{};
+    });
+    const auto update = [&](int j, T upper) {
+      each_row([&](int r) { rows_[r][j] = sub(rows_[r][j], mul(rows_[r][k], upper)); });
+    };
 #pragma unroll
-      for (int j = k + 1; j < N; ++j) {
-        if (j < n) row_[j] = sub(row_[j], mul(factor, a_(k, j)));
-      }
-      if (has_side) side_ = sub(side_, mul(factor, side(k, 0)));
+    for (int j = (k + 1) & ~1; j < size; j += 2) {
+      const auto [first, second] = upper_.pair(k, j);
+      if (j > k) update(j, first);
+      update(j + 1, second);
+    }
+    update(size, upper_(k, size));
+    if constexpr (k + 1 < size) {
+      if (k + 1 < n_) return eliminate<k + 1>(pivots, status);
     }
     return status;
   }
 
-  __device__ void store_lower() const {
+  /// Writes L and U.
+  __device__ void store(const Tile& a) {
+    each_row([&](int r) {
 #pragma unroll
-    for (int j = 0; j < N; ++j) {
-      if (exists_ && j < place_) a_(place_, j) = row_[j];
-    }
-    team_.sync();
+      for (int j = 0; j < size; ++j) {
+        if (place_[r] >= 0 && j >= place_[r]) rows_[r][j] = upper_(place_[r], j);
+      }
+    });
+    __syncwarp();
+    each_row([&](int r) {
+#pragma unroll
+      for (int j = 0; j < size; ++j) {
+        if (place_[r] >= 0 && j < n_) a(place_[r], j) = rows_[r][j];
+      }
+    });
+    __syncwarp();
   }
 
-  /// Completes the solve for the one column that `eliminate` had.
-  __device__ void substitute_back(const Tile& x) {
-    team_.sync();
+  /// Completes the solve for the last column. A lane now takes the rows of U with its names.
+  __device__ void substitute_back(const Tile& x) const {
+    const T* upper[Rows];
+    T rest[Rows];
+    each_row([&](int r) {
+      upper[r] = &upper_(min(name_of(r), n_ - 1), 0);
+      rest[r] = upper[r][size];
+    });
 #pragma unroll
-    for (int k = N - 1; k >= 0; --k) {
-      if (k >= a_.rows()) continue;
-      if (place_ == k) x(k, 0) = batched::Divisor<T>(row_[k])(side_);
-      team_.sync();
-      if (place_ < k) side_ = sub(side_, mul(row_[k], x(k, 0)));
+    for (int k = size - 1; k >= 0; --k) {
+      if (k >= n_) continue;
+      const T found = batched::Divisor<T>(upper_(k, k))(
+          __shfl_sync(whole_warp, rest[k / Lanes], k % Lanes, Lanes));
+      if (rank_ == 0) x(k, 0) = found;
+      each_row([&](int r) {
+        if (r * Lanes < k) rest[r] = sub(rest[r], mul(upper[r][k], found));
+      });
     }
   }
 
  private:
-  /// The first place with the largest `size`.
-  [[nodiscard]] __device__ int find_pivot(RealOf<T> size) const {
-    int best = place_;
-#pragma unroll
-    for (int gap = N / 2; gap > 0; gap /= 2) {
-      const RealOf<T> other_size = __shfl_xor_sync(team_.mask(), size, gap);
-      const int other = __shfl_xor_sync(team_.mask(), best, gap);
-      if (size < other_size || (size == other_size && other < best)) best = other;
-      size = max(size, other_size);
-    }
-    return best;
+  template <class Body>
+  __device__ static void each_row(const Body& body) {
+    batched::in_turn(0, Rows, body);
   }
 
-  const RowTeam<T, N>& team_;
-  const Tile& a_;
-  int place_;
-  bool exists_;
-  T row_[N];
-  T side_{};
+  /// A row's name is its place at the start, and so says where it is kept.
+  [[nodiscard]] __device__ int name_of(int r) const { return r * Lanes + rank_; }
+
+  /// The name of the first row from place k on with the largest entry in column k. The leading
+  /// bits nearly always decide, and they share a word with the name.
+  [[nodiscard]] __device__ int find_pivot(int k) const {
+    constexpr int names = warp_size - 1;
+    int keys[Rows], top = -1;
+    each_row([&](int r) {
+      keys[r] = place_[r] >= k ? (leading_bits(rows_[r][k]) & ~names) | name_of(r) : -1;
+      top = max(top, keys[r]);
+    });
+    top = team_max<Lanes>(top);
+    bool is_tied = false;
+    each_row([&](int r) { is_tied |= static_cast<unsigned>((keys[r] ^ top) - 1) < names; });
+    if (!__any_sync(whole_warp, is_tied)) return top & names;
+
+    Column column;
+    each_row([&](int r) {
+      column.entries[r] = rows_[r][k];
+      column.rows[r] = place_[r] >= k ? place_[r] * warp_size + name_of(r) : -1;
+    });
+    return break_tie(column) & names;
+  }
+
+  struct Column {
+    T entries[Rows];
+    int rows[Rows];
+  };
+
+  __device__ __noinline__ static int break_tie(Column column) {
+    Candidate<T> best;
+    each_row([&](int r) {
+      if (column.rows[r] >= 0)
+        best.consider({batched::magnitude(column.entries[r]), column.rows[r]});
+    });
+    return best_row<Lanes>(best);
+  }
+
+  int rank_;
+  int n_;
+  PackedRows<T, size> upper_;
+  int place_[Rows];  // -1 for a row that the matrix lacks
+  T rows_[Rows][size + 1];
 };
 
 // The tasks find these two by their team.
 
-template <class T, int N>
-__device__ int lu_factor(const RowTeam<T, N>& team, const batched::Tile<T>& a,
+template <class T, int Lanes, int Rows>
+__device__ int lu_factor(const RowTeam<T, Lanes, Rows>& team, const batched::Tile<T>& a,
                          const batched::Tile<int>& pivots) {
-  RegisterRow<T, N> row(team, a);
-  const int status = row.eliminate(pivots, {nullptr, 0, 0});
-  row.store_lower();
+  RegisterRows<T, Lanes, Rows> rows(team.rank(), a, {nullptr, 0, 0});
+  const int status = rows.eliminate(pivots);
+  rows.store(a);
   return status;
 }
 
-template <class T, int N>
-__device__ int solve_system(const RowTeam<T, N>& team, const batched::Tile<T>& a,
+template <class T, int Lanes, int Rows>
+__device__ int solve_system(const RowTeam<T, Lanes, Rows>& team, const batched::Tile<T>& a,
                             const batched::Tile<int>& pivots, const batched::Tile<T>& x) {
-  RegisterRow<T, N> row(team, a);
-  const int status = row.eliminate(pivots, x);
+  RegisterRows<T, Lanes, Rows> rows(team.rank(), a, x);
+  const int status = rows.eliminate(pivots);
   if (x.cols() == 1) {
-    row.substitute_back(x);
+    rows.substitute_back(x);
   } else {
-    row.store_lower();
+    rows.store(a);
     batched::lu_solve(team, a, pivots, x);
   }
   batched::spoil_if_failed(team, status, x);

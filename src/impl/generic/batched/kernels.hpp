@@ -18,12 +18,14 @@ struct BatchedKernels;
 
 namespace batched {
 
-/// X' Y over each leaf of `rows` rows. In a leaf, lane l of 32 starts from zero, and adds the terms
-/// of rows l, l + 32, and so on by `mul_add`. The lanes are then joined as a binary tree.
+/// X' Y over each leaf of `rows` rows. In a leaf, lane l starts from zero, and adds the terms of
+/// rows l, l + `lanes`, and so on by `mul_add`. The lanes are then joined as a binary tree.
 template <class T>
 struct LeafProducts {
-  // Joining the lanes costs a tenth of the products, and a leaf of both blocks fits an L2 cache.
+  // A leaf of both blocks fits an L2 cache.
   static constexpr int rows = 2048;
+  // They fill a CPU's widest register. With more, a GPU's registers couldn't hold 32 x 32 sums.
+  static constexpr int lanes = 64 / sizeof(RealOf<T>);
 
   StridedMatrix<const T> X;
   StridedMatrix<const T> Y;

@@ -13,10 +13,13 @@ template <class V, int Rows, int Cols>
 struct Accumulators {
   V at[Rows][Cols];
 
-  /// The sums over k of `left(r, k) * right(k, c)`.
-  template <class Left, class Right>
-  WEFT_HOST_DEVICE Accumulators(int terms, const Left& left, const Right& right) {
+  WEFT_HOST_DEVICE Accumulators() {
     each([&](int r, int c) { at[r][c] = constant<V>(0); });
+  }
+
+  /// Adds `left(r, k) * right(k, c)` for each k in turn.
+  template <class Left, class Right>
+  WEFT_HOST_DEVICE void add(int terms, const Left& left, const Right& right) {
     for (int k = 0; k < terms; ++k) {
       V column[Rows], row[Cols];
       in_turn(0, Rows, [&](int r) { column[r] = left(r, k); });
@@ -39,7 +42,8 @@ WEFT_HOST_DEVICE void multiply_tiles(const Team& team, T alpha, const Tile<V>& a
   const int down = div_up(c.rows(), Rows), across = div_up(c.cols(), Cols);
   team.for_each(0, down * across, [&](int part) {
     const int top = part / across, left = part % across;
-    const Accumulators<V, Rows, Cols> sums(
+    Accumulators<V, Rows, Cols> sums;
+    sums.add(
         a.cols(), [&](int r, int k) { return a(min(top + r * down, c.rows() - 1), k); },
         [&](int k, int s) { return b(k, min(left + s * across, c.cols() - 1)); });
     sums.each([&](int r, int s) {
@@ -75,6 +79,7 @@ struct Multiply {
     const T keep = beta.get();
     const auto a = team.load(A), b = team.load(B);
     const auto c = keep == T{} ? team.template tile<T>(C.rows, C.cols) : team.load(C.as_input());
+    team.wait_for_loads();
     if constexpr (ComplexValue<T>) {
       if (A.conjugated) tabulate(team, a, [&](int i, int j) { return conjugated(a(i, j)); });
       if (B.conjugated) tabulate(team, b, [&](int i, int j) { return conjugated(b(i, j)); });

@@ -6,7 +6,8 @@
 // and its team has, beyond what detail/team.hpp lists:
 //
 //   tile<T>(rows, cols)  a new tile, whose numbers stand for the type `T` or `int`
-//   load(batch)          a new tile with the system's matrix
+//   load(batch)          a new tile, into which it starts to copy the system's matrix
+//   wait_for_loads()     ends those copies
 //   store(tile, batch)   writes as much of the tile as the batch has room for
 //   report(status, batch)
 #pragma once
@@ -37,6 +38,7 @@ struct Solve {
   WEFT_HOST_DEVICE void operator()(Team& team) const {
     const auto a = team.load(A);
     const auto sides = b.data != nullptr ? team.load(b) : team.template tile<T>(x.rows, x.cols);
+    team.wait_for_loads();
     if (b.data == nullptr) set_identity(team, sides);
     team.report(solve_system(team, a, team.template tile<int>(A.rows, 1), sides), status);
     team.store(sides, x);
@@ -58,6 +60,7 @@ struct LuFactor {
   WEFT_HOST_DEVICE void operator()(Team& team) const {
     const auto a = team.load(A.as_input());
     const auto rows = team.template tile<int>(A.rows, 1);
+    team.wait_for_loads();
     team.report(lu_factor(team, a, rows), status);
     team.store(a, A);
     team.store(rows, pivots);
@@ -79,7 +82,9 @@ struct LuSolve {
   template <class Team>
   WEFT_HOST_DEVICE void operator()(Team& team) const {
     const auto lu = team.load(LU), sides = team.load(b);
-    checked_lu_solve(team, lu, team.load(pivots), sides);
+    const auto rows = team.load(pivots);
+    team.wait_for_loads();
+    checked_lu_solve(team, lu, rows, sides);
     team.store(sides, x);
   }
 };
@@ -97,6 +102,7 @@ struct CholeskyFactor {
   template <class Team>
   WEFT_HOST_DEVICE void operator()(Team& team) const {
     const auto a = team.load(A.as_input());
+    team.wait_for_loads();
     team.report(cholesky_factor(team, a), status);
     team.store(a, A);
   }
@@ -116,6 +122,7 @@ struct CholeskySolve {
   template <class Team>
   WEFT_HOST_DEVICE void operator()(Team& team) const {
     const auto lower = team.load(L), sides = team.load(b);
+    team.wait_for_loads();
     cholesky_solve(team, lower, sides);
     team.store(sides, x);
   }
@@ -136,6 +143,7 @@ struct Qr {
   template <class Team>
   WEFT_HOST_DEVICE void operator()(Team& team) const {
     const auto a = team.load(A), r = team.template tile<T>(A.cols, A.cols);
+    team.wait_for_loads();
     qr(team, a, team.template tile<RealOf<T>>(A.cols, 1), r);
     team.store(a, Q);
     team.store(r, R);
@@ -157,6 +165,7 @@ struct LeastSquaresFit {
   template <class Team>
   WEFT_HOST_DEVICE void operator()(Team& team) const {
     const auto a = team.load(A), sides = team.load(b);
+    team.wait_for_loads();
     team.report(least_squares(team, a, team.template tile<RealOf<T>>(A.cols, 1), sides), status);
     team.store(sides, x);
   }
@@ -181,6 +190,7 @@ struct Eigh {
   WEFT_HOST_DEVICE void operator()(Team& team) const {
     const auto a = team.load(A), rows = team.template tile<T>(A.rows, vectors.rows);
     const auto found = team.template tile<RealOf<T>>(A.rows, 1);
+    team.wait_for_loads();
     team.report(eigh(team, a, team.template tile<T>(A.rows + 1, 1), found, rows), status);
     team.store(found, values);
     team.store(rows, vectors.transposed());

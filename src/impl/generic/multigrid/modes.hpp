@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <utility>
 
+#include <weft/batched/detail/cholesky.hpp>
 #include <weft/dense/array.hpp>
 #include <weft/impl/generic/multigrid/aggregates.hpp>
 #include <weft/multigrid/options.hpp>
@@ -70,25 +71,41 @@ Modes<T, Space> finest_modes(const DenseMatrix<T, Space>& given, const Multigrid
   return modes;
 }
 
-/// Factorises a Gram matrix of order `n` as R' R, in place, and writes the inverse of R. A mode
-/// that depends on the earlier ones gets a zero row in R, and a zero column in the inverse.
+/// The transpose of a row-major matrix, as the batched algorithms take a matrix.
 template <class T>
-WEFT_HOST_DEVICE void factorise_gram(int n, T* R, T* inverse) {
+struct Transposed {
+  using value_type = T;
+
+  [[nodiscard]] WEFT_HOST_DEVICE int rows() const { return order; }
+  [[nodiscard]] WEFT_HOST_DEVICE int cols() const { return order; }
+  WEFT_HOST_DEVICE T& operator()(int i, int j) const { return data[j * order + i]; }
+
+  T* data;
+  int order;
+};
+
+/// Factorises the upper triangle of a Gram matrix as R' R, in place, and writes the inverse of R. A
+/// mode that depends on the earlier ones gets a zero row in R, and a zero column in the inverse.
+template <class T>
+WEFT_HOST_DEVICE void factorise_gram(Transposed<T> lower, Transposed<T> inverse) {
   constexpr double rounding = 0x1p-42;
-  for (int i = 0; i < n; ++i) {
-    const double whole = real_part(R[i * n + i]);
-    for (int j = i; j < n; ++j) {
-      for (int k = 0; k < i; ++k)
-        R[i * n + j] = sub(R[i * n + j], conj_mul(R[k * n + i], R[k * n + j]));
-    }
-    const double left = real_part(R[i * n + i]);
-    const double scale = left > mul(rounding, whole) ? div(1.0, root(left)) : 0;
-    for (int j = 0; j < n; ++j) R[i * n + j] = j >= i ? mul(scale, R[i * n + j]) : T{};
-    for (int row = 0; row < n; ++row) {
-      T sum = row == i ? T{1} : T{};
-      for (int k = row; k < i; ++k) sum = sub(sum, mul(inverse[row * n + k], R[k * n + i]));
-      inverse[row * n + i] = mul(scale, sum);
-    }
+  const batched::Solo solo;
+  std::uint64_t dependent = 0;
+  batched::cholesky_columns(solo, lower, [&](int k, T whole, double left) {
+    if (left > mul(rounding, real_part(whole))) return root(left);
+    dependent |= std::uint64_t{1} << k;
+    return infinity<double>;  // which zeroes the column
+  });
+  const auto is_dependent = [&](int k) { return (dependent >> k & 1) != 0; };
+  const auto with_ones = [&](int i, int k) {
+    return i == k && is_dependent(k) ? T{1} : lower(i, k);
+  };
+  batched::set_identity(solo, inverse);
+  batched::substitute<batched::Substitution::forward>(solo, lower.order, with_ones, inverse);
+  for (int k = 0; k < lower.order; ++k) {
+    if (!is_dependent(k)) continue;
+    lower(k, k) = T{};
+    for (int j = 0; j <= k; ++j) inverse(k, j) = T{};
   }
 }
 
@@ -135,7 +152,7 @@ Factors<T, Space> factorise_modes(const Modes<T, Space>& modes,
   T *upper = factors.upper.data(), *inverse = factors.inverse.data();
   each_row(
       space, aggregates, WEFT_LAMBDA(std::int64_t a) {
-        factorise_gram(count, upper + a * square, inverse + a * square);
+        factorise_gram<T>({upper + a * square, count}, {inverse + a * square, count});
       });
   return factors;
 }

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include <weft/batched/factorisations.hpp>
+#include <weft/dense/array.hpp>
 #include <weft/detail/arithmetic.hpp>
 #include <weft/impl/generic/lambda.hpp>
 #include <weft/impl/generic/precond/pivots.hpp>
@@ -10,57 +12,12 @@
 
 namespace weft::detail {
 
-/// One block of `BlockJacobiOps::invert`.
-template <class T>
-struct DiagonalBlock {
-  T* first;
-  std::int64_t pitch;
-  int size;
-
-  WEFT_HOST_DEVICE T& operator()(int i, int j) const { return first[j * pitch + i]; }
-
-  /// Gauss-Jordan elimination in place. It writes `pivots`, and stops at the first that
-  /// is unusable.
-  WEFT_HOST_DEVICE void invert(T* pivots) const {
-    const auto& a = *this;
-    std::uint8_t swapped[max_jacobi_block];
-    for (int k = 0; k < size; ++k) {
-      int best = k;
-      for (int i = k + 1; i < size; ++i) {
-        if (!is_finite(a(i, k)) || modulus(a(i, k)) > modulus(a(best, k))) best = i;
-      }
-      swapped[k] = static_cast<std::uint8_t>(best);
-      for (int j = 0; j < size; ++j) exchange(a(k, j), a(best, j));
-      pivots[k] = a(k, k);
-      if (!can_divide_by(pivots[k])) return;
-      a(k, k) = T{1};
-      for (int j = 0; j < size; ++j) a(k, j) = div(a(k, j), pivots[k]);
-      for (int i = 0; i < size; ++i) {
-        if (i == k) continue;
-        const T factor = a(i, k);
-        a(i, k) = T{};
-        for (int j = 0; j < size; ++j) a(i, j) = sub(a(i, j), mul(factor, a(k, j)));
-      }
-    }
-    for (int k = size - 1; k >= 0; --k) {
-      for (int i = 0; i < size; ++i) exchange(a(i, k), a(i, swapped[k]));
-    }
-  }
-
-  WEFT_HOST_DEVICE static void exchange(T& a, T& b) {
-    const T kept = a;
-    a = b;
-    b = kept;
-  }
-};
-
+/// The diagonal blocks, laid out as `BlockJacobiOps::invert` returns them.
 template <class T, class Space>
-Vector<T, Space> BlockJacobiOps<T, Space>::invert(const char* op, const AnyCsr<T, Space>& A,
-                                                  int size) {
+Vector<T, Space> diagonal_blocks(const char* op, const AnyCsr<T, Space>& A, int size) {
   const std::int64_t n = A.rows;
-  Vector<T, Space> inverses(A.space, n * size), found(A.space, n);
-  T* blocks = inverses.data();
-  T* pivots = found.data();
+  Vector<T, Space> values(A.space, n * size);
+  T* blocks = values.data();
   Backend<Space>::for_each(
       op, A.space, n, WEFT_LAMBDA(std::int64_t row) {
         for (std::int64_t k = A.offsets[row], end = A.offsets[row + 1]; k < end; ++k) {
@@ -68,13 +25,50 @@ Vector<T, Space> BlockJacobiOps<T, Space>::invert(const char* op, const AnyCsr<T
           if (j >= 0 && j < size) blocks[j * n + row] = add(blocks[j * n + row], A.values[k]);
         }
       });
-  Backend<Space>::for_each(
-      op, A.space, div_up(n, size), WEFT_LAMBDA(std::int64_t block) {
-        const std::int64_t first = block * size;
-        const auto count = static_cast<int>(min(n - first, size));
-        DiagonalBlock<T>{blocks + first, n, count}.invert(pivots + first);
-      });
-  check_pivots<T, Space>(op, "pivot", found);
+  return values;
+}
+
+/// `body(batch, status)` for the whole blocks, and for a smaller last one.
+template <class T, class Space, class Body>
+void each_batch_of_blocks(Vector<T, Space>& blocks, int size, const Body& body) {
+  const std::int64_t n = blocks.size() / size, whole = n / size, rest = n % size;
+  const auto visit = [&](std::int64_t first, std::int64_t count, std::int64_t rows) {
+    Vector<int, Space> status(blocks.space(), count, uninitialized);
+    body(ArrayView<T, 3, Space>(blocks.space(), blocks.data() + first, {count, rows, rows},
+                                {size, 1, n}),
+         status.view());
+  };
+  if (whole > 0) visit(0, whole, size);
+  if (rest > 0) visit(n - rest, 1, rest);
+}
+
+/// Throws PivotError for the first bad pivot, or else for `row`, where an inverse overflows.
+template <class T, class Space>
+void fail_blocks(const char* op, const AnyCsr<T, Space>& A, int size, std::int64_t row) {
+  const std::int64_t n = A.rows;
+  auto factors = diagonal_blocks(op, A, size);
+  each_batch_of_blocks(factors, size, [&](const auto& batch, const auto& status) {
+    Array<int, 2, Space> exchanges(A.space, {batch.extent(0), batch.extent(1)});
+    batched_lu(batch, exchanges, status);
+  });
+  const T* blocks = factors.data();
+  Vector<T, Space> pivots(A.space, n, uninitialized);
+  assign(op, pivots.view(), WEFT_LAMBDA(std::int64_t i) { return blocks[i % size * n + i]; });
+  check_pivots<T, Space>(op, "pivot", pivots);
+  fail_pivot(op, "pivot", row, "too small to divide by");
+}
+
+template <class T, class Space>
+Vector<T, Space> BlockJacobiOps<T, Space>::invert(const char* op, const AnyCsr<T, Space>& A,
+                                                  int size) {
+  auto inverses = diagonal_blocks(op, A, size);
+  each_batch_of_blocks(inverses, size, [](const auto& batch, const auto& status) {
+    batched_inverse(batch, batch, status);
+  });
+  const T* entries = inverses.data();
+  const std::int64_t bad = find_first(
+      op, A.space, inverses.size(), WEFT_LAMBDA(std::int64_t e) { return !is_finite(entries[e]); });
+  if (bad < inverses.size()) fail_blocks(op, A, size, bad % A.rows);
   return inverses;
 }
 

@@ -27,6 +27,7 @@ class ThreadTeam : public batched::Solo {
     tabulate(*this, to, [&](int i, int j) { return *from.at(system_, i, j); });
     return to;
   }
+  WEFT_HOST_DEVICE static void wait_for_loads() {}
   template <class U>
   WEFT_HOST_DEVICE void store(const batched::Tile<U>& from, const batched::Batch<U>& to) const {
     for (int i = 0; i < to.rows; ++i) {
@@ -50,7 +51,7 @@ struct LaneProducts {
 
   WEFT_HOST_DEVICE T operator()(std::int64_t lane) const {
     T sum{};
-    for (std::int64_t k = lane; k < job.length(leaf); k += lanes) {
+    for (std::int64_t k = lane; k < job.length(leaf); k += job.lanes) {
       const std::int64_t row = leaf * job.rows + k;
       sum = batched::mul_add(conjugated(*job.X.at(row, i)), *job.Y.at(row, j), sum);
     }
@@ -85,7 +86,7 @@ struct BatchedKernels<Space> : GenericBatchedKernels<Space> {
         op, space, entries * job.leaves(), WEFT_LAMBDA(std::int64_t e) {
           const std::int64_t i = e % entries / job.Y.cols, j = e % job.Y.cols, leaf = e / entries;
           job.sum(i, j, leaf) = portable::tree<portable::lane_depth>(
-              lanes, Sum<T>{}, portable::LaneProducts<T>{job, i, j, leaf});
+              job.lanes, Sum<T>{}, portable::LaneProducts<T>{job, i, j, leaf});
         });
   }
 };

@@ -126,6 +126,8 @@ class PackTeam : public batched::Solo {
     return to;
   }
 
+  static void wait_for_loads() {}
+
   template <class U>
   void read(const batched::Batch<const U>& from, const TileOf<U>& to) const {
     Spread<U, R, Width>(from.system_stride, count_).reading([&](const auto& gather) {

@@ -17,10 +17,10 @@ batched::Batch<T> interleaved(const StridedMatrix<T>& X, std::int64_t first, std
           X.row_stride,   Width * X.row_stride,    X.col_stride};
 }
 
-/// The sum of the 32 lanes.
+/// The sum of all lanes.
 template <class R, int Width, int Count>
 R join_lanes(const Reals<R, Width> (&packs)[Count]) {
-  LaneSums<R, Width> sums;
+  LaneSums<R, Width, Count * Width> sums;
   unrolled<Count>([&](int p) { sums.packs[p] = packs[p].items; });
   return sums.total();
 }
@@ -33,13 +33,15 @@ Complex<R> join_lanes(const Complexes<R, Width> (&packs)[Count]) {
 }
 
 /// The `length` rows of X from `first` on, with a row of the tile for each column. Zeros fill it up
-/// to a multiple of 32 rows.
+/// to a multiple of the leaf's lanes.
 template <int Width, class T, class V>
 batched::Tile<V> pack_columns(const StridedMatrix<const T>& X, std::int64_t first, int length,
                               V*& scratch) {
   using R = RealOf<T>;
+  constexpr int leaf_lanes = batched::LeafProducts<T>::lanes;
   const int whole = length / Width, cols = static_cast<int>(X.cols);
-  const auto tile = batched::take_tile<V>(scratch, cols, div_up(length, lanes) * (lanes / Width));
+  const auto tile =
+      batched::take_tile<V>(scratch, cols, div_up(length, leaf_lanes) * (leaf_lanes / Width));
   PackTeam<T, Width>(0, Width, nullptr)
       .read(interleaved<Width>(X, first, whole).transposed(), tile);
   for (int p = whole; p < tile.cols(); ++p) {
@@ -63,7 +65,7 @@ void multiply_leaf(const batched::LeafProducts<T>& job, std::int64_t leaf, std::
   // With 16 registers, half as many sums fit.
   constexpr int rows = batched::product_rows<T>,
                 cols = sizeof(V) / sizeof(T) * sizeof(RealOf<T>) == 64 ? 4 : 2;
-  constexpr int groups = lanes / Width;
+  constexpr int groups = batched::LeafProducts<T>::lanes / Width;
   V* free = reinterpret_cast<V*>(scratch);
   const auto x = pack_columns<Width>(job.X, leaf * job.rows, job.length(leaf), free);
   const bool is_gram = job.X.data == job.Y.data && job.X.cols == job.Y.cols &&
@@ -74,7 +76,8 @@ void multiply_leaf(const batched::LeafProducts<T>& job, std::int64_t leaf, std::
     for (int j = 0; j < y.rows(); j += cols) {
       V sums[rows][cols][groups];
       for (int g = 0; g < groups; ++g) {
-        const batched::Accumulators<V, rows, cols> part(
+        batched::Accumulators<V, rows, cols> part;
+        part.add(
             x.cols() / groups,
             [&](int r, int k) { return conjugated(x(min(i + r, x.rows() - 1), k * groups + g)); },
             [&](int k, int c) { return y(min(j + c, y.rows() - 1), k * groups + g); });

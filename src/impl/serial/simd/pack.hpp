@@ -106,10 +106,10 @@ P add_neighbours(P a, P b) {
   }(std::make_integer_sequence<int, width_of<P>>{});
 }
 
-/// The sums of the 32 lanes of order.hpp, `Width` to a pack.
-template <class T, int Width>
+/// The sums of the lanes of order.hpp, `Width` to a pack.
+template <class T, int Width, int Lanes = lanes>
 struct LaneSums {
-  static constexpr int count = lanes / Width;
+  static constexpr int count = Lanes / Width;
   Pack<T, Width> packs[count]{};
 
   void store_to(T* sums) const {
