@@ -18,6 +18,14 @@ struct ColumnPairs {
   int count;
   const T* in[most];
   T* out[most];
+
+  /// The row and the column of element `e` of their row-major block.
+  [[nodiscard]] WEFT_HOST_DEVICE std::int64_t row_of(std::int64_t e) const {
+    return count == most ? e / most : e / count;
+  }
+  [[nodiscard]] WEFT_HOST_DEVICE std::int64_t column_of(std::int64_t e) const {
+    return e - row_of(e) * count;
+  }
 };
 
 /// A row-major copy on `space`, converted to `T`. Waits for the source's space.

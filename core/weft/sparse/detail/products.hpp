@@ -31,16 +31,17 @@ struct Fusion {
   void* result;                  // a T, or for the norm its real type
 };
 
-/// Y = alpha * A * X + beta * Y
+/// Y = alpha * A * X + beta * Z
 template <class T, class Space>
 struct Spmm {
   Coefficient<T> alpha;
   DenseMatrixView<const T, Space> X;
   Coefficient<T> beta;
   DenseMatrixView<T, Space> Y;
+  DenseMatrixView<const T, Space> Z = Y;
 
   [[nodiscard]] Spmv<T, Space> column(std::int64_t j) const {
-    return {alpha, X.slice(all, j), beta, Y.slice(all, j), Y.slice(all, j)};
+    return {alpha, X.slice(all, j), beta, Z.slice(all, j), Y.slice(all, j)};
   }
 };
 

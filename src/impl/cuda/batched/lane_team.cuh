@@ -27,12 +27,13 @@ struct SystemGroup {
   int each;  // the numbers from one system's tiles to the next one's
 };
 
-template <class T, bool InShared = true>
+/// With `Lanes`, the team's size is a constant.
+template <class T, bool InShared = true, int Lanes = 0>
 class LaneTeam {
  public:
   static constexpr bool in_shared = InShared;
-  static constexpr int most_lanes = 256;
-  static constexpr int fixed_lanes = 0;  // a derived team may fix them at compile time
+  static constexpr int fixed_lanes = Lanes;
+  static constexpr int most_lanes = Lanes > 0 ? 128 : 256;  // in a block
   static constexpr int spare = 0;        // numbers of scratch memory before the first tile
 
   /// `size` is a power of two up to a warp, or else the block's size.
@@ -110,6 +111,12 @@ class LaneTeam {
   template <class U, class V, class Visit>
   __device__ void each_element(const batched::Batch<U>& batch, const batched::Tile<V>& tile,
                                const Visit& visit) const {
+    if (Lanes >= 4 && batch.cols == 1) {  // the team alone fills a sector
+#pragma unroll 1
+      for (int i = own_ < group_.count ? rank_ : batch.rows; i < batch.rows; i += Lanes)
+        visit(batch.at(group_.first + own_, i, 0), &tile(i, 0));
+      return;
+    }
     const int apart = group_.each * static_cast<int>(sizeof(T) / sizeof(V));
     const TileWalk<U> walk(is_block() ? rank_ : lane_rank(), max(size_, warp_size), batch,
                            group_.count, batched::tile_pitch(tile.cols()), apart);

@@ -129,14 +129,16 @@ __global__ void __launch_bounds__(PanelShape<T, Rows, Cols>::most_threads, Rows 
 }
 
 template <int Rows, int Cols, class T>
-void launch_leaf_products(const Operation& op, const batched::LeafProducts<T>& job,
-                          int buffer_bytes = 32 << 10) {
+void launch_leaf_products(const Operation& op, const batched::LeafProducts<T>& job) {
   const auto kernel = leaf_products_kernel<T, Rows, Cols>;
-  const PanelShape<T, Rows, Cols> shape(job, buffer_bytes);
+  // Two buffers of up to 32 KB and their padding, if a block can have that much.
+  const auto room =
+      static_cast<int>(min(properties(op.space().device()).shared_bytes_per_block_opt_in, 72 << 10));
+  const PanelShape<T, Rows, Cols> shape(job, room / 9 * 4);
   const std::int64_t panels = div_up(job.X.cols, shape.height) * div_up(job.Y.cols, shape.width);
   Grid grid = grid_for(job.leaves() * panels, shape.most_threads);
   grid.shared_bytes = 2 * sizeof(T) * static_cast<std::size_t>(shape.buffer_size());
-  allow_shared_bytes(op, kernel, 100 << 10);
+  allow_shared_bytes(op, kernel, room);
   launch(op, kernel, grid, job, shape);
 }
 
@@ -145,8 +147,13 @@ void leaf_products(const char* name, Cuda space, const batched::LeafProducts<T>&
   const Operation op(name, space);
   const std::int64_t widest = max(job.X.cols, job.Y.cols);
   if (widest <= 8) return launch_leaf_products<2, 2>(op, job);
-  if (widest <= 16 || ComplexValue<T>) return launch_leaf_products<4, 4>(op, job);
-  if constexpr (Real<T>) launch_leaf_products<8, sizeof(T) == 8 ? 4 : 8>(op, job);
+  if constexpr (Real<T>) {
+    constexpr int cols = 16 / sizeof(T);
+    widest <= 16 ? launch_leaf_products<4, cols>(op, job)
+                 : launch_leaf_products<8, 2 * cols>(op, job);
+  } else {
+    launch_leaf_products<4, 4>(op, job);
+  }
 }
 
 }  // namespace weft::detail::gpu

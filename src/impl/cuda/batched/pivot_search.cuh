@@ -6,13 +6,9 @@
 
 namespace weft::detail::gpu {
 
-/// The first 31 bits of `batched::magnitude(a)`, which order as it does.
-__device__ inline int leading_bits(double a) {
-  return min(__double2hiint(a) & 0x7fffffff, 0x7ff00000);
-}
-__device__ inline int leading_bits(float a) {
-  return min(__float_as_int(a) & 0x7fffffff, 0x7f800000);
-}
+/// The first bits of a modulus, which order as it does. Those of a NaN come last.
+__device__ inline int leading_bits(double a) { return __double2hiint(a) & highest<int>; }
+__device__ inline int leading_bits(float a) { return __float_as_int(a) & highest<int>; }
 
 /// The largest value of each `Lanes` neighbours, in all of them.
 template <int Lanes>
@@ -43,13 +39,23 @@ struct Candidate {
 
 /// The best of each `Lanes` neighbours' candidates, in all of them.
 template <int Lanes, class R>
-__device__ int best_row(Candidate<R> best) {
+__device__ Candidate<R> best_of(Candidate<R> best) {
 #pragma unroll
   for (int gap = Lanes / 2; gap > 0; gap /= 2) {
     best.consider(
         {__shfl_xor_sync(whole_warp, best.size, gap), __shfl_xor_sync(whole_warp, best.row, gap)});
   }
-  return best.row;
+  return best;
+}
+
+/// The best row of a whole warp's candidates. It compares the sizes a word at a time.
+template <class R>
+__device__ int best_row_of_warp(Candidate<R> own) {
+  const double size = own.size;
+  const int high = __double2hiint(size), low = __double2loint(size) ^ lowest<int>;
+  bool is_best = high == team_max<warp_size>(high);
+  is_best &= low == team_max<warp_size>(is_best ? low : lowest<int>);
+  return -team_max<warp_size>(is_best ? -own.row : lowest<int>);
 }
 
 }  // namespace weft::detail::gpu

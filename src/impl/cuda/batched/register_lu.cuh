@@ -9,13 +9,11 @@
 
 namespace weft::detail::gpu {
 
-/// For matrices of at most `Lanes * Rows` rows.
-template <class T, int Lanes, int Rows>
-struct RowTeam : LaneTeam<T> {
-  static constexpr int most_lanes = 128;
-  static constexpr int fixed_lanes = Lanes;
-  static constexpr int spare = 3 * Lanes * Rows;  // with the matrix's tile, it holds `PackedRows`
-  using LaneTeam<T>::LaneTeam;
+/// For matrices of at most `Size` rows.
+template <class T, int Size, int Lanes>
+struct RowTeam : LaneTeam<T, true, Lanes> {
+  static constexpr int spare = 3 * Size;  // with the matrix's tile, it holds `PackedRows`
+  using LaneTeam<T, true, Lanes>::LaneTeam;
 };
 
 /// The rows of U and one more column, each from the diagonal on. They are aligned for loads of two
@@ -42,16 +40,17 @@ class PackedRows {
   T* data_;
 };
 
-template <class T, int Lanes, int Rows>
+template <class T, int Size, int Lanes>
 class RegisterRows {
-  static constexpr int size = Lanes * Rows;
+  static constexpr int size = Size;
+  static constexpr int own_rows = div_up(Size, Lanes);
   using Tile = batched::Tile<T>;
 
  public:
   /// It takes over the memory of `a`, which must be its team's first tile. A `side` of one column
   /// becomes the last of the matrix.
   __device__ RegisterRows(int rank, const Tile& a, const Tile& side)
-      : rank_(rank), n_(a.rows()), upper_(&a(0, 0) - RowTeam<T, Lanes, Rows>::spare) {
+      : rank_(rank), n_(a.rows()), upper_(&a(0, 0) - RowTeam<T, Size, Lanes>::spare) {
     __syncwarp();
     each_row([&](int r) {
       const int i = min(name_of(r), n_ - 1);
@@ -67,7 +66,7 @@ class RegisterRows {
   template <int K = 0>
   __device__ __forceinline__ int eliminate(const batched::Tile<int>& pivots, int status = 0) {
     constexpr int k = K;
-    const int name = find_pivot(k);
+    const auto [name, is_sound] = find_pivot(k);
     each_row([&](int r) {
       if (name != name_of(r)) return;
 #pragma unroll
@@ -77,11 +76,9 @@ class RegisterRows {
     });
     __syncwarp();
 
-    const T pivot = upper_(k, k);
     const int best = pivots(k, 0);
-    status = batched::first_failure(status,
-                                    batched::is_positive_and_finite(batched::magnitude(pivot)), k);
-    const auto divide = batched::divisor_for(pivot);
+    status = batched::first_failure(status, is_sound, k);
+    const batched::Divisor<T> divide(is_sound ? upper_(k, k) : T{1});
     // A row that is done gets the factor 0. What it then holds is never used, and isn't zero,
     // which would be slow to divide.
     each_row([&](int r) {
@@ -125,8 +122,8 @@ class RegisterRows {
 
   /// Completes the solve for the last column. A lane now takes the rows of U with its names.
   __device__ void substitute_back(const Tile& x) const {
-    const T* upper[Rows];
-    T rest[Rows];
+    const T* upper[own_rows];
+    T rest[own_rows];
     each_row([&](int r) {
       upper[r] = &upper_(min(name_of(r), n_ - 1), 0);
       rest[r] = upper[r][size];
@@ -146,70 +143,76 @@ class RegisterRows {
  private:
   template <class Body>
   __device__ static void each_row(const Body& body) {
-    batched::in_turn(0, Rows, body);
+    batched::in_turn(0, own_rows, body);
   }
 
   /// A row's name is its place at the start, and so says where it is kept.
   [[nodiscard]] __device__ int name_of(int r) const { return r * Lanes + rank_; }
 
-  /// The name of the first row from place k on with the largest entry in column k. The leading
-  /// bits nearly always decide, and they share a word with the name.
-  [[nodiscard]] __device__ int find_pivot(int k) const {
-    constexpr int names = warp_size - 1;
-    int keys[Rows], top = -1;
+  struct Pivot {
+    int name;
+    bool is_sound;
+  };
+  struct Column {
+    T entries[own_rows];
+    int rows[own_rows];  // each place and name, or -1 for a row that is done
+  };
+  static constexpr int name_mask = warp_size - 1;
+
+  /// The first row from place k on with the largest entry in column k. The leading bits nearly
+  /// always decide, and they share a word with the name.
+  [[nodiscard]] __device__ Pivot find_pivot(int k) const {
+    int keys[own_rows], top = -1;
     each_row([&](int r) {
-      keys[r] = place_[r] >= k ? (leading_bits(rows_[r][k]) & ~names) | name_of(r) : -1;
+      keys[r] = place_[r] >= k ? (leading_bits(rows_[r][k]) & ~name_mask) | name_of(r) : -1;
       top = max(top, keys[r]);
     });
     top = team_max<Lanes>(top);
-    bool is_tied = false;
-    each_row([&](int r) { is_tied |= static_cast<unsigned>((keys[r] ^ top) - 1) < names; });
-    if (!__any_sync(whole_warp, is_tied)) return top & names;
+    bool is_unclear = top <= name_mask || top >= leading_bits(infinity<T>);
+    each_row([&](int r) { is_unclear |= static_cast<unsigned>((keys[r] ^ top) - 1) < name_mask; });
+    if (!__any_sync(whole_warp, is_unclear)) return {top & name_mask, true};
 
     Column column;
     each_row([&](int r) {
       column.entries[r] = rows_[r][k];
       column.rows[r] = place_[r] >= k ? place_[r] * warp_size + name_of(r) : -1;
     });
-    return break_tie(column) & names;
+    const int found = compare_in_full(column);
+    return {found & name_mask, found >= 0};
   }
 
-  struct Column {
-    T entries[Rows];
-    int rows[Rows];
-  };
-
-  __device__ __noinline__ static int break_tie(Column column) {
-    Candidate<T> best;
+  /// The pivot's name, with the sign bit set if the pivot is zero or not finite.
+  __device__ __noinline__ static int compare_in_full(Column column) {
+    Candidate<T> own;
     each_row([&](int r) {
-      if (column.rows[r] >= 0)
-        best.consider({batched::magnitude(column.entries[r]), column.rows[r]});
+      if (column.rows[r] >= 0) own.consider({batched::magnitude(column.entries[r]), column.rows[r]});
     });
-    return best_row<Lanes>(best);
+    const Candidate<T> best = best_of<Lanes>(own);
+    return best.row | (batched::is_positive_and_finite(best.size) ? 0 : lowest<int>);
   }
 
   int rank_;
   int n_;
   PackedRows<T, size> upper_;
-  int place_[Rows];  // -1 for a row that the matrix lacks
-  T rows_[Rows][size + 1];
+  int place_[own_rows];  // -1 for a row that the matrix lacks
+  T rows_[own_rows][size + 1];
 };
 
 // The tasks find these two by their team.
 
-template <class T, int Lanes, int Rows>
-__device__ int lu_factor(const RowTeam<T, Lanes, Rows>& team, const batched::Tile<T>& a,
+template <class T, int Size, int Lanes>
+__device__ int lu_factor(const RowTeam<T, Size, Lanes>& team, const batched::Tile<T>& a,
                          const batched::Tile<int>& pivots) {
-  RegisterRows<T, Lanes, Rows> rows(team.rank(), a, {nullptr, 0, 0});
+  RegisterRows<T, Size, Lanes> rows(team.rank(), a, {nullptr, 0, 0});
   const int status = rows.eliminate(pivots);
   rows.store(a);
   return status;
 }
 
-template <class T, int Lanes, int Rows>
-__device__ int solve_system(const RowTeam<T, Lanes, Rows>& team, const batched::Tile<T>& a,
+template <class T, int Size, int Lanes>
+__device__ int solve_system(const RowTeam<T, Size, Lanes>& team, const batched::Tile<T>& a,
                             const batched::Tile<int>& pivots, const batched::Tile<T>& x) {
-  RegisterRows<T, Lanes, Rows> rows(team.rank(), a, x);
+  RegisterRows<T, Size, Lanes> rows(team.rank(), a, x);
   const int status = rows.eliminate(pivots);
   if (x.cols() == 1) {
     rows.substitute_back(x);

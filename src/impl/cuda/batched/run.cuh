@@ -52,12 +52,12 @@ class TaskLauncher {
   TaskLauncher(const Operation& op, std::int64_t count, const Task& task)
       : op_(op), count_(count), task_(task) {}
 
-  void run(std::int64_t warp_bytes = 12 << 10) const {
+  void run() const {
     const int wanted = task_.lanes();
     if (bytes() > most_bytes()) return in_global();
     if constexpr (is_lu) {
       if (wanted > warp_size) {
-        const auto lanes = static_cast<int>(ceil_power_of_two(2 * wanted));
+        const auto lanes = static_cast<int>(ceil_power_of_two(max(wanted, wanted * wanted / 36)));
         return in_shared<BlockTeam<T>>(min(lanes, BlockTeam<T>::most_lanes));
       }
       // Complex rows would take twice the registers, and far longer to compile.
@@ -65,10 +65,19 @@ class TaskLauncher {
         if (in_registers(wanted, std::integer_sequence<int, 2, 3, 4, 5, 6, 7, 8>{})) return;
       }
     }
-    // Small teams idle least, but enough warps must fit a multiprocessor to hide latency.
+    if constexpr (std::same_as<Task, batched::Multiply<T>> && Real<T>) {
+      // Where a block would have idle lanes, smaller parts of C give them work.
+      const batched::Multiply<T, 3> finer{task_.alpha, task_.A, task_.B, task_.beta, task_.C};
+      const auto lanes = static_cast<int>(ceil_power_of_two(wanted));
+      if (wanted > warp_size && finer.lanes() <= lanes && lanes <= LaneTeam<T>::most_lanes)
+        return TaskLauncher<batched::Multiply<T, 3>>(op_, count_, finer).template in_shared<LaneTeam<T>>(lanes);
+    }
+    // Small teams idle least, but enough warps must fit a multiprocessor to hide latency. So a
+    // warp gets 12 KB, or up to twice that if more lanes would have no work.
+    const std::int64_t fitting = div_up(warp_size * bytes(), 12 << 10);
     const std::int64_t lanes = wanted > warp_size
                                    ? min(wanted, LaneTeam<T>::most_lanes)
-                                   : min(div_up(warp_size * bytes(), warp_bytes), warp_size);
+                                   : min(max(min(fitting, wanted), div_up(fitting, 2)), warp_size);
     in_shared<LaneTeam<T>>(static_cast<int>(ceil_power_of_two(lanes)));
   }
 
@@ -106,10 +115,10 @@ class TaskLauncher {
   template <int... Small>
   [[nodiscard]] bool in_registers(int n, std::integer_sequence<int, Small...> /*sizes*/) const {
     if (n <= 8) return ((n == Small && try_team<ThreadTeam<T, Small>>()) || ...);
-    if (n <= 12) return try_team<RowTeam<T, 4, 3>>();
-    if (n <= 16) return try_team<RowTeam<T, 8, 2>>();
-    if (n <= 24) return try_team<RowTeam<T, 8, 3>>();
-    return try_team<RowTeam<T, 32, 1>>();
+    if (n <= 12) return try_team<RowTeam<T, 12, 4>>();
+    if (n <= 16) return try_team<RowTeam<T, 16, 8>>();
+    if (n <= 24) return try_team<RowTeam<T, 24, 16>>();
+    return try_team<RowTeam<T, 32, 32>>();
   }
 
   /// False if there are too many right-hand sides for a warp's teams.

@@ -8,10 +8,8 @@ namespace weft::detail::gpu {
 
 /// One lane, for matrices of exactly `N` rows.
 template <class T, int N>
-struct ThreadTeam : LaneTeam<T> {
-  static constexpr int most_lanes = 128;
-  static constexpr int fixed_lanes = 1;
-  using LaneTeam<T>::LaneTeam;
+struct ThreadTeam : LaneTeam<T, true, 1> {
+  using LaneTeam<T, true, 1>::LaneTeam;
 };
 
 template <class T, int N>

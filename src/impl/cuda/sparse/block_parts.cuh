@@ -72,6 +72,7 @@ struct Teams {
   int parts;
   int team_bits;
   int passes;
+  bool is_output_aligned;
 
   [[nodiscard]] __device__ int strips() const { return 1 << team_bits; }
   [[nodiscard]] __device__ int lane_in(int strip) const {
@@ -97,6 +98,20 @@ struct Teams {
   template <class T>
   [[nodiscard]] __device__ Part<T> columns_in(int pass, const Spmm<T, Cuda>& product) const {
     return {product, std::int64_t{min(part_in(pass), parts - 1)} * part_width<T>};
+  }
+
+  /// `part(row, sums)`, with one load and one store where the parts of Y and Z are aligned.
+  template <class T>
+  __device__ void update(const Part<T>& part, std::int64_t row, const PartSums<T>& sums) const {
+    if (!is_output_aligned) return part(row, sums);
+    struct alignas(16) Aligned : PartSums<T> {};
+    const Spmm<T, Cuda>& product = part.product;
+    const T alpha = product.alpha.get(), beta = product.beta.get();
+    Aligned y{};
+    if (beta != T{}) y = reinterpret_cast<const Aligned&>(product.Z(row, part.first));
+#pragma unroll
+    for (int j = 0; j < part_width<T>; ++j) y.at[j] = combine(alpha, sums.at[j], beta, y.at[j]);
+    reinterpret_cast<Aligned&>(product.Y(row, part.first)) = y;
   }
 
   /// How many blocks cover `groups` groups of 32 lanes.
@@ -126,15 +141,18 @@ void for_each_piece(const Spmm<T, Cuda>& product, const Multiply& multiply) {
   for (std::int64_t first = 0; first < product.Y.cols(); first += most) {
     const Slice some{first, min(product.Y.cols() - first, most)};
     const Spmm<T, Cuda> piece{product.alpha, product.X.slice(all, some), product.beta,
-                              product.Y.slice(all, some)};
+                              product.Y.slice(all, some), product.Z.slice(all, some)};
     const auto& X = piece.X;
     const auto parts = static_cast<int>(div_up(X.cols(), width));
     const auto team = static_cast<unsigned>(
         X.stride(1) < X.stride(0) ? min(ceil_power_of_two(parts), block_product_warps) : 1);
-    const Teams teams{parts, std::countr_zero(team), div_up(parts, static_cast<int>(team))};
-    const bool aligned = X.stride(1) == 1 && X.cols() % width == 0 && X.stride(0) % width == 0 &&
-                         X.stride(0) <= highest<std::int32_t> &&
-                         reinterpret_cast<std::uintptr_t>(X.data()) % 16 == 0;
+    const auto is_aligned = [](const auto& block) {
+      return block.stride(1) == 1 && block.cols() % width == 0 && block.stride(0) % width == 0 &&
+             reinterpret_cast<std::uintptr_t>(block.data()) % 16 == 0;
+    };
+    const Teams teams{parts, std::countr_zero(team), div_up(parts, static_cast<int>(team)),
+                      is_aligned(piece.Y) && is_aligned(piece.Z)};
+    const bool aligned = is_aligned(X) && X.stride(0) <= highest<std::int32_t>;
     aligned ? multiply(std::type_identity<AlignedPart<T>>{}, piece, teams)
             : multiply(std::type_identity<StridedPart<T>>{}, piece, teams);
   }

@@ -67,7 +67,7 @@ __global__ void __launch_bounds__(block_product_threads, 4)
   const std::int64_t length = A.offsets[row + 1] - first;
   if (length <= short_length) {
     const Part<T> part = teams.columns_in(pass, product);
-    part(row, sum_entries<T>(A, first, static_cast<int>(length), 1, X(part)));
+    teams.update(part, row, sum_entries<T>(A, first, static_cast<int>(length), 1, X(part)));
   } else if (teams.part_in(pass) == 0) {
     const auto leaves = static_cast<unsigned>(div_up(length, leaf_size));
     const unsigned slot = atomicAdd(list.count, leaves);

@@ -28,7 +28,7 @@ __global__ void __launch_bounds__(block_product_threads, 4)
   const auto sums = sum_lane<T, Steps<>>(A, header, {lane, lane_row.length(), voted},
                                          __shfl_sync(whole_warp, lane_row.length(), 0), X(part));
   if (lane_row.length() != LaneRow::vacant && teams.part_in(pass) < teams.parts)
-    part(slice / window_slices * window_rows + lane_row.place, sums);
+    teams.update(part, slice / window_slices * window_rows + lane_row.place, sums);
 }
 
 /// Sums each leaf of the long rows into `leaf_sums`, for `join_leaves` to add up.

@@ -102,7 +102,7 @@ __global__ void __launch_bounds__(block_product_threads, 4)
   const Part<T> part = teams.columns_in(pass, product);
   PartSums<T> sums[1]{};
   sum_stencil_rows<T>(A, row, 0, X(part), sums);
-  if (row < A.pattern.rows && teams.part_in(pass) < teams.parts) part(row, sums[0]);
+  if (row < A.pattern.rows && teams.part_in(pass) < teams.parts) teams.update(part, row, sums[0]);
 }
 
 template <class Stored, class T>

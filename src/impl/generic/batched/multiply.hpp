@@ -59,7 +59,7 @@ WEFT_HOST_DEVICE void multiply_tiles(const Team& team, T alpha, const Tile<V>& a
 template <class T>
 inline constexpr int product_rows = ComplexValue<T> ? 2 : 4;
 
-template <class T>
+template <class T, int Cols = 4>
 struct Multiply {
   using value_type = T;
 
@@ -71,7 +71,7 @@ struct Multiply {
 
   [[nodiscard]] int scratch() const { return tile_size(A) + tile_size(B) + tile_size(C); }
   [[nodiscard]] int lanes() const {
-    return is_thin() ? C.rows * C.cols : div_up(C.rows, product_rows<T>) * div_up(C.cols, 4);
+    return is_thin() ? C.rows * C.cols : div_up(C.rows, product_rows<T>) * div_up(C.cols, Cols);
   }
 
   template <class Team>
@@ -87,7 +87,7 @@ struct Multiply {
     if (is_thin()) {
       multiply_tiles<1, 1>(team, alpha.get(), a, b, keep, c);
     } else {
-      multiply_tiles<product_rows<T>, 4>(team, alpha.get(), a, b, keep, c);
+      multiply_tiles<product_rows<T>, Cols>(team, alpha.get(), a, b, keep, c);
     }
     team.store(c, C);
   }

@@ -86,14 +86,12 @@ void apply_cycle(Cycle<V, Space>& cycle, const ShortWeight<Double<T>>* weights, 
                  Space space, std::int64_t rows, const ColumnPairs<T>& columns) {
   const std::int64_t width = columns.count;
   cycle.widen(width);
-  V* b = cycle.input();
-  each_row(
-      space, rows, WEFT_LAMBDA(std::int64_t i) {
-        const auto weight = weights[i].get();
-        for (std::int64_t j = 0; j < width; ++j) {
-          b[i * width + j] =
-              static_cast<V>(mul(units[2 * j + 1], mul(weight, Double<T>(columns.in[j][i]))));
-        }
+  assign(
+      op, VectorView<V, Space>(Unchecked{}, space, cycle.input(), rows * width, 1),
+      WEFT_LAMBDA(std::int64_t e) {
+        const std::int64_t i = columns.row_of(e), j = columns.column_of(e);
+        return static_cast<V>(
+            mul(units[2 * j + 1], mul(weights[i].get(), Double<T>(columns.in[j][i]))));
       });
   const auto result = cycle.run(space, width);
   each_row(

@@ -49,8 +49,7 @@ class LevelMatrix {
     const auto block = [&](View flat) {
       return DenseMatrixView<V, Space>(flat.space(), flat.data(), {flat.size() / width, width});
     };
-    if (beta != 0 && z.data() != y.data()) copy(z, y);
-    Products::spmm(*tuned_, {{V{alpha}}, block(x), {V{beta}}, block(y)});
+    Products::spmm(*tuned_, {{V{alpha}}, block(x), {V{beta}}, block(y), block(z)});
   }
 
   [[nodiscard]] std::int64_t entries() const { return tuned_ ? tuned_->entries : 0; }

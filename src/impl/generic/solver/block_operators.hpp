@@ -22,12 +22,9 @@ void multiply_interleaved(const DynamicMatrix<T, Space>& A, const ColumnPairs<T>
   const Space space = A.space();
   const std::int64_t rows = A.rows(), width = columns.count;
   T *in = work, *out = work + rows * width;
-  Backend<Space>::for_each(
-      "solve", space, rows,
-      WEFT_LAMBDA(std::int64_t i) {
-        for (int j = 0; j < width; ++j) in[i * width + j] = columns.in[j][i];
-      },
-      grain);
+  assign(
+      "solve", VectorView<T, Space>(Unchecked{}, space, in, rows * width, 1),
+      WEFT_LAMBDA(std::int64_t e) { return columns.in[columns.column_of(e)][columns.row_of(e)]; });
   spmm(A, DenseMatrixView<const T, Space>(space, in, {rows, width}),
        DenseMatrixView<T, Space>(space, out, {rows, width}));
   Backend<Space>::for_each(

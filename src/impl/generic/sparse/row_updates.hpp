@@ -55,8 +55,8 @@ struct Columns {
     WEFT_DETAIL_UNROLL
     for (int j = 0; j < Width; ++j) {
       if (first + j >= product.Y.cols()) break;
-      T& y = product.Y(row, first + j);
-      y = combine(product.alpha.get(), sums.at[j], product.beta.get(), y);
+      product.Y(row, first + j) =
+          combine(product.alpha.get(), sums.at[j], product.beta.get(), product.Z(row, first + j));
     }
   }
 };
