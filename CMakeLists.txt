@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(weft VERSION 0.1.0 LANGUAGES CXX
+project(weft VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Sparse and dense algebra with the same bits on Serial, OpenMP and CUDA")
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
@@ -11,7 +11,7 @@ include(WeftFortran)
 add_subdirectory(src)
 include(WeftComponents)
 weft_add_components(GLOBAL)
-if(WEFT_BUILD_FORTRAN OR WEFT_BUILD_PETSC OR SKBUILD)
+if(WEFT_BUILD_FORTRAN OR wanted_MPI OR SKBUILD)
   add_subdirectory(bindings)
 endif()
 if(WEFT_BUILD_TOOLS)

@@ -9,8 +9,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 
 # A file may include its own layer and those before it.
-LAYERS = """base primitives dense batched sparse tuned formats graph precond multigrid krylov solver eigen io mpi
-top""".split()
+LAYERS = """base primitives dense batched sparse tuned formats distributed graph precond multigrid krylov solver
+eigen io mpi top""".split()
 # A folder is the layer of its name, but for these. space/ is the public face of the primitives.
 FOLDER_LAYERS = {"detail": "base", "vendor": "sparse"} | dict.fromkeys(("space", "runtime", "simd"), "primitives")
 FILE_LAYERS = {

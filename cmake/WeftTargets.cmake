@@ -47,11 +47,15 @@ function(weft_sources_with_kernels target)
   endif()
 endfunction()
 
-# Adds a test that runs `target` on `ranks` processes of this machine. The variables are Open MPI's:
-# they allow root and more ranks than cores, and keep to loopback.
+# Adds a test that runs `target` on `ranks` processes of this machine.
 function(weft_add_mpi_test name ranks target)
   add_test(NAME ${name} COMMAND "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG} ${ranks}
                                 $<TARGET_FILE:${target}> ${ARGN})
+  weft_runs_on_ranks(${name})
+endfunction()
+
+# The variables are Open MPI's: they allow root and more ranks than cores, and keep to loopback.
+function(weft_runs_on_ranks name)
   set(environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
       OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
       OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_btl_tcp_if_include=lo

@@ -31,7 +31,10 @@ class Subcommand {
   Subcommand(CLI::App& app, Request& request, Report (*run)(const Request&), const char* name,
              const char* help)
       : app_(*app.add_subcommand(name, help)), request_(request) {
-    app_.callback([&request, run] { request.run = run; });
+    app_.callback([&request, run, name] {
+      request.run = run;
+      request.subcommand = name;
+    });
     app_.add_flag("--json", request.json, "Print the report as JSON");
   }
 
@@ -152,19 +155,8 @@ class Subcommand {
   Request& request_;
 };
 
-void declare(CLI::App& app, Request& request) {
-  Subcommand(app, request, info, "info", "Describe a matrix")
-      .matrix()
-      .file("--spy", request.output, "Draw its pattern here, as SVG");
-
-  Subcommand(app, request, spmv, "spmv", "Compute y = A x")
-      .matrix()
-      .file("--x", request.x, "The vector x (default: ones)")
-      .choice("--op", request.op, {"none", "transpose", "adjoint"}, "What to do to A first")
-      .computation()
-      .file("-o,--output", request.output, "Write y here, or with - to standard output");
-
-  Subcommand(app, request, solve, "solve", "Solve A x = b")
+void declare_solve(CLI::App& app, Request& request, const Program& program) {
+  Subcommand(app, request, program.solve, "solve", "Solve A x = b")
       .matrix()
       .file("--rhs", request.rhs, "The vector b, or one in each column (default: A times ones)")
       .file("--x0", request.x, "The first guess (default: zeros)")
@@ -175,8 +167,24 @@ void declare(CLI::App& app, Request& request) {
       .file("--history", request.history, "Write the residuals here, as .csv or as an .svg plot")
       .space("Where to compute (default: the fastest that is present)")
       .file("-o,--output", request.output, "Write x here, or with - to standard output");
+}
 
-  Subcommand(app, request, eigs, "eigs", "Find the smallest eigenvalues of a symmetric matrix")
+void declare_all(CLI::App& app, Request& request, const Program& program) {
+  Subcommand(app, request, program.info, "info", "Describe a matrix")
+      .matrix()
+      .file("--spy", request.output, "Draw its pattern here, as SVG");
+
+  Subcommand(app, request, program.spmv, "spmv", "Compute y = A x")
+      .matrix()
+      .file("--x", request.x, "The vector x (default: ones)")
+      .choice("--op", request.op, {"none", "transpose", "adjoint"}, "What to do to A first")
+      .computation()
+      .file("-o,--output", request.output, "Write y here, or with - to standard output");
+
+  declare_solve(app, request, program);
+
+  Subcommand(app, request, program.eigs, "eigs",
+             "Find the smallest eigenvalues of a symmetric matrix")
       .matrix()
       .number("-k", request.pairs, "How many (default: 6, or all of fewer)")
       .flag("--largest", request.largest, "Find the largest instead")
@@ -189,11 +197,11 @@ void declare(CLI::App& app, Request& request) {
       .file("-o,--output", request.output,
             "Write the eigenvectors here, or with - to standard output");
 
-  Subcommand(app, request, bench, "bench", "Time y = A x, beside cuSPARSE on a GPU")
+  Subcommand(app, request, program.bench, "bench", "Time y = A x, beside cuSPARSE on a GPU")
       .matrix()
       .space("The one space to time (default: all that are present)");
 
-  Subcommand(app, request, convert, "convert", "Rewrite a matrix as clean Matrix Market")
+  Subcommand(app, request, program.convert, "convert", "Rewrite a matrix as clean Matrix Market")
       .matrix()
       .argument("OUT", request.output,
                 "The file to write, as gzip if it ends in .gz, or - for standard output")
@@ -202,7 +210,7 @@ void declare(CLI::App& app, Request& request) {
       .file("--permutation", request.permutation,
             "Write each new row's old number here, counted from 1 (default: OUT.perm)");
 
-  Subcommand(app, request, devices, "devices", "List the spaces and GPUs");
+  Subcommand(app, request, program.devices, "devices", "List the spaces and GPUs");
 }
 
 /// Checks `--permutation` against `--reorder`, and gives it its default.
@@ -218,14 +226,15 @@ void settle_permutation(Request& request) {
 
 }  // namespace
 
-std::optional<Request> parse_arguments(int argc, const char* const* argv) {
-  CLI::App app("Sparse algebra with the same bits on Serial, OpenMP and CUDA.", "weft");
+std::optional<Request> parse_arguments(const Program& program, int argc, const char* const* argv) {
+  CLI::App app("Sparse algebra with the same bits on Serial, OpenMP and CUDA.", program.name);
   app.set_version_flag("--version", "weft " WEFT_VERSION_STRING);
   app.require_subcommand(0, 1);
   app.get_formatter()->column_width(34);
   Request request;
-  declare(app, request);
-  app.footer("Try: weft solve poisson3d:64");
+  program.info != nullptr ? declare_all(app, request, program)
+                          : declare_solve(app, request, program);
+  app.footer("Try: " + program.name + " solve poisson3d:64");
 
   try {
     app.parse(argc, argv);
@@ -237,12 +246,12 @@ std::optional<Request> parse_arguments(int argc, const char* const* argv) {
     const bool has_extras = dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr;
     const std::string cause =
         has_extras ? "not understood: " + joined(app.remaining(true), " ") : error.what();
-    throw weft::ArgumentError(cause + "; see 'weft " +
+    throw weft::ArgumentError(cause + "; see '" + program.name + " " +
                               (chosen.empty() ? "" : chosen.front()->get_name() + " ") + "--help'");
   }
   if (request.run == nullptr) {
-    throw weft::ArgumentError(
-        "name a subcommand, as in 'weft solve poisson3d:64'; see 'weft --help'");
+    throw weft::ArgumentError("name a subcommand, as in '" + program.name +
+                              " solve poisson3d:64'; see '" + program.name + " --help'");
   }
   settle_permutation(request);
   return request;

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include <weft/formats/registry.hpp>
 #include <weft/io/limits.hpp>
@@ -16,6 +18,7 @@ namespace command {
 /// An option that wasn't given is empty, or has its default.
 struct Request {
   Report (*run)(const Request&) = nullptr;
+  std::string subcommand;
   bool json = false;
 
   std::string matrix;
@@ -44,8 +47,24 @@ struct Request {
   std::int64_t eigen_iterations = 10'000;
 };
 
+/// An executable's name and subcommands. It has either all of them, or `solve` alone.
+struct Program {
+  using Run = Report (*)(const Request&);
+
+  std::string name;
+  Run solve;
+  Run info = nullptr, spmv = nullptr, eigs = nullptr, bench = nullptr, convert = nullptr,
+      devices = nullptr;
+};
+
 /// Nothing if the arguments asked for help or the version, which has then been printed.
-[[nodiscard]] std::optional<Request> parse_arguments(int argc, const char* const* argv);
+[[nodiscard]] std::optional<Request> parse_arguments(const Program& program, int argc,
+                                                     const char* const* argv);
+
+/// Returns the exit status of `work`, which gives a request and its report, or nothing. With
+/// `prints`, it prints the report, or the cause of an error.
+[[nodiscard]] int conclude(const Program& program, bool prints,
+                           const std::function<std::optional<std::pair<Request, Report>>()>& work);
 
 [[nodiscard]] Report info(const Request& request);
 [[nodiscard]] Report spmv(const Request& request);

@@ -83,7 +83,7 @@ void check_outputs(const Request& request) {
   const File coordinates = input("--coordinates", request.coordinates);
   const File null_space =
       input("--null-space", request.null_space == "constant" ? "" : request.null_space);
-  const File x = input(request.run == solve ? "--x0" : "--x", request.x);
+  const File x = input(request.subcommand == "solve" ? "--x0" : "--x", request.x);
 
   std::vector<File> outputs;
   const auto add = [&](const char* role, const std::string& path, bool may_replace_x) {
@@ -96,7 +96,7 @@ void check_outputs(const Request& request) {
     for (const File& earlier : outputs) refuse_same(file, earlier);
     outputs.push_back(file);
   };
-  add("the output", request.output, request.run == solve && request.output != "-");
+  add("the output", request.output, request.subcommand == "solve" && request.output != "-");
   add("--history", request.history, false);
   add("the permutation", request.permutation, false);
   if (!takes_standard_output(request)) add("the report's output", "-", false);

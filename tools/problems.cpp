@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <weft/dense/array_view.hpp>
 #include <weft/error.hpp>
 
 namespace problems {
@@ -44,6 +45,37 @@ void check_memory(const std::string& name, double bytes, std::int64_t limit) {
                          std::to_string(std::llround(std::ceil(bytes / 0x1p20))) +
                          " MiB of memory, but the limit is " + std::to_string(limit >> 20) +
                          " MiB; choose a smaller size");
+}
+
+template <class Use>
+void for_each_column(const std::vector<Step>& steps, std::int64_t n, std::int64_t row,
+                     const Use& use) {
+  const auto inside = [n](std::int64_t i) { return i >= 0 && i < n; };
+  const std::int64_t x = row % n, y = row / n % n, z = row / n / n;
+  for (const Step& step : steps) {
+    if (inside(x + step.x) && inside(y + step.y) && inside(z + step.z))
+      use(row + (step.z * n + step.y) * n + step.x);
+  }
+}
+
+template <class T, class Index, class Offset>
+weft::CsrMatrix<T, weft::Serial, Index, Offset> stencil_rows(Stencil stencil, std::int64_t n,
+                                                             std::int64_t cols, weft::Slice rows,
+                                                             std::int64_t entries) {
+  weft::Vector<Offset, weft::Serial> offsets({}, rows.count + 1);
+  weft::Vector<Index, weft::Serial> columns({}, entries, weft::uninitialized);
+  weft::Vector<T, weft::Serial> values({}, entries, weft::uninitialized);
+  const std::vector<Step> steps = steps_of(stencil);
+  const auto centre = static_cast<double>(steps.size() - 1);
+  Offset k = 0;
+  for (std::int64_t i = 0; i < rows.count; ++i) {
+    for_each_column(steps, n, rows.first + i, [&](std::int64_t column) {
+      columns[k] = static_cast<Index>(column);
+      values[k++] = column == rows.first + i ? centre : -1.0;
+    });
+    offsets[i + 1] = k;
+  }
+  return {rows.count, cols, std::move(offsets), std::move(columns), std::move(values)};
 }
 
 }  // namespace
@@ -94,28 +126,26 @@ weft::CsrMatrix<T, weft::Serial, Index, Offset> Problem::generate(
                    static_cast<double>(entries()) * (sizeof(Index) + sizeof(T)),
                max_memory_bytes);
 
-  weft::Vector<Offset, weft::Serial> offsets({}, size + 1);
-  weft::Vector<Index, weft::Serial> columns({}, entries(), weft::uninitialized);
-  weft::Vector<T, weft::Serial> values({}, entries(), weft::uninitialized);
-  const std::vector<Step> steps = steps_of(stencil_);
-  const auto centre = static_cast<double>(steps.size() - 1);
-  const auto inside = [n = n_](std::int64_t i) { return i >= 0 && i < n; };
-
-  Offset k = 0;
-  for (std::int64_t row = 0; row < size; ++row) {
-    const std::int64_t x = row % n_;
-    const std::int64_t y = row / n_ % n_;
-    const std::int64_t z = row / n_ / n_;
-    for (const Step& step : steps) {
-      if (!inside(x + step.x) || !inside(y + step.y) || !inside(z + step.z)) continue;
-      const std::int64_t column = row + (step.z * n_ + step.y) * n_ + step.x;
-      columns[k] = static_cast<Index>(column);
-      values[k++] = column == row ? centre : -1.0;
-    }
-    offsets[row + 1] = k;
-  }
-  return {size, size, std::move(offsets), std::move(columns), std::move(values)};
+  return stencil_rows<T, Index, Offset>(stencil_, n_, size, {0, size}, entries());
 }
+
+template <class T>
+weft::CsrMatrix<T, weft::Serial, std::int64_t> Problem::generate_rows(
+    std::int64_t first, std::int64_t count, std::int64_t max_memory_bytes) const {
+  const std::vector<Step> steps = steps_of(stencil_);
+  check_memory(name(),
+               static_cast<double>(count) * static_cast<double>(8 + steps.size() * (8 + sizeof(T))),
+               max_memory_bytes);
+  std::int64_t own = 0;
+  for (std::int64_t row = first; row < first + count; ++row)
+    for_each_column(steps, n_, row, [&](std::int64_t /*column*/) { ++own; });
+  return stencil_rows<T, std::int64_t, std::int64_t>(stencil_, n_, rows(), {first, count}, own);
+}
+
+template weft::CsrMatrix<double, weft::Serial, std::int64_t> Problem::generate_rows(
+    std::int64_t, std::int64_t, std::int64_t) const;
+template weft::CsrMatrix<weft::Complex<double>, weft::Serial, std::int64_t> Problem::generate_rows(
+    std::int64_t, std::int64_t, std::int64_t) const;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #define WEFT_GENERATE(Index, Offset)                                                              \

@@ -41,6 +41,11 @@ class Problem {
   [[nodiscard]] weft::CsrMatrix<T, weft::Serial, Index, Offset> generate(
       std::int64_t max_memory_bytes = weft::host_memory_limit()) const;
 
+  /// Some consecutive rows, with global columns.
+  template <class T>
+  [[nodiscard]] weft::CsrMatrix<T, weft::Serial, std::int64_t> generate_rows(
+      std::int64_t first, std::int64_t count, std::int64_t max_memory_bytes) const;
+
  private:
   [[nodiscard]] int dimensions() const { return stencil_ == Stencil::poisson2d ? 2 : 3; }
 

@@ -14,13 +14,12 @@
 #include "history.hpp"
 #include "inputs.hpp"
 #include "outputs.hpp"
+#include "solve_report.hpp"
 #include "spaces.hpp"
 #include "status_line.hpp"
 
 namespace command {
 namespace {
-
-using Results = std::vector<weft::SolveResult>;
 
 template <class Matrix>
 bool is_one_signed(const Matrix& A) {
@@ -75,14 +74,6 @@ class Progress {
   std::string attempt_;
 };
 
-/// The first column that has failed, or else the one with the largest residual.
-const weft::SolveResult& worst_of(const Results& results) {
-  const auto failed = std::ranges::find(results, false, &weft::SolveResult::converged);
-  return failed != results.end()
-             ? *failed
-             : *std::ranges::max_element(results, {}, &weft::SolveResult::residual);
-}
-
 template <class Space, class Matrix>
 Results solve_on(Space space, const Request& request, const Matrix& host, Inputs& inputs,
                  Report& report) {
@@ -109,18 +100,8 @@ Results solve_on(Space space, const Request& request, const Matrix& host, Inputs
   save_columns(request.output, X);
 
   const weft::SolveResult& worst = worst_of(results);
-  report.add("space", Space::name);
-  report.add("format", worst.format);
-  report.add("solver", worst.solver);
-  report.add("precond", worst.precond);
-  const auto& M = solver->preconditioner();  // NOLINT(bugprone-unchecked-optional-access)
-  if (const auto* factors = M.template target<weft::Ic0<T, Space>>())
-    report.add("shift", factors->shift());
-  if (const auto* multigrid = M.template target<weft::Multigrid<T, Space>>()) {
-    const weft::MultigridDescription description = multigrid->describe();
-    report.add("levels", static_cast<std::int64_t>(description.levels.size()));
-    report.add("operator_complexity", description.operator_complexity);
-  }
+  report_method(worst, solver->preconditioner(),
+                report);  // NOLINT(bugprone-unchecked-optional-access)
   if (!request.null_space.empty()) {
     report.add("null_vectors", options.null_space.dimension);
     report.add("inconsistency", without_nan_sign(worst.inconsistency));
@@ -128,19 +109,6 @@ Results solve_on(Space space, const Request& request, const Matrix& host, Inputs
   if (!worst.reason.empty()) report.add("chosen_because", with_flags(worst.reason));
   report.add("solve_seconds", seconds);
   return results;
-}
-
-void report_columns(const Results& results, Report& report) {
-  std::vector<Record> rows;
-  for (const weft::SolveResult& result : results) {
-    rows.push_back({{"column", static_cast<std::int64_t>(rows.size() + 1)},
-                    {"solver", result.solver},
-                    {"precond", result.precond},
-                    {"status", to_string(result.status)},
-                    {"iterations", result.iterations},
-                    {"residual", without_nan_sign(result.residual)}});
-  }
-  report.add_table("columns", std::move(rows));
 }
 
 }  // namespace
@@ -157,21 +125,7 @@ Report solve(const Request& request) {
   const Results results = std::visit(
       [&](auto space, const auto& A) { return solve_on(space, request, A, inputs, report); },
       chosen, matrix);
-  const weft::SolveResult& worst = worst_of(results);
-  report.add("status", to_string(worst.status));
-  report.add("iterations", worst.iterations);
-  report.add("residual", without_nan_sign(worst.residual));
-  if (results.size() > 1) report_columns(results, report);
-  save_history(request.history, request.matrix + ": " + worst.solver + " with " + worst.precond,
-               worst.history);
-  if (!worst.converged()) {
-    const bool lacks_null_space = worst.advice.ends_with("null space");
-    report.fail(
-        worst.solver + " didn't converge" +
-        (results.size() > 1 ? " in column " + std::to_string(&worst - results.data() + 1) : "") +
-        ": " + with_flags(worst.advice) +
-        (lacks_null_space ? ", as by --null-space constant" : ""));
-  }
+  report_outcome(request, results, report);
   return report;
 }
 

@@ -19,4 +19,16 @@ struct Solver {
 /// PETSc's with the residual that weft tests, and with the natural norm, which saves it a pass.
 std::vector<Solver> petsc_solvers(const GlobalRows& rows, std::int64_t first);
 
+/// `solve(x)` sets a multigrid up, solves from x = 0 to 1e-8, and returns the iterations.
+struct WholeSolver {
+  std::string name;
+  std::function<std::int64_t(weft::VectorView<double, weft::Serial> x)> solve;
+};
+
+/// hypre's BoomerAMG in three settings, and GAMG in two. `coordinates` are this rank's, or empty.
+std::vector<WholeSolver> petsc_multigrids(const GlobalRows& rows, std::int64_t first,
+                                          weft::VectorView<const double, weft::Serial> b,
+                                          bool is_symmetric,
+                                          weft::VectorView<const double, weft::Serial> coordinates);
+
 }  // namespace bench::distributed

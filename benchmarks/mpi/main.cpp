@@ -37,7 +37,7 @@ struct Ours {
   }
 
   weft::DistributedMatrix<double, Space> A;
-  weft::LocalPreconditioner<weft::Jacobi<double, Space>> M{A};
+  weft::Jacobi<double, Space> M{A};
   weft::DistributedVector<double, Space> b, x;
   weft::CgSolver<double, Space> solver;
 };

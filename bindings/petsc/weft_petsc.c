@@ -1,7 +1,7 @@
-/* The PETSc preconditioner "weft": weft's multigrid of each rank's diagonal block. PETSc loads it
+/* The PETSc preconditioner "weft": weft's multigrid, over all ranks. PETSc loads it
  * by -dll_append, and then calls the function at the end. */
 #include <petsc/private/pcimpl.h>
-#include <weft/weft.h>
+#include <weft/weft_mpi.h>
 
 #if defined(PETSC_USE_REAL_DOUBLE)
 static const weft_type scalar_type = PetscDefined(USE_COMPLEX) ? WEFT_COMPLEX_DOUBLE : WEFT_DOUBLE;
@@ -31,7 +31,7 @@ static PetscErrorCode gather_modes(Mat A, PetscInt rows, PetscScalar** modes, in
   PetscCall(MatGetNearNullSpace(A, &space));
   if (space) PetscCall(MatNullSpaceGetVecs(space, &has_constant, &given, &vectors));
   /* The constant alone is what multigrid assumes. */
-  *count = given > 0 && rows > 0 ? given + has_constant : 0;
+  *count = given > 0 ? given + has_constant : 0;
   PetscCall(PetscMalloc1(*count * rows, modes));
   for (int64_t k = 0; k < *count; ++k) {
     PetscScalar* mode = *modes + k * rows;
@@ -43,12 +43,11 @@ static PetscErrorCode gather_modes(Mat A, PetscInt rows, PetscScalar** modes, in
   return 0;
 }
 
-/* Makes the preconditioner from a view of the block, or updates it. */
-static PetscErrorCode take_matrix(PC pc, const weft_matrix* block, PetscInt rows,
-                                  weft_status* status) {
+/* Makes the preconditioner from A, or updates it. */
+static PetscErrorCode take_matrix(PC pc, const weft_matrix* A, PetscInt rows, weft_status* status) {
   State* state = pc->data;
   if (state->M && pc->flag == SAME_NONZERO_PATTERN) {
-    *status = weft_preconditioner_update_values(state->M, block);
+    *status = weft_preconditioner_update_values(state->M, A);
     if (*status != WEFT_ERROR_STRUCTURE) return 0;
   }
   weft_hints hints = {0};
@@ -62,21 +61,32 @@ static PetscErrorCode take_matrix(PC pc, const weft_matrix* block, PetscInt rows
     PetscCall(PetscSNPrintf(options, sizeof options, "block-size=%d ", (int)block_size));
   PetscCall(PetscStrlcat(options, state->options, sizeof options));
   weft_preconditioner_destroy(state->M);
-  *status = weft_preconditioner_create(block, options, &hints, &state->M);
+  *status = weft_preconditioner_create(A, options, &hints, &state->M);
   return PetscFree(modes);
+}
+
+/* This rank's rows as CSR, with global columns. */
+static PetscErrorCode own_rows(Mat A, Mat* csr) {
+  PetscBool is_whole, is_spread;
+  PetscCall(PetscObjectBaseTypeCompare((PetscObject)A, MATSEQAIJ, &is_whole));
+  PetscCall(PetscObjectBaseTypeCompare((PetscObject)A, MATMPIAIJ, &is_spread));
+  if (is_whole) return PetscObjectReference((PetscObject)(*csr = A));
+  if (is_spread) return MatMPIAIJGetLocalMat(A, MAT_INITIAL_MATRIX, csr);
+  Mat converted;
+  PetscCall(MatConvert(A, MATAIJ, MAT_INITIAL_MATRIX, &converted));
+  PetscCall(own_rows(converted, csr));
+  return MatDestroy(&converted);
 }
 
 static PetscErrorCode set_up(PC pc) {
   const State* state = pc->data;
-  Mat own, csr;
-  PetscBool is_csr, is_done;
-  PetscCall(MatGetDiagonalBlock(pc->pmat, &own));
-  PetscCall(PetscObjectBaseTypeCompare((PetscObject)own, MATSEQAIJ, &is_csr));
-  if (is_csr) {
-    PetscCall(PetscObjectReference((PetscObject)(csr = own)));
-  } else {
-    PetscCall(MatConvert(own, MATSEQAIJ, MAT_INITIAL_MATRIX, &csr));
-  }
+  Mat csr;
+  PetscBool is_done;
+  PetscInt cols;
+  PetscMPIInt ranks;
+  PetscCallMPI(MPI_Comm_size(PetscObjectComm((PetscObject)pc), &ranks));
+  PetscCall(MatGetSize(pc->pmat, NULL, &cols));
+  PetscCall(own_rows(pc->pmat, &csr));
   PetscInt rows;
   const PetscInt *offsets, *columns;
   const PetscScalar* values;
@@ -85,27 +95,22 @@ static PetscErrorCode set_up(PC pc) {
 
   const int bits = 8 * (int)sizeof(PetscInt);
   weft_space* space = NULL;
-  weft_matrix* block = NULL;
+  weft_matrix *own = NULL, *spread = NULL;
   weft_status status = weft_space_create(state->space, &space);
   if (status == WEFT_SUCCESS) {
-    status = weft_matrix_view_csr(space, rows, rows, offsets[rows], (weft_indices){offsets, bits},
-                                  (weft_indices){columns, bits}, 0, scalar_type, values, &block);
+    status = weft_matrix_view_csr(space, rows, cols, offsets[rows], (weft_indices){offsets, bits},
+                                  (weft_indices){columns, bits}, 0, scalar_type, values, &own);
   }
-  if (status == WEFT_SUCCESS) PetscCall(take_matrix(pc, block, rows, &status));
-  weft_matrix_destroy(block);
+  if (ranks > 1)
+    status = weft_matrix_distribute(weft_ranks_of(PetscObjectComm((PetscObject)pc)), own, &spread);
+  if (status == WEFT_SUCCESS) PetscCall(take_matrix(pc, ranks > 1 ? spread : own, rows, &status));
+  weft_matrix_destroy(spread);
+  weft_matrix_destroy(own);
   weft_space_destroy(space);
   PetscCall(MatSeqAIJRestoreArrayRead(csr, &values));
   PetscCall(MatRestoreRowIJ(csr, 0, PETSC_FALSE, PETSC_FALSE, &rows, &offsets, &columns, &is_done));
   PetscCall(MatDestroy(&csr));
-
-  /* A rank that failed alone would leave the others waiting in the solve. */
-  int has_failed = status != WEFT_SUCCESS;
-  PetscCallMPI(MPI_Allreduce(MPI_IN_PLACE, &has_failed, 1, MPI_INT, MPI_MAX,
-                             PetscObjectComm((PetscObject)pc)));
-  PetscCall(check(status));
-  PetscCheck(!has_failed, PETSC_COMM_SELF, PETSC_ERR_LIB,
-             "weft: the set-up has failed on another rank");
-  return 0;
+  return check(status);
 }
 
 static PetscErrorCode apply(PC pc, Vec r, Vec z) {
@@ -141,8 +146,8 @@ static PetscErrorCode view(PC pc, PetscViewer viewer) {
   PetscBool is_text;
   PetscCall(PetscObjectTypeCompare((PetscObject)viewer, PETSCVIEWERASCII, &is_text));
   if (!is_text) return 0;
-  return PetscViewerASCIIPrintf(viewer, "  weft %s on %s, for each rank's diagonal block. %s\n",
-                                weft_version(), state->space, state->options);
+  return PetscViewerASCIIPrintf(viewer, "  weft %s on %s. %s\n", weft_version(), state->space,
+                                state->options);
 }
 
 static PetscErrorCode reset(PC pc) {

@@ -2,7 +2,7 @@
 // header-only, so one weft serves any MPI. Link the target `weft::mpi`.
 //
 // A call that says it is collective must be made by all the ranks, in the same order, from one
-// thread at a time. For a given partition, results have the same bits on every space and rank.
+// thread at a time. docs/mpi.md says which results have the bits of one process.
 #pragma once
 
 #include <weft/mpi/assembler.hpp>
@@ -14,7 +14,7 @@
 #include <weft/mpi/partition.hpp>
 #include <weft/mpi/preconditioner.hpp>
 #include <weft/mpi/products.hpp>
-#include <weft/mpi/schwarz.hpp>
 #include <weft/mpi/solve.hpp>
 #include <weft/mpi/vector.hpp>
+#include <weft/precond/schwarz.hpp>
 #include <weft/weft.hpp>

@@ -38,6 +38,7 @@ typedef enum weft_type {
 } weft_type;
 
 typedef struct weft_space weft_space;
+typedef struct weft_ranks weft_ranks;
 typedef struct weft_matrix weft_matrix;
 typedef struct weft_assembler weft_assembler;
 typedef struct weft_solver weft_solver;
@@ -81,7 +82,13 @@ weft_status weft_matrix_view_csr(const weft_space* space, int64_t rows, int64_t 
                                  int base, weft_type type, const void* values, weft_matrix** A);
 /* A snapshot of A in the layout that multiplies fastest, with the same bits. */
 weft_status weft_matrix_tune(const weft_matrix* A, weft_matrix** tuned);
-/* Any of the outputs may be NULL. */
+/* Collective. A square matrix over `ranks`, which come from <weft/weft_mpi.h>. It copies this
+ * rank's `rows`, which have global columns, and follow those of the rank before. If they are NULL
+ * on any rank, as after a failure, it fails on all. Every call with A or its solvers is then
+ * collective, fails on all ranks or none, and takes this rank's rows of vectors and hints. */
+weft_status weft_matrix_distribute(const weft_ranks* ranks, const weft_matrix* rows,
+                                   weft_matrix** A);
+/* Any of the outputs may be NULL. A distributed matrix gives the size of this rank's vectors. */
 weft_status weft_matrix_shape(const weft_matrix* A, int64_t* rows, int64_t* cols, weft_type* type);
 void weft_matrix_destroy(weft_matrix* A);
 
@@ -162,7 +169,7 @@ void weft_solver_destroy(weft_solver* solver);
 /* A preconditioner for your own method: multigrid, unless the options name another. */
 weft_status weft_preconditioner_create(const weft_matrix* A, const char* options,
                                        const weft_hints* hints, weft_preconditioner** M);
-/* z = M^-1 r. On a GPU it is queued, and doesn't wait. */
+/* z = M^-1 r. On a GPU it is queued, and doesn't wait unless it is distributed. */
 weft_status weft_preconditioner_apply(weft_preconditioner* M, const void* r, void* z);
 weft_status weft_preconditioner_update_values(weft_preconditioner* M, const weft_matrix* A);
 void weft_preconditioner_destroy(weft_preconditioner* M);

@@ -1,4 +1,5 @@
-// Solves Poisson's equation on a cube, with each rank building and holding its own rows alone.
+// Solves Poisson's equation on a cube, with each rank building and holding its own rows alone. Its
+// iterations and its error are the same on any number of ranks.
 //
 //   mpirun -n 4 distributed_poisson --size 128 --space serial
 #include <cstdio>
@@ -19,7 +20,7 @@ void solve_poisson(Space space, std::int64_t n) {
 
   const double start = MPI_Wtime();
   const auto result =
-      weft::cg(A, b, x, weft::local_preconditioner<weft::Jacobi>(A), {.rtol = 1e-10});
+      weft::cg(A, b, x, weft::Multigrid(A), {.rtol = 1e-10});
   const double seconds = MPI_Wtime() - start;
 
   weft::axpy(-1, ones, x);

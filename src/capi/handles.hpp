@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <type_traits>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include <weft/weft.h>
+#include <weft/distributed/detail/ranges.hpp>
 #include <weft/eigen/options.hpp>
 #include <weft/solver/options.hpp>
 #include <weft/space/cuda.hpp>
@@ -30,7 +32,22 @@ struct weft_space {
       held;
 };
 
-struct weft_solver {
+namespace weft::capi {
+
+/// A handle that may be distributed.
+struct Collective {
+  /// Returns `work()`, unless it threw on any rank.
+  template <class Work>
+  auto together(const Work& work) const {  // NOLINT(modernize-use-nodiscard): it may be void
+    return detail::distributed::together(ranks ? &*ranks : nullptr, work);
+  }
+
+  std::optional<detail::distributed::Ranges> ranks;
+};
+
+}  // namespace weft::capi
+
+struct weft_solver : weft::capi::Collective {
   virtual ~weft_solver() = default;
   virtual std::vector<weft::SolveResult> solve(std::int64_t count, const void* B, void* X) = 0;
   virtual void precondition(const void* r, void* z) = 0;
@@ -42,11 +59,13 @@ struct weft_preconditioner {
   std::unique_ptr<weft_solver> solver;
 };
 
-struct weft_matrix {
+struct weft_matrix : weft::capi::Collective {
   virtual ~weft_matrix() = default;
   virtual void multiply(const void* alpha, std::int64_t count, const void* X, const void* beta,
                         void* Y) const = 0;
   [[nodiscard]] virtual std::unique_ptr<weft_matrix> tuned() const = 0;
+  [[nodiscard]] virtual std::unique_ptr<weft_matrix> distributed(
+      const weft::detail::distributed::Communicator& comm) const = 0;
   [[nodiscard]] virtual std::unique_ptr<weft_solver> solver(weft::SolverOptions options,
                                                             const weft_hints& hints,
                                                             bool borrows) const = 0;

@@ -148,6 +148,19 @@ weft_status weft_matrix_tune(const weft_matrix* A, weft_matrix** tuned) {
   return create(tuned, [&] { return given(A, "A").tuned(); });
 }
 
+weft_status weft_matrix_distribute(const weft_ranks* ranks, const weft_matrix* rows,
+                                   weft_matrix** A) {
+  return create(A, [&] {
+    const auto& comm =
+        given(reinterpret_cast<const weft::detail::distributed::Communicator*>(ranks), "ranks");
+    return together(comm, [&] {
+      if (rows == nullptr)
+        weft::detail::fail<weft::ArgumentError>("rows is NULL, after: ", weft_last_error());
+      return rows->distributed(comm);
+    });
+  });
+}
+
 weft_status weft_matrix_shape(const weft_matrix* A, std::int64_t* rows, std::int64_t* cols,
                               weft_type* type) {
   return guarded([&] {
@@ -162,7 +175,7 @@ void weft_matrix_destroy(weft_matrix* A) { delete A; }
 
 weft_status weft_multiply(const void* alpha, const weft_matrix* A, std::int64_t count,
                           const void* X, const void* beta, void* Y) {
-  return guarded([&] { given(A, "A").multiply(alpha, count, X, beta, Y); });
+  return guarded([&] { given(A, "A").together([&] { A->multiply(alpha, count, X, beta, Y); }); });
 }
 
 weft_status weft_assembler_from_triplets(const weft_space* space, std::int64_t rows,

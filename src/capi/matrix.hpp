@@ -30,10 +30,11 @@ DenseMatrixView<T, Space> vectors_at(Space space, Void* data, std::int64_t size,
   return {space, static_cast<T*>(data), {size, count}, Layout::column_major};
 }
 
-/// CSR that it may own some of, or else a tuned matrix.
+/// CSR that it may own some of, or else a tuned matrix. A distributed one has its rank's CSR.
 template <class T, class Space>
 class TypedMatrix final : public weft_matrix {
   using Csr = detail::AnyCsr<T, Space>;
+  using Spread = detail::distributed::RankMatrix<T, Space>;
   using Modes = DenseMatrix<detail::Double<T>, Space>;
 
  public:
@@ -44,6 +45,12 @@ class TypedMatrix final : public weft_matrix {
   }
   explicit TypedMatrix(TunedMatrix<T, Space> A) : space_(A.space()), tuned_(std::move(A)) {
     describe(tuned_.rows(), tuned_.cols());
+  }
+
+  explicit TypedMatrix(std::shared_ptr<Spread> A) : TypedMatrix(A->block.csr, A) {
+    spread_ = std::move(A);
+    ranks = spread_->rows;
+    cols = rows;
   }
 
   /// Throws ArgumentError unless A has this type and kind of space.
@@ -67,13 +74,35 @@ class TypedMatrix final : public weft_matrix {
       count == 1 ? spmv(times, A, in.slice(all, 0), plus, out.slice(all, 0))
                  : spmm(times, A, in, plus, out);
     };
+    if (spread_) {
+      require_same(communicator_of(spread_->rows), "weft_multiply",
+                   {{"count", static_cast<double>(count)}});
+      for (std::int64_t k = 0; k < count; ++k)
+        spmv(times, spread_->product, in.slice(all, k), plus, out.slice(all, k));
+      return;
+    }
     csr_ ? csr_->csr.visit(by) : by(tuned_);
   }
 
   [[nodiscard]] std::unique_ptr<weft_matrix> tuned() const override {
+    if (spread_) return std::make_unique<TypedMatrix>(spread_);
     return lend([](const Csr& A) {
       return std::make_unique<TypedMatrix>(tune(detail::ErasedCsr<T, Space>{A}));
     });
+  }
+
+  [[nodiscard]] std::unique_ptr<weft_matrix> distributed(
+      const detail::distributed::Communicator& comm) const override {
+    const char* op = "weft_matrix_distribute";
+    if (spread_) detail::fail<ArgumentError>(op, ": the rows are distributed already");
+    require_same(comm, op, {{"the value type", static_cast<double>(type)}});
+    const detail::distributed::Ranges range(comm, rows);
+    if (cols != range.size())
+      detail::fail<DimensionError>(op, ": the ranks have ", range.size(),
+                                   " rows in all, but this rank's have ", cols, " columns");
+    auto block =
+        lend([&](const Csr& A) { return detail::distributed::Block<T, Space>::of(op, range, A); });
+    return std::make_unique<TypedMatrix>(std::make_shared<Spread>(range, std::move(block)));
   }
 
   [[nodiscard]] std::unique_ptr<weft_solver> solver(SolverOptions options, const weft_hints& hints,
@@ -87,9 +116,9 @@ class TypedMatrix final : public weft_matrix {
     }
     return lend([&](const Csr& A) -> std::unique_ptr<weft_solver> {
       options.null_space = null_space_of(A, hints);
-      auto engine =
-          detail::EngineOps<T, Space>::make({A, borrows && csr_}, modes_of(hints), options);
-      return std::make_unique<TypedSolver>(std::move(engine), A, borrows);
+      auto engine = detail::EngineOps<T, Space>::make({A, borrows && csr_, spread_.get()},
+                                                      modes_of(hints), options);
+      return std::make_unique<TypedSolver>(std::move(engine), *this, borrows);
     });
   }
 
@@ -101,6 +130,13 @@ class TypedMatrix final : public weft_matrix {
         return done % detail::max<std::int64_t>(hints.monitor_interval, 1) != 0 ||
                hints.monitor(done, residual, hints.context) != 0;
       };
+    }
+    if (B != nullptr && B->ranks.has_value() != ranks.has_value())
+      detail::fail<ArgumentError>("only one of A and B is distributed");
+    if (spread_) {
+      return detail::EigsOps<T, Space>::search(
+          *spread_, B != nullptr ? of(*B, "B", "A").spread_.get() : nullptr,
+          vectors_at<T>(space_, X, rows, count), modes_of(hints), options);
     }
     return lend([&](const Csr& a) {
       const auto search = [&](const Csr* b) {
@@ -118,17 +154,20 @@ class TypedMatrix final : public weft_matrix {
  private:
   class TypedSolver final : public weft_solver {
    public:
-    TypedSolver(std::unique_ptr<detail::Engine<T, Space>> engine, const Csr& A, bool borrows)
+    TypedSolver(std::unique_ptr<detail::Engine<T, Space>> engine, const TypedMatrix& A,
+                bool borrows)
         : engine_(std::move(engine)),
-          space_(A.space),
+          space_(A.space_),
           rows_(A.rows),
           cols_(A.cols),
-          borrows_(borrows) {}
+          borrows_(borrows) {
+      ranks = A.ranks;
+    }
 
     std::vector<SolveResult> solve(std::int64_t count, const void* B, void* X) override {
       const auto b = vectors_at<const T>(space_, B, rows_, count);
       const auto x = vectors_at<T>(space_, X, cols_, count);
-      if (count != 1) return engine_->solve(b, x);
+      if (count != 1 || ranks) return engine_->solve(b, x);
       return {engine_->solve(b.slice(all, 0), x.slice(all, 0))};
     }
 
@@ -143,7 +182,7 @@ class TypedMatrix final : public weft_matrix {
       A.lend([&](const Csr& csr) {
         const bool was_identity = engine_->preconditioner().is_identity() && !has_failed_;
         try {
-          engine_->update_values({csr, borrows_ && A.csr_});
+          engine_->update_values({csr, borrows_ && A.csr_, A.spread_.get()});
         } catch (...) {
           has_failed_ = !was_identity && engine_->preconditioner().is_identity();
           throw;
@@ -180,7 +219,8 @@ class TypedMatrix final : public weft_matrix {
       return detail::as_columns<Wide>(
           space_, vectors_at<const T>(space_, hints.near_null_space, rows, hints.near_null_count));
     }
-    if (hints.coordinates == nullptr) return {space_, {0, 0}};
+    // A rank with no rows may have no array.
+    if (hints.coordinates == nullptr && (rows > 0 || hints.axes == 0)) return {space_, {0, 0}};
     if ((hints.axes != 2 && hints.axes != 3) || rows % hints.axes != 0) {
       detail::fail<DimensionError>("the coordinates have ", hints.axes,
                                    " axes, but must have 2 or 3, which divide A's ", rows, " rows");
@@ -191,6 +231,8 @@ class TypedMatrix final : public weft_matrix {
   }
 
   [[nodiscard]] NullSpace null_space_of(const Csr& A, const weft_hints& hints) const {
+    if (spread_ && (hints.constant_null_space != 0 || hints.null_count != 0))
+      detail::fail<ArgumentError>("a distributed solve takes no null space");
     if (hints.constant_null_space != 0) return constant_null_space(detail::ErasedCsr<T, Space>{A});
     if (hints.null_count == 0) return {};
     return null_space(vectors_at<const T>(space_, hints.null_space, cols, hints.null_count));
@@ -200,6 +242,7 @@ class TypedMatrix final : public weft_matrix {
   std::optional<detail::ErasedCsr<T, Space>> csr_;
   std::shared_ptr<void> owner_;
   TunedMatrix<T, Space> tuned_;
+  std::shared_ptr<Spread> spread_;
 };
 
 }  // namespace weft::capi

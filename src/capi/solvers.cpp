@@ -67,24 +67,32 @@ using namespace weft::capi;
 weft_status weft_solve(const weft_matrix* A, const char* options, const weft_hints* hints,
                        std::int64_t count, const void* B, void* X, weft_result* results) {
   return guarded([&] {
-    return conclude(given(A, "A").solver(parsed(options), or_none(hints), true)->solve(count, B, X),
+    return conclude(given(A, "A").together([&] {
+      return A->solver(parsed(options), or_none(hints), true)->solve(count, B, X);
+    }),
                     results);
   });
 }
 
 weft_status weft_solver_create(const weft_matrix* A, const char* options, const weft_hints* hints,
                                weft_solver** solver) {
-  return create(solver,
-                [&] { return given(A, "A").solver(parsed(options), or_none(hints), false); });
+  return create(solver, [&] {
+    return given(A, "A").together(
+        [&] { return A->solver(parsed(options), or_none(hints), false); });
+  });
 }
 
 weft_status weft_solver_solve(weft_solver* solver, std::int64_t count, const void* B, void* X,
                               weft_result* results) {
-  return guarded([&] { return conclude(given(solver, "solver").solve(count, B, X), results); });
+  return guarded([&] {
+    return conclude(given(solver, "solver").together([&] { return solver->solve(count, B, X); }),
+                    results);
+  });
 }
 
 weft_status weft_solver_update_values(weft_solver* solver, const weft_matrix* A) {
-  return guarded([&] { given(solver, "solver").update_values(given(A, "A")); });
+  return guarded(
+      [&] { given(solver, "solver").together([&] { solver->update_values(given(A, "A")); }); });
 }
 
 void weft_solver_destroy(weft_solver* solver) { delete solver; }
@@ -92,10 +100,12 @@ void weft_solver_destroy(weft_solver* solver) { delete solver; }
 weft_status weft_preconditioner_create(const weft_matrix* A, const char* options,
                                        const weft_hints* hints, weft_preconditioner** M) {
   return create(M, [&] {
-    weft::SolverOptions wanted = parsed(options);
-    if (wanted.precond.empty()) wanted.precond = "amg";
-    return std::make_unique<weft_preconditioner>(
-        weft_preconditioner{given(A, "A").solver(std::move(wanted), or_none(hints), true)});
+    return given(A, "A").together([&] {
+      weft::SolverOptions wanted = parsed(options);
+      if (wanted.precond.empty()) wanted.precond = "amg";
+      return std::make_unique<weft_preconditioner>(
+          weft_preconditioner{A->solver(std::move(wanted), or_none(hints), true)});
+    });
   });
 }
 
@@ -104,7 +114,8 @@ weft_status weft_preconditioner_apply(weft_preconditioner* M, const void* r, voi
 }
 
 weft_status weft_preconditioner_update_values(weft_preconditioner* M, const weft_matrix* A) {
-  return guarded([&] { given(M, "M").solver->update_values(given(A, "A")); });
+  return guarded(
+      [&] { given(M, "M").solver->together([&] { M->solver->update_values(given(A, "A")); }); });
 }
 
 void weft_preconditioner_destroy(weft_preconditioner* M) { delete M; }
@@ -113,9 +124,10 @@ weft_status weft_eigs(const weft_matrix* A, const weft_matrix* B, int largest, c
                       const weft_hints* hints, std::int64_t count, double* values, void* X,
                       weft_result* result) {
   return guarded([&] {
-    weft::detail::check_pointer("weft_eigs", "values", values, count);
-    const weft::EigenResult found =
-        given(A, "A").eigs(B, largest != 0, eigen_options(options), or_none(hints), count, X);
+    const weft::EigenResult found = given(A, "A").together([&] {
+      weft::detail::check_pointer("weft_eigs", "values", values, count);
+      return A->eigs(B, largest != 0, eigen_options(options), or_none(hints), count, X);
+    });
     std::ranges::copy(found.values, values);
     return conclude({{.status = found.status,
                       .iterations = found.iterations,

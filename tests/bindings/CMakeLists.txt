@@ -16,16 +16,18 @@ if(TARGET weft_example_petsc)
       "^${iterations} iterations, a peak of 34\\.9[0-9]*, .*\n${iterations} iterations, a peak of 17\\.46")
   endfunction()
   petsc_test(OneRank 1 "1?[0-9]")
-  petsc_test(ThreeRanks 3 "[1-4]?[0-9]")
-  petsc_test(AnotherFormat 2 "[1-4]?[0-9]" -dm_mat_type baij)
+  petsc_test(ThreeRanks 3 "1?[0-9]")
+  petsc_test(AnotherFormat 2 "1?[0-9]" -dm_mat_type baij)
   petsc_test(Options 1 "[1-3]?[0-9]" -pc_weft_options "precond=ic fill=2")
 
   # The sag is that of PETSc's LU. Without the rigid body modes it takes over 60 iterations.
   add_executable(weft_test_petsc_truss petsc_truss.c)
   weft_own_target(weft_test_petsc_truss)
   target_link_libraries(weft_test_petsc_truss PRIVATE PkgConfig::PETSc MPI::MPI_C)
-  weft_add_mpi_test(bindings.Petsc.NearNullSpace 1 weft_test_petsc_truss
-                    -dll_append $<TARGET_FILE:weft_petsc> -pc_type weft)
-  set_tests_properties(bindings.Petsc.NearNullSpace PROPERTIES
-    PASS_REGULAR_EXPRESSION "^[12]?[0-9] iterations, a sag of 54\\.373")
+  foreach(ranks 1 3)
+    weft_add_mpi_test(bindings.Petsc.NearNullSpace.${ranks} ${ranks} weft_test_petsc_truss
+                      -dll_append $<TARGET_FILE:weft_petsc> -pc_type weft)
+    set_tests_properties(bindings.Petsc.NearNullSpace.${ranks} PROPERTIES
+      PASS_REGULAR_EXPRESSION "^[12]?[0-9] iterations, a sag of 54\\.373")
+  endforeach()
 endif()

@@ -20,3 +20,9 @@ weft_command_test(weft_test_command command "$<IF:$<BOOL:${WEFT_ENABLE_OPENMP}>,
 if(WEFT_ENABLE_CUDA)
   weft_command_test(weft_test_command_cuda cuda Cuda)
 endif()
+
+if(TARGET weft_command_mpi)
+  add_test(NAME command.OnRanks COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/on_ranks.sh" $<TARGET_FILE:weft_command>
+           "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:weft_command_mpi>)
+  weft_runs_on_ranks(command.OnRanks)
+endif()

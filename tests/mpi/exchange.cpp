@@ -92,15 +92,6 @@ TEST(DistributedVector, ReductionsSpanTheRanks) {
   }
 }
 
-TEST(DistributedVector, ASumHasOneOrderOnEveryRank) {
-  const auto terms = random_values(4, 3);
-  const double by_count[] = {terms[0], terms[0] + terms[1], (terms[0] + terms[2]) + terms[1],
-                             (terms[0] + terms[1]) + (terms[2] + terms[3])};
-  const weft::Partition range(MPI_COMM_WORLD, 1);
-  if (range.ranks() > 4) GTEST_SKIP() << "it lists the orders of up to four ranks";
-  EXPECT_TRUE(same_bits(weft::sum(spread(range, terms)), by_count[range.ranks() - 1]));
-}
-
 TEST(DistributedVector, WrongSizesAreErrorsOnAllRanks) {
   const weft::Partition range(MPI_COMM_WORLD, 2), other(MPI_COMM_WORLD, 3);
   Vector<> own(space(), is_last_rank() ? 1 : 2);

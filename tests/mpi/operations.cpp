@@ -60,7 +60,7 @@ TEST(Schwarz, AddsTheSubdomainsThatReachARow) {
   const auto r = random_values(n, 3);
   for (const auto& range : partitions_of(n)) {
     auto A = distributed(whole, range, range);
-    for (const int overlap : {1, 2, 20}) {
+    for (const int overlap : {0, 1, 2, 20}) {
       const auto reaches = [&](int rank, std::int64_t row) {
         for (std::int64_t own = range.first_of(rank); own < range.first_of(rank + 1); ++own) {
           if (std::abs(own / side - row / side) + std::abs(own % side - row % side) <= overlap)
@@ -147,7 +147,7 @@ TEST(Schwarz, ABadPivotOrOptionReachesAllRanks) {
   auto whole = grid(4);
   const auto range = weft::Partition::even(MPI_COMM_WORLD, 16);
   const auto A = distributed(whole, range, range);
-  EXPECT_ERROR(weft::schwarz<weft::Jacobi>(A, {.overlap = 0}), ArgumentError, "overlap");
+  EXPECT_ERROR(weft::schwarz<weft::Jacobi>(A, {.overlap = -1}), ArgumentError, "overlap");
   whole.values[whole.offsets[15]] = 0;
   const auto singular = distributed(whole, range, range);
   EXPECT_ERROR(weft::schwarz<weft::Jacobi>(singular), PivotError, "global row 15");

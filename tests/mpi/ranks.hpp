@@ -27,6 +27,29 @@ inline std::vector<weft::Partition> partitions_of(std::int64_t n) {
           {MPI_COMM_WORLD, rank == ranks - 1 ? n : 0}};
 }
 
+/// Seeded random cuts. Some ranges are empty or tiny.
+inline weft::Partition random_partition(std::int64_t n, unsigned seed) {
+  std::mt19937 engine(seed);
+  std::vector<std::int64_t> cuts{0, n};
+  for (int rank = 1; rank < rank_count(); ++rank) {
+    const auto draw = static_cast<std::int64_t>(engine() % (n + 1));
+    const std::int64_t cut = engine() % 3 == 0 ? cuts[engine() % cuts.size()] + draw % 4 : draw;
+    cuts.push_back(std::min(cut, n));
+  }
+  std::ranges::sort(cuts);
+  return {MPI_COMM_WORLD, cuts[my_rank() + 1] - cuts[my_rank()]};
+}
+
+/// Those of `partitions_of`, and some random ones. `WEFT_TEST_PARTITIONS` asks for more of them.
+inline std::vector<weft::Partition> many_partitions(std::int64_t n, unsigned count = 2) {
+  auto ranges = partitions_of(n);
+  if (rank_count() == 1) return {ranges.front()};
+  if (const char* asked = std::getenv("WEFT_TEST_PARTITIONS")) count = std::stoi(asked);
+  for (unsigned seed = 0; seed < count; ++seed)
+    ranges.push_back(random_partition(n, seed + static_cast<unsigned>(n)));
+  return ranges;
+}
+
 template <class T>
 std::vector<T> part_of(const weft::Partition& range, const std::vector<T>& whole) {
   return {whole.begin() + range.first(), whole.begin() + range.first() + range.local_size()};

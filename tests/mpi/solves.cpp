@@ -61,19 +61,6 @@ struct DistributedGrid : testing::Test {
   bool last = is_last_rank();
 };
 
-TEST_F(DistributedGrid, TakesTheIterationsOfOneProcess) {
-  const auto all_b = random_values(whole.cols, 1);
-  for (const Krylov method : {Krylov::cg, Krylov::gmres}) {
-    std::vector<double> all_x(all_b.size());
-    const auto alone =
-        solve_by(method, whole.rows(0, whole.cols), weft::view_of(all_b), weft::view_of(all_x));
-    weft::fill(x, 0);
-    const auto together = solve_by(method, A, b.local(), x.local());
-    EXPECT_EQ(together.iterations, alone.iterations);
-    EXPECT_NEAR(together.residual, alone.residual, 1e-12);
-  }
-}
-
 TEST_F(DistributedGrid, TakesACallableAndASolverObject) {
   weft::CgSolver<double, Space> solver;
   const auto doubled = [&](auto in, auto out) { weft::spmv(2, A, in, 0, out); };

@@ -110,11 +110,11 @@ TEST(MultigridErrors, NameTheirCause) {
                "has an Inf or NaN");
 }
 
-TEST(RigidBodyModes, AreTheTranslationsAndTheRotationsAboutTheCentroid) {
+TEST(RigidBodyModes, AreTheTranslationsAndTheRotationsAboutTheOrigin) {
   const auto points = vector_of({10, 20, 12, 26});
   const auto modes = weft::rigid_body_modes(
       weft::DenseMatrixView<const double, Space>(space(), points.data(), {2, 2}));
-  EXPECT_THAT(to_host(modes.flat()), ElementsAre(1, 0, 3, 0, 1, -1, 1, 0, -3, 0, 1, 1));
+  EXPECT_THAT(to_host(modes.flat()), ElementsAre(1, 0, -20, 0, 1, 10, 1, 0, -26, 0, 1, 12));
   EXPECT_ERROR(weft::rigid_body_modes(weft::DenseMatrix<double, Space>(space(), {3, 5})),
                DimensionError, "are 3 x 5");
 

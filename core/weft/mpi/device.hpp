@@ -11,7 +11,7 @@ namespace weft {
 /// Collective. The caller's place among the ranks of `comm` that share its node.
 [[nodiscard]] inline int rank_on_node(MPI_Comm comm) {
   using detail::mpi::check;
-  const auto& own = detail::mpi::Communicator::of("rank_on_node", comm);
+  const auto& own = detail::mpi::MpiCommunicator::of("rank_on_node", comm);
   own.agree(nullptr);
   MPI_Comm node = MPI_COMM_NULL;
   int rank = 0;
@@ -28,7 +28,7 @@ namespace weft {
 /// rank sees none, all throw NoDeviceError.
 [[nodiscard]] inline Cuda cuda_for_rank(MPI_Comm comm) {
   const int rank = rank_on_node(comm);
-  return detail::mpi::together(detail::mpi::Communicator::of("cuda_for_rank", comm), [&] {
+  return detail::mpi::together(detail::mpi::MpiCommunicator::of("cuda_for_rank", comm), [&] {
     const int count = Device::count();
     Device(count > 0 ? rank % count : 0).make_current();
     return Cuda{};

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include <weft/mpi/detail/block.hpp>
+#include <weft/distributed/detail/delivery.hpp>
 #include <weft/mpi/halo.hpp>
 #include <weft/mpi/matrix.hpp>
 #include <weft/sparse/dirichlet.hpp>
@@ -29,7 +29,7 @@ inline Vector<std::int64_t, Serial> last_listed(const char* op, const Partition&
   std::vector<Item> items;
   items.reserve(static_cast<std::size_t>(listed.size()));
   for (std::int64_t k = 0; k < listed.size(); ++k) items.push_back({listed[k], list.first() + k});
-  const auto delivered = deliver_to_owners(op, range, items, &Item::row);
+  const auto delivered = deliver_to_owners(range, items, &Item::row);
   Vector<std::int64_t, Serial> places({}, range.local_size(), uninitialized);
   std::ranges::fill(places, -1);
   for (const auto& [row, place] : delivered.records) places[row - range.first()] = place;
@@ -64,6 +64,30 @@ T largest_diagonal(const char* op, const DistributedMatrix<T, Space>& A,
     return best;
   };
   return over_ranks(A.partition(), own, larger).value;
+}
+
+/// A square matrix of the block's rows, and a row for each ghost that holds only a diagonal entry.
+template <class T, class Space>
+CsrMatrix<T, Space> with_ghost_diagonal(const char* op, const Block<T, Space>& block, T diagonal) {
+  const Space space = block.csr.space();
+  const Slice own = block.columns.own(), inner{own.first, block.csr.entries()};
+  const std::int64_t size = block.columns.size(), ghosts = size - own.count;
+  check_csr_shape(op, size, size, inner.count + ghosts, 4, 4);
+  const auto own_offsets = copy_to(Serial{}, block.csr.offsets());
+  Vector<std::int32_t, Serial> offsets({}, size + 1), ghost_columns({}, ghosts);
+  for (std::int64_t i = 0, k = 0; i < size; ++i) {
+    const std::int64_t row = i - own.first;
+    const bool is_own = row >= 0 && row < own.count;
+    offsets[i + 1] = offsets[i] + (is_own ? own_offsets[row + 1] - own_offsets[row] : 1);
+    if (!is_own) ghost_columns[k++] = static_cast<std::int32_t>(i);
+  }
+  Vector<std::int32_t, Space> columns(space, inner.count + ghosts, uninitialized);
+  Vector<T, Space> values(space, columns.size(), uninitialized);
+  place_around(ghost_columns.view(), inner, columns.view());
+  fill(values, diagonal);
+  copy(block.csr.columns(), columns.view().slice(inner.first, inner.count));
+  copy(block.csr.values(), values.view().slice(inner.first, inner.count));
+  return {Unchecked{}, size, copy_to(space, offsets), std::move(columns), std::move(values)};
 }
 
 }  // namespace detail::mpi
@@ -128,7 +152,7 @@ class DistributedDirichlet {
     const Partition list = partition_by_counts(range_, listed.size());
     const auto own_places = last_listed(op, range_, list, listed);
 
-    auto block = block_of(A);
+    const auto& block = rank_matrix(A).block;
     HaloExchange<std::int64_t, Serial> halo({}, range_, view_of(block.columns.ghosts()));
     halo.start(own_places);
     const auto ghost_places = halo.finish();
@@ -136,8 +160,6 @@ class DistributedDirichlet {
     // first.
     const T largest = largest_diagonal(op, A, own_places);
     const Numbering unknowns = block.columns.with({-1});
-    std::vector<detail::Triplet<T>> diagonals;
-    for (const std::int64_t ghost : unknowns.ghosts()) diagonals.push_back({ghost, ghost, largest});
 
     std::vector<std::int64_t> fixed, places;
     const auto note = [&](std::int64_t row, std::int64_t place) {
@@ -150,7 +172,7 @@ class DistributedDirichlet {
       note(block.columns.ghosts()[static_cast<std::size_t>(k)], ghost_places[k]);
 
     const std::int64_t entries = block.csr.entries();
-    auto square = with_ghost_rows(op, std::move(block).renumbered(unknowns), unknowns, diagonals);
+    auto square = with_ghost_diagonal(op, block.renumbered(unknowns), largest);
     Plan plan{Dirichlet(copy_to(space, view_of(fixed)), square, options),
               HaloExchange<T, Space>(space, list, view_of(places)),
               Vector<T, Space>(space, unknowns.size()), unknowns.own(), listed.size()};

@@ -2,11 +2,9 @@
 
 #include <cstdint>
 #include <memory>
-#include <utility>
 
 #include <weft/dense/copy.hpp>
-#include <weft/mpi/detail/exchange.hpp>
-#include <weft/mpi/detail/routes.hpp>
+#include <weft/distributed/detail/exchange.hpp>
 #include <weft/mpi/partition.hpp>
 #include <weft/mpi/vector.hpp>
 
@@ -23,14 +21,11 @@ class HaloExchange {
   /// ArgumentError on all ranks.
   template <VectorLike Indices>
   HaloExchange(Space space, const Partition& partition, const Indices& wanted) {
-    auto routes = detail::mpi::plan_routes(op, partition, sizeof(T), [&] {
-      static_assert(detail::IndexType<detail::ValueOf<Indices>>,
-                    "weft: indices are int32_t or int64_t");
-      return copy_to<std::int64_t>(Serial{}, wanted);
-    });
-    const int tag = communicator_of(partition).next_tag();
+    static_assert(detail::IndexType<detail::ValueOf<Indices>>,
+                  "weft: indices are int32_t or int64_t");
     plan_ = collectively(partition, [&] {
-      return std::make_unique<Plan>(space, partition, tag, wanted.size(), std::move(routes));
+      const auto on_host = copy_to<std::int64_t>(Serial{}, wanted);
+      return std::make_unique<Plan>(space, partition, on_host.view());
     });
   }
 
@@ -48,12 +43,12 @@ class HaloExchange {
   template <detail::mpi::VectorPart X>
   void start(const X& x) {
     detail::assert_same_type<T, detail::ValueOf<X>>();
-    const Partition& partition = plan_->partition();
-    collectively(partition, [&] {
+    const auto& partition = plan_->partition();
+    together(&partition, [&] {
       plan_->pack(detail::input(
           detail::mpi::local_of(op, "indices of the plan", partition, "elements of x", x)));
     });
-    plan_->post();
+    plan_->post_at_once();
   }
 
   /// Waits for the messages, and returns the wanted elements in their order, for work on x's space.
@@ -63,8 +58,6 @@ class HaloExchange {
  private:
   using Plan = detail::mpi::Exchange<T, Space>;
   static constexpr const char* op = Plan::op;
-
-  friend Plan& plan_of(HaloExchange& halo) { return *halo.plan_; }
 
   std::unique_ptr<Plan> plan_;
 };

@@ -2,17 +2,15 @@
 
 #include <mpi.h>
 
+#include <concepts>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <utility>
-#include <vector>
 
-#include <weft/mpi/detail/block.hpp>
-#include <weft/mpi/detail/local_rows.hpp>
-#include <weft/mpi/halo.hpp>
+#include <weft/distributed/detail/rank_matrix.hpp>
 #include <weft/mpi/partition.hpp>
 #include <weft/mpi/vector.hpp>
+#include <weft/sparse/detail/patterns.hpp>
 #include <weft/sparse/spmv.hpp>
 #include <weft/tuned/tuning.hpp>
 
@@ -46,43 +44,50 @@ class DistributedMatrix {
                     const Rows& rows, const TuneOptions& options = {})
       : rows_(of_rows), columns_(of_columns) {
     detail::assert_same_type<T, detail::ValueOf<Rows>>();
-    detail::mpi::Split split;
-    collectively(rows_, [&] {
+    own_ = collectively(rows_, [&] {
       check_shape(rows);
-      detail::with_csr(rows, [&](auto csr) {
-        using Csr = decltype(csr);
-        detail::CsrPatternOps<typename Csr::space_type, typename Csr::index_type,
-                              typename Csr::offset_type>::validate(op, csr.cols(), csr.offsets(),
-                                                                   csr.columns());
-        const auto offsets = csr.offsets().empty()
-                                 ? Vector<typename Csr::offset_type, Serial>({}, csr.rows() + 1)
-                                 : copy_to(Serial{}, csr.offsets());
-        split = detail::mpi::split_rows(op, columns_, offsets, copy_to(Serial{}, csr.columns()));
+      auto block = detail::on_csr(rows, [&](const detail::AnyCsrOf<Rows>& csr) {
         fingerprint_ = fingerprint_of(csr);
-        own_ = std::make_unique<Own>(space, columns_.local_size(), split, csr.values(), options);
+        return csr.visit([&]<class View>(View view) {
+          detail::CsrPatternOps<typename View::space_type, typename View::index_type,
+                                typename View::offset_type>::validate(op, view.cols(),
+                                                                      view.offsets(),
+                                                                      view.columns());
+          if constexpr (std::same_as<typename View::space_type, Space>) {
+            if (detail::on_one_device(view.space(), space))
+              return view.space().fence(), Block::of(op, columns_, view.on(space));
+          }
+          return Block::of(op, columns_, copy_to(space, view));
+        });
       });
+      return std::make_unique<Own>(rows_, std::move(block), options);
     });
-    halo_.emplace(space, columns_, view_of(split.needed));
-    needed_ = std::move(split.needed);
-    entries_ = detail::mpi::over_ranks(rows_, [&] { return own_->entries(); }, Sum<std::int64_t>{});
   }
+
+  /// Collective, within a scope that shares errors.
+  DistributedMatrix(detail::Unchecked /*tag*/, const Partition& of_rows,
+                    detail::distributed::Block<T, Space> block)
+      : rows_(of_rows),
+        columns_(block.columns.range()),
+        fingerprint_(fingerprint_of(detail::AnyCsr<T, Space>(block.with_global_columns()))),
+        own_(std::make_unique<Own>(rows_, std::move(block))) {}
 
   [[nodiscard]] Space space() const { return own().space(); }
   /// Over all the ranks.
   [[nodiscard]] std::int64_t rows() const noexcept { return rows_.size(); }
   [[nodiscard]] std::int64_t cols() const noexcept { return columns_.size(); }
-  [[nodiscard]] std::int64_t entries() const noexcept { return entries_; }
+  [[nodiscard]] std::int64_t entries() const noexcept { return own_ ? own_->entries : 0; }
   /// That of the rows, which for a square matrix serves all its vectors.
   [[nodiscard]] const Partition& partition() const noexcept { return rows_; }
   [[nodiscard]] const Partition& column_partition() const noexcept { return columns_; }
 
   /// A copy of the entries whose row and column are both this rank's, with local indices and sorted
   /// rows. It doesn't communicate.
-  [[nodiscard]] CsrMatrix<T, Space> local_block() const { return own().block(); }
+  [[nodiscard]] CsrMatrix<T, Space> local_block() const { return own().block.diagonal_block(); }
 
   /// A copy of this rank's rows as they were given, with global columns. It doesn't communicate.
   [[nodiscard]] CsrMatrix<T, Space, std::int64_t> local_rows() const {
-    return block_of(*this).with_global_columns();
+    return own().block.with_global_columns();
   }
 
   /// Collective. Takes the values of `rows`, which has the pattern that this rank first gave.
@@ -91,18 +96,23 @@ class DistributedMatrix {
   void update_values(const Rows& rows) {
     detail::assert_same_type<T, detail::ValueOf<Rows>>();
     const auto for_csr = [&](const auto& use) {
-      collectively(rows_, [&] { detail::with_csr(rows, use); });
+      collectively(rows_, [&] { return detail::on_csr(rows, use); });
     };
-    for_csr([&](auto csr) {
-      if (csr.entries() != own().entries() || fingerprint_of(csr) != fingerprint_)
-        detail::fail<StructureError>(
-            "update_values: this rank's rows have another pattern than at first");
+    for_csr([&](const detail::AnyCsrOf<Rows>& csr) {
+      if (csr.entries() == own().block.csr.entries() && fingerprint_of(csr) == fingerprint_)
+        return true;
+      detail::fail<StructureError>(
+          "update_values: this rank's rows have another pattern than at first");
     });
-    for_csr([&](auto csr) { own().update_values(csr.values()); });
+    for_csr([&](const detail::AnyCsrOf<Rows>& csr) {
+      own().write_values(csr.all_values());
+      return true;
+    });
   }
 
  private:
-  using Own = detail::mpi::LocalRows<T, Space>;
+  using Block = detail::distributed::Block<T, Space>;
+  using Own = detail::distributed::RankMatrix<T, Space>;
   static constexpr const char* op = "DistributedMatrix";
 
   [[nodiscard]] Own& own() const {
@@ -110,11 +120,9 @@ class DistributedMatrix {
     return *own_;
   }
 
-  template <class Csr>
-  static std::uint64_t fingerprint_of(const Csr& csr) {
-    return csr.entries() > 0 ? detail::PatternOps<detail::SpaceOf<Csr>>::fingerprint(
-                                   op, detail::AnyCsrOf<Csr>(csr))
-                             : 0;
+  template <class Source>
+  static std::uint64_t fingerprint_of(const detail::AnyCsr<T, Source>& csr) {
+    return csr.entries() > 0 ? detail::PatternOps<Source>::fingerprint(op, csr) : 0;
   }
 
   template <class Rows>
@@ -128,27 +136,15 @@ class DistributedMatrix {
     }
   }
 
-  friend detail::mpi::LocalProduct<T, Space> local_product(const DistributedMatrix& A) {
-    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the constructors fill it
-    return {A.own(), plan_of(*A.halo_), A.rows_.local_size(), A.columns_.local_size()};
-  }
-
-  friend detail::mpi::Block<T, Space> block_of(const DistributedMatrix& A) {
-    detail::mpi::Numbering columns(A.columns_, A.needed_);
-    auto csr = A.own().renumbered(columns, A.needed_);
-    return {std::move(columns), std::move(csr)};
-  }
+  friend const Own& rank_matrix(const DistributedMatrix& A) { return A.own(); }
   friend void overwrite_values(DistributedMatrix& A, VectorView<const T, Space> values) {
-    A.own().update_values(values);
+    A.own().write_values(values);
   }
 
   Partition rows_;
   Partition columns_;
-  std::vector<std::int64_t> needed_;  // the global columns of the halo
-  std::unique_ptr<Own> own_;
-  mutable std::optional<HaloExchange<T, Space>> halo_;
-  std::int64_t entries_ = 0;
   std::uint64_t fingerprint_ = 0;
+  std::unique_ptr<Own> own_;
 };
 
 template <ExecutionSpace Space, class Ranks, MatrixLike Rows>
@@ -170,15 +166,15 @@ void spmv(const Alpha& alpha, const DistributedMatrix<T, Space>& A, const X& x, 
   const char* op = "spmv";
   const auto product = collectively(A.partition(), [&] {
     using detail::mpi::local_of;
-    const auto own_A = local_product(A);
+    const auto& own_A = rank_matrix(A).product;
     const auto own_x = local_of(op, "columns of A", A.column_partition(), "elements of x", x);
     const auto own_y = local_of(op, "rows of A", A.partition(), "elements of y", y);
     const auto checked = detail::checked_spmv(alpha, own_A, own_x, beta, own_y);
-    own_A.halo.pack(checked.x.on(checked.y.space()));
+    own_A.halo().pack(checked.x.on(checked.y.space()));
     return checked;
   });
-  const auto own_A = local_product(A);
-  own_A.own.multiply(own_A.halo, product, {{}, product.x, nullptr});
+  rank_matrix(A).product.halo().post_at_once();
+  rank_matrix(A).product.multiply(product);
 }
 template <class T, class Space, detail::mpi::VectorPart X, detail::mpi::VectorPart Y>
 void spmv(const DistributedMatrix<T, Space>& A, const X& x, Y&& y) {

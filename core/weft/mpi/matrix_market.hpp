@@ -15,8 +15,9 @@
 #include <utility>
 #include <vector>
 
+#include <weft/detail/arithmetic.hpp>
+#include <weft/distributed/detail/delivery.hpp>
 #include <weft/io/detail/pieces.hpp>
-#include <weft/mpi/detail/block.hpp>
 #include <weft/mpi/matrix.hpp>
 
 namespace weft {
@@ -43,7 +44,7 @@ struct Scatter {
   }
 
   bool pass_on(bool is_last) {
-    keep(deliver_to_owners(op, range, pending, &Triplet<T>::row).records);
+    keep(deliver_to_owners(range, pending, &Triplet<T>::row).records);
     pending.clear();
     return over_ranks(range, [&] { return is_last ? 1 : 0; }, Max<int>{}) != 0;
   }
@@ -65,20 +66,22 @@ std::vector<double> largest_in_rows(const Partition& range,
   return {found.data(), found.data() + found.size()};
 }
 
-/// Collective. `partition(rows)` spreads the rows.
+/// Collective. Rank 0 calls `open()` for the file. `partition(rows)` spreads the rows.
 template <class T, class Space, class MakePartition>
 DistributedMatrix<T, Space> read_rows(Space space, const Communicator& comm, const Path& path,
-                                      const ReadOptions& options, const MakePartition& partition) {
+                                      FunctionRef<MatrixMarketFile()> open,
+                                      const MakePartition& partition) {
   const char* op = "read_matrix_market";
   return together(comm, [&] {
     std::optional<MatrixMarketFile> file;
-    if (comm.rank() == 0) file.emplace(path, options);
+    if (comm.rank() == 0) file.emplace(open());
     std::int64_t shape[] = {file ? file->header().rows : 0, file ? file->header().cols : 0};
     comm.all_reduce(shape, 2, Max<std::int64_t>{});
     const Partition rows = partition(shape[0]);
     if (file && file->header().format != MatrixMarketHeader::Format::plain)
       check_same_size(op, "a column of the file's matrix", shape[0], "the partition", rows.size());
-    const Partition columns = shape[1] == shape[0] ? rows : Partition::even(comm.get(), shape[1]);
+    const Partition columns =
+        shape[1] == shape[0] ? rows : Partition::even(handle_of(comm), shape[1]);
 
     std::vector<Triplet<T>> triplets;
     const auto keep = [&](const auto& piece) {
@@ -101,6 +104,24 @@ DistributedMatrix<T, Space> read_rows(Space space, const Communicator& comm, con
   });
 }
 
+/// The same for a vector.
+template <class T, class Space>
+DistributedVector<T, Space> read_elements(Space space, const Partition& range, const Path& path,
+                                          FunctionRef<MatrixMarketFile()> open) {
+  using Ops = PieceOps<T>;
+  return collectively(range, [&] {
+    Vector<T, Serial> own({}, range.local_size());
+    const auto keep = [&](const auto& piece) { Ops::add(path, piece, range.first(), own); };
+    Scatter<T, decltype(keep)> scatter{"read_matrix_market_vector", range, keep};
+    if (range.rank() == 0) {
+      MatrixMarketFile file = open();
+      Ops::read_vector(file, range.size(), [&](auto piece) { scatter.put(piece); });
+    }
+    scatter.finish();
+    return DistributedVector<T, Space>(range, copy_to(space, own));
+  });
+}
+
 /// Collective. Rank 0 writes its `own` triplets, and then those of each other rank in turn.
 template <class T>
 void write_in_turn(const Path& path, const Partition& range, const MatrixMarketHeader& header,
@@ -115,8 +136,9 @@ void write_in_turn(const Path& path, const Partition& range, const MatrixMarketH
   if (comm.rank() != 0) {
     for (std::size_t done = 0; done < own.size(); done += piece_size) {
       const std::size_t bytes = std::min(piece_size, own.size() - done) * sizeof(Triplet<T>);
-      check(MPI_Ssend(own.data() + done, static_cast<int>(bytes), MPI_BYTE, 0, tag, comm.get()),
-            "MPI_Ssend");
+      check(
+          MPI_Ssend(own.data() + done, static_cast<int>(bytes), MPI_BYTE, 0, tag, handle_of(comm)),
+          "MPI_Ssend");
     }
     return;
   }
@@ -130,7 +152,7 @@ void write_in_turn(const Path& path, const Partition& range, const MatrixMarketH
     done += static_cast<std::int64_t>(count);
     if (rank == 0) return own;
     check(MPI_Recv(buffer.data(), static_cast<int>(count * sizeof(Triplet<T>)), MPI_BYTE, rank, tag,
-                   comm.get(), MPI_STATUS_IGNORE),
+                   handle_of(comm), MPI_STATUS_IGNORE),
           "MPI_Recv");
     return {buffer.data(), count};
   };
@@ -150,9 +172,10 @@ template <Value T = double, ExecutionSpace Space>
 [[nodiscard]] DistributedMatrix<T, Space> read_matrix_market(Space space, MPI_Comm comm,
                                                              const detail::Path& path,
                                                              const ReadOptions& options = {}) {
-  return detail::mpi::read_rows<T>(space, detail::mpi::Communicator::of("read_matrix_market", comm),
-                                   path, options,
-                                   [&](std::int64_t rows) { return Partition::even(comm, rows); });
+  return detail::mpi::read_rows<T>(
+      space, detail::mpi::MpiCommunicator::of("read_matrix_market", comm), path,
+      [&] { return MatrixMarketFile(path, options); },
+      [&](std::int64_t rows) { return Partition::even(comm, rows); });
 }
 
 /// The same on your partition of the rows. Throws DimensionError if the file has another number.
@@ -160,8 +183,9 @@ template <Value T = double, ExecutionSpace Space>
 [[nodiscard]] DistributedMatrix<T, Space> read_matrix_market(Space space, const Partition& rows,
                                                              const detail::Path& path,
                                                              const ReadOptions& options = {}) {
-  return detail::mpi::read_rows<T>(space, communicator_of(rows), path, options,
-                                   [&](std::int64_t /*rows*/) { return rows; });
+  return detail::mpi::read_rows<T>(
+      space, communicator_of(rows), path, [&] { return MatrixMarketFile(path, options); },
+      [&](std::int64_t /*rows*/) { return rows; });
 }
 
 /// The vector in a file. Throws DimensionError unless it has the partition's size, which
@@ -170,30 +194,25 @@ template <Value T = double, ExecutionSpace Space>
 [[nodiscard]] DistributedVector<T, Space> read_matrix_market_vector(
     Space space, const Partition& range, const detail::Path& path,
     const ReadOptions& options = {}) {
-  using Ops = detail::PieceOps<T>;
-  return collectively(range, [&] {
-    Vector<T, Serial> own({}, range.local_size());
-    const auto keep = [&](const auto& piece) { Ops::add(path, piece, range.first(), own); };
-    detail::mpi::Scatter<T, decltype(keep)> scatter{"read_matrix_market_vector", range, keep};
-    if (range.rank() == 0) {
-      MatrixMarketFile file(path, options);
-      Ops::read_vector(file, range.size(), [&](auto piece) { scatter.put(piece); });
-    }
-    scatter.finish();
-    return DistributedVector<T, Space>(range, copy_to(space, own));
-  });
+  return detail::mpi::read_elements<T>(space, range, path,
+                                       [&] { return MatrixMarketFile(path, options); });
 }
 
 template <class T, class Space>
 void write_matrix_market(const detail::Path& path, const DistributedMatrix<T, Space>& A) {
   const Partition& range = A.partition();
   collectively(range, [&] {
-    const auto block = block_of(A);
-    detail::mpi::write_in_turn(path, range,
-                               {.rows = A.rows(), .cols = A.cols(), .entries = A.entries()},
-                               detail::mpi::triplets_in(
-                                   block.csr, [&](std::int64_t i) { return range.first() + i; },
-                                   [&](std::int64_t j) { return block.columns.global(j); }));
+    const auto& block = rank_matrix(A).block;
+    const auto own = copy_to(Serial{}, block.csr);
+    std::vector<detail::Triplet<T>> entries;
+    entries.reserve(static_cast<std::size_t>(own.entries()));
+    for (std::int64_t i = 0; i < own.rows(); ++i) {
+      for (std::int32_t k = own.offsets()[i]; k < own.offsets()[i + 1]; ++k)
+        entries.push_back(
+            {range.first() + i, block.columns.global(own.columns()[k]), own.values()[k]});
+    }
+    detail::mpi::write_in_turn(
+        path, range, {.rows = A.rows(), .cols = A.cols(), .entries = A.entries()}, entries);
   });
 }
 

@@ -58,8 +58,9 @@ namespace detail {
 
 template <class T>
 struct NeedsAllRanks {
-  static_assert(!Value<T>,
-                "weft: for a DistributedMatrix, write local_preconditioner<weft::Jacobi>(A)");
+  static_assert(
+      !Value<T>,
+      "weft: for a DistributedMatrix, write local_preconditioner<weft::Ilu0>(A), or schwarz");
   using type = T;
 };
 
@@ -67,17 +68,8 @@ struct NeedsAllRanks {
 
 // These deduction guides only raise a compile error that says what to write instead.
 template <class T, class Space, class... More>
-Jacobi(const DistributedMatrix<T, Space>&, More...)
-    -> Jacobi<typename detail::NeedsAllRanks<T>::type, Space>;
-template <class T, class Space, class... More>
-L1Jacobi(const DistributedMatrix<T, Space>&, More...)
-    -> L1Jacobi<typename detail::NeedsAllRanks<T>::type, Space>;
-template <class T, class Space, class... More>
 BlockJacobi(const DistributedMatrix<T, Space>&, More...)
     -> BlockJacobi<typename detail::NeedsAllRanks<T>::type, Space>;
-template <class T, class Space, class... More>
-Chebyshev(const DistributedMatrix<T, Space>&, More...)
-    -> Chebyshev<typename detail::NeedsAllRanks<T>::type, Space>;
 template <class T, class Space, class... More>
 SymmetricGaussSeidel(const DistributedMatrix<T, Space>&, More...)
     -> SymmetricGaussSeidel<typename detail::NeedsAllRanks<T>::type, Space>;

@@ -8,7 +8,8 @@
 #include <weft/dense/elementwise.hpp>
 #include <weft/dense/reductions.hpp>
 #include <weft/dense/vector.hpp>
-#include <weft/krylov/detail/system.hpp>
+#include <weft/distributed/detail/parts.hpp>
+#include <weft/distributed/detail/sums.hpp>
 #include <weft/mpi/partition.hpp>
 
 namespace weft {
@@ -103,28 +104,11 @@ auto over_ranks(const Partition& partition, const Own& own, const Join& join) {
   return join_over_ranks(communicator_of(partition), own, join);
 }
 
-/// The 2-norm of a vector, from those of its two parts.
-struct JoinNorms {
-  template <Real R>
-  R operator()(R a, R b) const {
-    return is_nan(a) || is_nan(b) ? add(a, b) : abs(Complex<R>(a, b));
-  }
-};
-
 template <class X>
 concept VectorPart = VectorLike<X> || DistributedVectorLike<X>;
 
-/// This rank's part of an operand: a `DistributedVector`'s `local()`, or all of any other vector.
 template <class X>
-auto local_of([[maybe_unused]] const char* op, [[maybe_unused]] const char* range_name,
-              [[maybe_unused]] const Partition& range, [[maybe_unused]] const char* name, X& x) {
-  if constexpr (Distributed<X>) {
-    check_same_partition(op, range_name, range, name, x.partition());
-    return x.local();
-  } else {
-    return x.view();
-  }
-}
+using SumOpsFor = SumOps<ValueOf<X>, SpaceOf<X>>;
 
 }  // namespace detail::mpi
 
@@ -165,20 +149,24 @@ template <ExecutionSpace Space, DistributedVectorLike X>
   return {x.partition(), collectively(x.partition(), [&] { return copy_to(space, x.local()); })};
 }
 
-// These are collective, take one all-reduce, and wait. An error on one rank is thrown on all.
+// These are collective, take one all-reduce, wait, and have the bits of the undistributed calls. An
+// error on one rank is thrown on all.
 
 template <DistributedVectorLike X, DistributedVectorLike Y>
 [[nodiscard]] detail::ValueOf<X> dot(const X& x, const Y& y) {
-  const auto own = [&] {
+  detail::assert_same_type<detail::ValueOf<X>, detail::ValueOf<Y>>();
+  return detail::mpi::up_to_a_round(communicator_of(x.partition()), [&] {
     detail::mpi::check_alike("dot", x, y);
-    return dot(x.local(), y.local());
-  };
-  return detail::mpi::over_ranks(x.partition(), own, Sum<detail::ValueOf<X>>{});
+    detail::check_conform("dot", "x", x.local(), "y", y.local());
+    return detail::mpi::dot<detail::ValueOf<X>, detail::SpaceOf<X>>(&x.partition(), x.local(),
+                                                                    y.local().on(x.space()));
+  });
 }
 template <DistributedVectorLike X>
 [[nodiscard]] detail::ValueOf<X> sum(const X& x) {
-  return detail::mpi::over_ranks(
-      x.partition(), [&] { return sum(x.local()); }, Sum<detail::ValueOf<X>>{});
+  return detail::mpi::up_to_a_round(communicator_of(x.partition()), [&] {
+    return detail::mpi::SumOpsFor<X>::sum(x.partition(), x.local());
+  });
 }
 template <DistributedVectorLike X>
 [[nodiscard]] detail::ValueOf<X> min(const X& x) {
@@ -192,13 +180,16 @@ template <DistributedVectorLike X>
 }
 template <DistributedVectorLike X>
 [[nodiscard]] RealOf<detail::ValueOf<X>> norm1(const X& x) {
-  return detail::mpi::over_ranks(
-      x.partition(), [&] { return norm1(x.local()); }, Sum<RealOf<detail::ValueOf<X>>>{});
+  return detail::mpi::up_to_a_round(communicator_of(x.partition()), [&] {
+    return detail::mpi::SumOpsFor<X>::norm1(x.partition(), x.local());
+  });
 }
+/// It takes a second all-reduce if the sum of squares is tiny or overflows.
 template <DistributedVectorLike X>
 [[nodiscard]] RealOf<detail::ValueOf<X>> norm2(const X& x) {
-  return detail::mpi::over_ranks(
-      x.partition(), [&] { return norm2(x.local()); }, detail::mpi::JoinNorms{});
+  return detail::mpi::up_to_a_round(communicator_of(x.partition()), [&] {
+    return detail::mpi::norm2<detail::ValueOf<X>, detail::SpaceOf<X>>(&x.partition(), x.local());
+  });
 }
 template <DistributedVectorLike X>
 [[nodiscard]] RealOf<detail::ValueOf<X>> norm_inf(const X& x) {

@@ -17,9 +17,9 @@ struct RigidBodyOps {
 
 /// The near null space of elasticity, for `Multigrid`. `coordinates` has a row for each node, and 2
 /// or 3 columns. The result has a row for each unknown, which go node by node. Its 3 or 6 columns
-/// are the translations, and then the rotations about the nodes' centroid. It is made on the
-/// coordinates' space, and waits. Throws DimensionError for another number of columns, and
-/// ArgumentError for an Inf or NaN.
+/// are the translations, and then the rotations about the origin, so each rank can make its own
+/// rows. It is made on the coordinates' space, and waits. Throws DimensionError for another number
+/// of columns, and ArgumentError for an Inf or NaN.
 template <DenseMatrixLike Coordinates>
 [[nodiscard]] auto rigid_body_modes(const Coordinates& coordinates) {
   using T = detail::ValueOf<Coordinates>;

@@ -1,7 +1,8 @@
 // Preconditioners and smoothers that divide by a diagonal. Making one and `update_values` allocate
 // and wait. They throw DimensionError unless A is square and keeps its size, and PivotError for the
 // first row whose diagonal entry is missing, zero, or has no finite inverse. `update_values` then
-// changes nothing. Neither keeps a reference to its matrix.
+// changes nothing. Neither keeps a reference to its matrix. For a `DistributedMatrix` those two
+// calls are collective, and the vectors are this rank's parts.
 #pragma once
 
 #include <concepts>
@@ -23,7 +24,8 @@ struct JacobiOps {
   using In = VectorView<const T, Space>;
   using Out = VectorView<T, Space>;
 
-  static void invert(const char* op, Out diagonal);
+  /// An error counts the rows from `first_row`.
+  static void invert(const char* op, Out diagonal, std::int64_t first_row = 0);
   /// Scales each entry of A's `diagonal` so that its modulus is the 1-norm of its row.
   static void raise_to_row_norms(const char* op, const AnyCsr<T, Space>& A, Out diagonal);
   /// x = damping * inverse * r + keep * x. With keep == 0, x is not read.
@@ -35,7 +37,7 @@ struct JacobiOps {
 
 enum class Divisor : std::uint8_t { diagonal, row_norm };
 
-template <class Matrix>
+template <MatrixLike Matrix>
 Vector<ValueOf<Matrix>, SpaceOf<Matrix>> inverse_diagonal(const char* op, const Matrix& A,
                                                           Divisor divisor = Divisor::diagonal) {
   using Ops = JacobiOps<ValueOf<Matrix>, SpaceOf<Matrix>>;
@@ -49,6 +51,22 @@ Vector<ValueOf<Matrix>, SpaceOf<Matrix>> inverse_diagonal(const char* op, const 
   return inverse;
 }
 
+/// Collective. That of this rank's rows.
+template <DistributedMatrixLike Matrix>
+Vector<ValueOf<Matrix>, SpaceOf<Matrix>> inverse_diagonal(const char* op, const Matrix& matrix,
+                                                          Divisor divisor = Divisor::diagonal) {
+  using Ops = JacobiOps<ValueOf<Matrix>, SpaceOf<Matrix>>;
+  return together(&matrix.partition(), [&] {
+    const auto& A = rank_matrix(matrix);
+    A.check_square(op);
+    auto inverse = A.block.diagonal();
+    if (divisor == Divisor::row_norm) Ops::raise_to_row_norms(op, A.block.csr, inverse);
+    Ops::invert(op, inverse.view(), A.rows.first());
+    A.space().fence();
+    return inverse;
+  });
+}
+
 /// The members of `Jacobi` and `L1Jacobi`.
 template <class T, class Space>
 class DiagonalInverse : public Relaxation<DiagonalInverse<T, Space>, T, Space> {
@@ -60,7 +78,7 @@ class DiagonalInverse : public Relaxation<DiagonalInverse<T, Space>, T, Space> {
   using space_type = Space;
   static constexpr OperatorTraits traits{.is_diagonal = true};
 
-  template <MatrixLike Matrix>
+  template <AnyMatrix Matrix>
   void update_values(const Matrix& A) {
     check_update(name(), *this, A);
     overwrite(inverse_diagonal(name(), A, divisor_), inverse_);
@@ -117,7 +135,7 @@ class DiagonalInverse : public Relaxation<DiagonalInverse<T, Space>, T, Space> {
 template <Value T, ExecutionSpace Space>
 class Jacobi : public detail::DiagonalInverse<T, Space> {
  public:
-  template <MatrixLike Matrix>
+  template <detail::AnyMatrix Matrix>
   explicit Jacobi(const Matrix& A) : Jacobi::DiagonalInverse(A, detail::Divisor::diagonal) {}
 };
 
@@ -126,13 +144,13 @@ class Jacobi : public detail::DiagonalInverse<T, Space> {
 template <Value T, ExecutionSpace Space>
 class L1Jacobi : public detail::DiagonalInverse<T, Space> {
  public:
-  template <MatrixLike Matrix>
+  template <detail::AnyMatrix Matrix>
   explicit L1Jacobi(const Matrix& A) : L1Jacobi::DiagonalInverse(A, detail::Divisor::row_norm) {}
 };
 
-template <MatrixLike Matrix>
+template <detail::AnyMatrix Matrix>
 Jacobi(const Matrix&) -> Jacobi<typename Matrix::value_type, typename Matrix::space_type>;
-template <MatrixLike Matrix>
+template <detail::AnyMatrix Matrix>
 L1Jacobi(const Matrix&) -> L1Jacobi<typename Matrix::value_type, typename Matrix::space_type>;
 
 }  // namespace weft

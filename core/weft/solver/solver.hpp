@@ -4,10 +4,13 @@
 #include <concepts>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <type_traits>
 
 #include <weft/dense/detail/columns.hpp>
+#include <weft/krylov/detail/solver.hpp>
+#include <weft/precond/detail/common.hpp>
 #include <weft/solver/detail/engine.hpp>
 #include <weft/solver/options.hpp>
 #include <weft/sparse/detail/owned_csr.hpp>
@@ -20,20 +23,25 @@ namespace detail {
 template <class A>
 using MatrixIn = std::remove_const_t<Referent<A>>;
 template <class A>
-concept MatrixOrRef = MatrixLike<MatrixIn<A>>;
+concept MatrixOrRef = AnyMatrix<MatrixIn<A>>;
 
 template <class S>
 concept Text = std::convertible_to<const S&, std::string_view>;
 
-/// Returns `use(GivenMatrix)`. Only CSR that comes by reference is borrowed.
+/// Returns `use(GivenMatrix)`. Only CSR or a distributed matrix that comes by reference is
+/// borrowed.
 template <MatrixOrRef Given, class Use>
 auto on_given(const Given& given, const Use& use) {
   using Matrix = MatrixIn<Given>;
+  using Erased = GivenMatrix<typename Matrix::value_type, typename Matrix::space_type>;
   const Matrix& A = given;
-  return on_csr(A, [&](const AnyCsrOf<Matrix>& csr) {
-    const bool may_borrow = !MatrixLike<Given> && CsrLike<const Matrix> && csr.entries() > 0;
-    return use(GivenMatrix<ValueOf<Matrix>, SpaceOf<Matrix>>{csr, may_borrow});
-  });
+  if constexpr (DistributedMatrixLike<Matrix>) {
+    return use(Erased{rank_matrix(A).block.csr, !std::same_as<Given, Matrix>, &rank_matrix(A)});
+  } else {
+    return on_csr(A, [&](const AnyCsrOf<Matrix>& csr) {
+      return use(Erased{csr, !MatrixLike<Given> && CsrLike<const Matrix> && csr.entries() > 0});
+    });
+  }
 }
 
 }  // namespace detail
@@ -52,6 +60,9 @@ auto on_given(const Given& given, const Use& use) {
 /// time. Making it throws ArgumentError for an option that is wrong or would do nothing,
 /// DimensionError unless A is square or the solver is `lsmr`, and the errors of a preconditioner
 /// that the options name.
+///
+/// For a `DistributedMatrix` every call is collective, and the ranks give the same options. Dense
+/// matrices, and vectors that aren't distributed, are this rank's rows.
 template <Value T, ExecutionSpace Space>
 class Solver {
   using Modes = DenseMatrix<detail::Double<T>, Space>;
@@ -61,36 +72,45 @@ class Solver {
   using space_type = Space;
 
   template <detail::MatrixOrRef Matrix>
-  explicit Solver(const Matrix& A, const SolverOptions& options = {})
-      : engine_(make(A, Modes(space_of(A), {0, 0}), options)) {}
+  explicit Solver(const Matrix& A, const SolverOptions& options = {}) {
+    make(A, options);
+  }
 
   template <detail::MatrixOrRef Matrix, detail::Text Options>
-  Solver(const Matrix& A, const Options& options) : Solver(A, parse_solver_options(options)) {}
+  Solver(const Matrix& A, const Options& options) {
+    make(A, options);
+  }
 
   /// With a near null space for `Multigrid`, such as `rigid_body_modes`.
   template <detail::MatrixOrRef Matrix, detail::FewVectors Vectors>
-  Solver(const Matrix& A, const Vectors& near_null_space, const SolverOptions& options = {})
-      : engine_(make(A, detail::as_columns<detail::Double<T>>(space_of(A), near_null_space),
-                     options)) {}
+  Solver(const Matrix& A, const Vectors& near_null_space, const SolverOptions& options = {}) {
+    make(A, options, near_null_space);
+  }
 
   template <detail::MatrixOrRef Matrix, detail::FewVectors Vectors, detail::Text Options>
-  Solver(const Matrix& A, const Vectors& near_null_space, const Options& options)
-      : Solver(A, near_null_space, parse_solver_options(options)) {}
+  Solver(const Matrix& A, const Vectors& near_null_space, const Options& options) {
+    make(A, options, near_null_space);
+  }
 
   /// `x` comes in as the first guess. Throws DimensionError if the sizes disagree, and
   /// ArgumentError if x overlaps b.
-  template <VectorLike B, VectorLike X>
+  template <detail::SolverVector B, detail::SolverVector X>
   SolveResult solve(const B& b, X&& x) {
-    check_operands(b, x);
-    return engine().solve(detail::input(b), detail::output(x));
+    return together(ranks(), [&] {
+      check_operands(b, x);
+      auto&& own_x = own_part("elements of x", x);
+      return engine().solve(detail::input(own_part("elements of b", b)), detail::output(own_x));
+    });
   }
 
   /// A right-hand side in each column. Each gets its own result, and the bits that a solve of that
   /// column alone would give.
   template <DenseMatrixLike B, DenseMatrixLike X>
   std::vector<SolveResult> solve(const B& b, X&& x) {
-    check_operands(b, x);
-    return engine().solve(DenseMatrixView<const T, Space>(b.view()), detail::output(x));
+    return together(ranks(), [&] {
+      check_operands(b, x);
+      return engine().solve(DenseMatrixView<const T, Space>(b.view()), detail::output(x));
+    });
   }
 
   /// Takes new values on the same pattern, and keeps what of the set-up still suits them. Another
@@ -100,9 +120,11 @@ class Solver {
   template <detail::MatrixOrRef Matrix>
   void update_values(const Matrix& A) {
     detail::assert_same_type<T, detail::ValueOf<detail::MatrixIn<Matrix>>>();
-    detail::on_given(A, [&](detail::GivenMatrix<T, Space> given) {
-      engine().update_values(given);
-      return true;
+    together(ranks(), [&] {
+      detail::on_given(A, [&](detail::GivenMatrix<T, Space> given) {
+        engine().update_values(given);
+        return true;
+      });
     });
   }
 
@@ -113,17 +135,35 @@ class Solver {
   }
 
  private:
-  template <class Matrix>
-  static Space space_of(const Matrix& A) {
-    return static_cast<const detail::MatrixIn<Matrix>&>(A).space();
+  [[nodiscard]] const detail::distributed::Ranges* ranks() const {
+    return ranks_ ? &*ranks_ : nullptr;
   }
 
-  template <class Matrix>
-  static auto make(const Matrix& A, Modes modes, const SolverOptions& options) {
+  static SolverOptions parsed(std::string_view text) { return parse_solver_options(text); }
+  static SolverOptions parsed(const SolverOptions& options) { return options; }
+
+  template <class Matrix, class Options, class... Vectors>
+  void make(const Matrix& given, const Options& options, const Vectors&... near_null_space) {
     detail::assert_same_type<T, detail::ValueOf<detail::MatrixIn<Matrix>>>();
-    return detail::on_given(A, [&](detail::GivenMatrix<T, Space> given) {
-      return detail::EngineOps<T, Space>::make(given, std::move(modes), options);
+    const detail::MatrixIn<Matrix>& A = given;
+    if constexpr (DistributedMatrixLike<decltype(A)>) ranks_ = A.partition();
+    engine_ = together(ranks(), [&] {
+      Modes modes(A.space(), {0, 0});
+      ((modes = detail::as_columns<detail::Double<T>>(A.space(), near_null_space)), ...);
+      return detail::on_given(given, [&](detail::GivenMatrix<T, Space> erased) {
+        return detail::EngineOps<T, Space>::make(erased, std::move(modes), parsed(options));
+      });
     });
+  }
+
+  template <class X>
+  decltype(auto) own_part([[maybe_unused]] const char* name, X& x) const {
+    if constexpr (detail::Distributed<X>) {
+      if (!ranks_) detail::fail<ArgumentError>("solve: b or x is distributed, but A isn't");
+      return local_of("solve", "rows of A", *ranks_, name, x);
+    } else {
+      return x;
+    }
   }
 
   template <class B, class X>
@@ -138,6 +178,7 @@ class Solver {
     return *engine_;
   }
 
+  std::optional<detail::distributed::Ranges> ranks_;
   std::unique_ptr<detail::Engine<T, Space>> engine_;
 };
 
@@ -154,20 +195,20 @@ Solver(const Given&, const Vectors&, const SolverOptions&)
 namespace detail {
 
 struct SolveOnce {
-  template <MatrixLike Matrix, class B, class X>
+  template <AnyMatrix Matrix, class B, class X>
   auto operator()(const Matrix& A, const B& b, X&& x, const SolverOptions& options = {}) const {
     return Solver(std::cref(A), options).solve(b, x);
   }
-  template <MatrixLike Matrix, class B, class X, Text Options>
+  template <AnyMatrix Matrix, class B, class X, Text Options>
   auto operator()(const Matrix& A, const B& b, X&& x, const Options& options) const {
     return Solver(std::cref(A), options).solve(b, x);
   }
-  template <MatrixLike Matrix, class B, class X, FewVectors Vectors>
+  template <AnyMatrix Matrix, class B, class X, FewVectors Vectors>
   auto operator()(const Matrix& A, const B& b, X&& x, const Vectors& near_null_space,
                   const SolverOptions& options = {}) const {
     return Solver(std::cref(A), near_null_space, options).solve(b, x);
   }
-  template <MatrixLike Matrix, class B, class X, FewVectors Vectors, Text Options>
+  template <AnyMatrix Matrix, class B, class X, FewVectors Vectors, Text Options>
   auto operator()(const Matrix& A, const B& b, X&& x, const Vectors& near_null_space,
                   const Options& options) const {
     return Solver(std::cref(A), near_null_space, options).solve(b, x);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include <weft/distributed/detail/rank_matrix.hpp>
 #include <weft/sparse/detail/patterns.hpp>
 #include <weft/sparse/spmv.hpp>
 
@@ -34,6 +35,8 @@ template <class T, class Space>
 struct StudyOps {
   /// A is canonical.
   static MatrixStudy study(const AnyCsr<T, Space>& A);
+  /// Collective.
+  static MatrixStudy study_on_ranks(const distributed::Block<T, Space>& A);
 };
 
 }  // namespace detail
@@ -47,6 +50,23 @@ template <MatrixLike Matrix>
   return detail::on_csr(A, [&](const detail::AnyCsrOf<Matrix>& csr) {
     return detail::on_canonical(
         op, csr, detail::StudyOps<detail::ValueOf<Matrix>, detail::SpaceOf<Matrix>>::study);
+  });
+}
+
+/// Collective. It has the same result on every rank and partition.
+template <DistributedMatrixLike Matrix>
+[[nodiscard]] MatrixStudy study_matrix(const Matrix& A) {
+  using T = typename Matrix::value_type;
+  using Space = typename Matrix::space_type;
+  using Ops = detail::StudyOps<T, Space>;
+  const char* op = "study_matrix";
+  return together(&A.partition(), [&] {
+    rank_matrix(A).check_square(op);
+    const auto& block = rank_matrix(A).block;
+    const detail::AnyCsr<T, Space> rows(block.csr);
+    if (detail::PatternOps<Space>::is_canonical(op, rows)) return Ops::study_on_ranks(block);
+    return Ops::study_on_ranks(
+        {block.columns, detail::adopt<CsrMatrix<T, Space>>(op, canonical_copy(op, rows))});
   });
 }
 

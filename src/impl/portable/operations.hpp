@@ -4,6 +4,7 @@
 
 #include <weft/impl/generic/batched/instances.hpp>
 #include <weft/impl/generic/dense/instances.hpp>
+#include <weft/impl/generic/distributed/instances.hpp>
 #include <weft/impl/generic/eigen/instances.hpp>
 #include <weft/impl/generic/formats/instances.hpp>
 #include <weft/impl/generic/graph/instances.hpp>

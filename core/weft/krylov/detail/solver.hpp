@@ -68,10 +68,10 @@ class KrylovSolver {
     assert_value_type<T, ValueOf<B>, ValueOf<X>>();
     static_assert(std::same_as<SpaceOf<X>, Space>, "weft: x must be on the solver's space");
     static_assert(!Distributed<std::remove_pointer_t<Precond>>,
-                  "weft: M works on this rank's parts. Make it with local_preconditioner, or "
+                  "weft: M works on this rank's parts. Make a preconditioner of it, or "
                   "call spmv with the distributed matrix from a callable");
     const auto local = [&](auto&& own_A, auto own_b, VectorView<T, Space> own_x,
-                           const SolveOptions& agreed, const Ranks<RealOf<T>>* ranks) {
+                           const SolveOptions& agreed, const distributed::Ranges* ranks) {
       return run(own_A, own_b, own_x, M, agreed, ranks);
     };
     if constexpr (Distributed<Matrix> || Distributed<B> || Distributed<X>) {
@@ -84,7 +84,7 @@ class KrylovSolver {
   /// `M` is a pointer, or `nullptr`.
   template <class Matrix, class B, class Precond>
   SolveResult run(Matrix& A, B b, VectorView<T, Space> x, [[maybe_unused]] Precond M,
-                  const SolveOptions& options, const Ranks<RealOf<T>>* ranks) {
+                  const SolveOptions& options, const distributed::Ranges* ranks) {
     const char* op = method_.name;
     const ExclusiveUse use(op, in_use_);
     const Any any_A = erased("A", A, x, options);

@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include <weft/detail/function_ref.hpp>
+#include <weft/distributed/detail/parts.hpp>
 #include <weft/krylov/options.hpp>
 #include <weft/precond/detail/any_operator.hpp>
 #include <weft/space/detail/buffer.hpp>
@@ -25,31 +26,17 @@ struct Method {
 /// Throws ArgumentError, which lists the names, if it is none of them.
 [[nodiscard]] Method method_named(const char* op, std::string_view name);
 
-/// The MPI ranks that share a solve, each with some of its rows. `add` and `join_norms` are
-/// all-reduces on host memory: all ranks make the same calls, and get the same bits back.
-template <class R>
-struct Ranks {
-  std::int64_t rows;          // of all ranks
-  std::int64_t first_row;     // of this rank
-  FunctionRef<void()> start;  // call after this rank's checks; throws if any rank's failed
-  FunctionRef<void(R*, std::int64_t count)> add;
-  FunctionRef<void(R*, std::int64_t count)> join_norms;
-};
-
-/// A matrix or a vector of weft/mpi.hpp.
-template <class X>
-concept Distributed = requires { typename std::remove_cvref_t<X>::partition_type; };
-
 template <class T, class Space>
 struct System {
   const AnyOperator<T, Space>& A;
   const AnyOperator<T, Space>* M;  // null for none
   VectorView<const T, Space> b;
   VectorView<T, Space> x;
-  const Ranks<RealOf<T>>* ranks;  // null for one process
+  const distributed::Ranges* ranks;  // of the rows, or null for one process
 
   /// Over all the ranks.
-  [[nodiscard]] std::int64_t rows() const { return ranks != nullptr ? ranks->rows : x.size(); }
+  [[nodiscard]] std::int64_t rows() const { return ranks != nullptr ? ranks->size() : x.size(); }
+  [[nodiscard]] std::int64_t first_row() const { return ranks != nullptr ? ranks->first() : 0; }
 };
 
 class Company;
@@ -69,6 +56,15 @@ struct SolverOps {
   static SolveResult solve(Method method, const System<T, Space>& system,
                            const SolveOptions& options, Workspace<Space>& workspace);
 };
+
+/// Collective. Returns `solve(options)`, for options that the ranks have agreed on, and with a
+/// monitor that speaks for all. `prepare` checks this rank's operands, and returns A's halo, or
+/// null. An exception from either on one rank is thrown on all.
+[[nodiscard]] SolveResult solve_on_ranks(Method method, std::size_t value_bytes,
+                                         const distributed::Ranges& ranks,
+                                         const SolveOptions& options,
+                                         FunctionRef<distributed::NeighbourMessages*()> prepare,
+                                         FunctionRef<SolveResult(const SolveOptions&)> solve);
 
 /// The usual message for a status, given the method's own for a `breakdown`.
 [[nodiscard]] const char* explain(SolveStatus status, const char* breakdown,

@@ -8,7 +8,8 @@
 
 #include <weft/dense/array.hpp>
 #include <weft/dense/array_ops.hpp>
-#include <weft/mpi/detail/delivery.hpp>
+#include <weft/distributed/detail/delivery.hpp>
+#include <weft/distributed/detail/numbering.hpp>
 #include <weft/mpi/halo.hpp>
 
 namespace weft::detail::mpi {
@@ -51,7 +52,7 @@ class Inbox {
 
     Places theirs;
     std::vector<std::int64_t> wanted;
-    const auto delivered = deliver_to_owners(op, range, foreign, &Item::row);
+    const auto delivered = deliver_to_owners(range, foreign, &Item::row);
     for (const auto& [row, column, number] : delivered.records) {
       theirs.rows.push_back(row - range.first());
       theirs.columns.push_back(column);
@@ -82,10 +83,7 @@ class Inbox {
     // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the constructor fills it
     HaloExchange<T, Space>& halo = *halo_;
     halo.start(mine);
-    const auto theirs = halo.finish();
-    const std::int64_t above = theirs.size() - below_;
-    copy(theirs.slice(0, below_), whole.slice(0, below_));
-    copy(theirs.slice(below_, above), whole.slice(below_ + count_, above));
+    place_around(halo.finish(), {below_, count_}, whole);
     return whole;
   }
 

@@ -6,6 +6,7 @@
 
 #include <weft/dense/array.hpp>
 #include <weft/dense/detail/columns.hpp>
+#include <weft/distributed/detail/block.hpp>
 #include <weft/multigrid/options.hpp>
 #include <weft/sparse/detail/any_csr.hpp>
 
@@ -17,7 +18,8 @@ struct Hierarchy {
   virtual void apply(VectorView<const T, Space> r, VectorView<T, Space> z) = 0;
   /// Reads each level once for all the columns. It runs on its own space, and may allocate.
   virtual void apply(const ColumnPairs<T>& columns) = 0;
-  virtual void update_values(const AnyCsr<T, Space>& A) = 0;
+  /// `columns` is null for one process.
+  virtual void update_values(const AnyCsr<T, Space>& A, const distributed::Numbering* columns) = 0;
   [[nodiscard]] virtual MultigridDescription describe() const = 0;
 };
 
@@ -25,6 +27,10 @@ template <class T, class Space>
 struct MultigridOps {
   /// `modes` is the near null space, row-major. With no columns it is the constant of each unknown.
   static std::unique_ptr<Hierarchy<T, Space>> build(const AnyCsr<T, Space>& A,
+                                                    DenseMatrix<Double<T>, Space> modes,
+                                                    const MultigridOptions& options);
+  /// Collective, within a scope that shares errors. Both have this rank's rows.
+  static std::unique_ptr<Hierarchy<T, Space>> build(const distributed::Block<T, Space>& A,
                                                     DenseMatrix<Double<T>, Space> modes,
                                                     const MultigridOptions& options);
 };

@@ -80,10 +80,12 @@ AnyOperator<T, Space> erase_operator(const char* op, const char* name, F& f, Vec
   if constexpr (HasTraits<Plain>) {
     check_operator(op, name, f, x);
     any.replayable = Plain::traits.is_replayable;
-    any.fuses = Plain::traits.needs_fusion;
     any.hides_errors = Plain::traits.hides_errors;
     if constexpr (Plain::traits.is_diagonal) {
-      if constexpr (std::same_as<ValueOf<Plain>, T>) any.diagonal = diagonal_factors(f);
+      // A rank with no rows must take the same steps as the others.
+      static constexpr T unread{};
+      if constexpr (std::same_as<ValueOf<Plain>, T>)
+        any.diagonal = x.empty() ? &unread : diagonal_factors(f);
     }
   } else {
     any.replayable = may_replay;

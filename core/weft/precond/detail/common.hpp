@@ -5,12 +5,16 @@
 
 #include <weft/dense/copy.hpp>
 #include <weft/dense/detail/operands.hpp>
+#include <weft/distributed/detail/parts.hpp>
 #include <weft/error.hpp>
 #include <weft/sparse/detail/operator_traits.hpp>
 #include <weft/sparse/detail/products.hpp>
 #include <weft/sparse/spmv.hpp>
 
 namespace weft::detail {
+
+template <class A>
+concept AnyMatrix = MatrixLike<A> || DistributedMatrixLike<A>;
 
 /// Checks the vectors of `M(r, z)`.
 template <class M, class R, class Z>
@@ -24,7 +28,7 @@ void check_applied(const char* op, const M& preconditioner, R r, Z z) {
 }
 
 /// Checks the matrix of `M.update_values(A)`.
-template <class M, class Matrix>
+template <class M, MatrixLike Matrix>
 void check_update(const char* op, const M& preconditioner, const Matrix& A) {
   assert_same_type<ValueOf<M>, ValueOf<Matrix>>();
   check_same_device(op, "A", A.space(), "its first matrix", preconditioner.space());
@@ -32,6 +36,12 @@ void check_update(const char* op, const M& preconditioner, const Matrix& A) {
     fail<DimensionError>(op, ": A is ", A.rows(), " x ", A.cols(), ", but its first matrix had ",
                          preconditioner.rows(), " rows");
   }
+}
+
+/// Collective.
+template <class M, DistributedMatrixLike Matrix>
+void check_update(const char* op, const M& preconditioner, const Matrix& A) {
+  together(&A.partition(), [&] { check_update(op, preconditioner, rank_matrix(A).product); });
 }
 
 /// out = f in, for a matrix or an `Operator`.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <weft/dense/array.hpp>
+#include <weft/distributed/detail/rank_matrix.hpp>
 #include <weft/precond/linear_operator.hpp>
 #include <weft/solver/options.hpp>
 #include <weft/sparse/detail/any_csr.hpp>
@@ -16,8 +17,10 @@ template <class T, class Space>
 struct GivenMatrix {
   const AnyCsr<T, Space>& csr;
   bool may_borrow;
+  const distributed::RankMatrix<T, Space>* spread = nullptr;  // of which `csr` is this rank's rows
 };
 
+/// For a distributed matrix, its calls are collective, within a scope that shares errors.
 template <class T, class Space>
 struct Engine {
   virtual ~Engine() = default;

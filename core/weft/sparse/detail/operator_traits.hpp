@@ -13,9 +13,6 @@ struct OperatorTraits {
   bool multiplies_blocks = false;
   /// Has `multiply_into(A, Spmv, Fusion)`. Otherwise the reduction follows the product.
   bool takes_fusion = false;
-  /// Its fused dot product has a summation order of its own. A solver must then use the fused form
-  /// on every space, to get the same bits.
-  bool needs_fusion = false;
   /// Has `stored_rows(A)`, for kernels that read its arrays themselves.
   bool exposes_rows = false;
   /// Has `stored_transpose(A, conjugate)`, which is null if there is none.

@@ -4,8 +4,8 @@ from spack.package import *
 class Weft(CMakePackage, CudaPackage):
     """Sparse and dense algebra with the same bits on Serial, OpenMP, CUDA and Kokkos."""
 
-    # Build from a checkout, with `spack dev-build weft@0.1.0`.
-    version("0.1.0")
+    # Build from a checkout, with `spack dev-build weft@0.2.0`.
+    version("0.2.0")
 
     variant("openmp", default=True, description="Build the OpenMP space")
     variant("libarchive", default=True, description="Read matrices from archives")

@@ -10,6 +10,7 @@
 #include <weft/impl/cuda/batched/tile_copy.cuh>
 #include <weft/impl/cuda/runtime/launch.cuh>
 #include <weft/impl/generic/batched/kernels.hpp>
+#include <weft/space/device.hpp>
 
 namespace weft::detail::gpu {
 
@@ -132,8 +133,8 @@ template <int Rows, int Cols, class T>
 void launch_leaf_products(const Operation& op, const batched::LeafProducts<T>& job) {
   const auto kernel = leaf_products_kernel<T, Rows, Cols>;
   // Two buffers of up to 32 KB and their padding, if a block can have that much.
-  const auto room =
-      static_cast<int>(min(properties(op.space().device()).shared_bytes_per_block_opt_in, 72 << 10));
+  const auto room = static_cast<int>(
+      min(properties(op.space().device()).shared_bytes_per_block_opt_in, 72 << 10));
   const PanelShape<T, Rows, Cols> shape(job, room / 9 * 4);
   const std::int64_t panels = div_up(job.X.cols, shape.height) * div_up(job.Y.cols, shape.width);
   Grid grid = grid_for(job.leaves() * panels, shape.most_threads);

@@ -3,6 +3,7 @@
 
 #include <weft/batched/detail/numbers.hpp>
 #include <weft/impl/cuda/runtime/launch.cuh>
+#include <weft/primitives/reducers.hpp>
 
 namespace weft::detail::gpu {
 

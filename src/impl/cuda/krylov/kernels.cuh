@@ -15,9 +15,9 @@ namespace weft::detail {
 template <>
 struct KrylovKernels<Cuda> {
   template <Pass P, class Finish>
-  static void update(const char* op, Cuda space, std::int64_t n, const P& pass,
+  static void update(const char* op, Cuda space, Slice rows, const P& pass,
                      const typename P::Scalars* scalars, const Finish& finish) {
-    gpu::update({op, space}, n, pass, scalars, finish);
+    gpu::update({op, space}, rows.first, rows.count, pass, scalars, finish);
   }
 
   template <class Method, class Run>

@@ -55,23 +55,25 @@ __device__ auto update_leaf(const P& pass, const typename P::Scalars& scalars, s
 
 template <Pass P, class Finish, class V>
 __global__ void __launch_bounds__(update_threads, sizeof(V) <= 24 ? 4 : 3)
-    update_kernel(std::int64_t n, int span, P pass, const typename P::Scalars* state, Finish finish,
-                  Packed<V>* span_sums, unsigned* ticket) {
+    update_kernel(std::int64_t first_row, std::int64_t n, int span, P pass,
+                  const typename P::Scalars* state, Finish finish, Packed<V>* span_sums,
+                  unsigned* ticket) {
   grid_dependency_sync();
   const typename P::Scalars scalars = *state;
   if (!LastPass<P> && scalars.progress.stopped) return;
   // Products and the other passes run forward, so a pass that sums runs backward, and starts on the
   // data that they left in the L2 cache.
   const std::int64_t block = SummingPass<P> ? gridDim.x - 1 - blockIdx.x : blockIdx.x;
-  const std::int64_t begin = block * span * leaf_size;
-  const auto size = static_cast<int>(min(n - begin, std::int64_t{span} * leaf_size));
+  const std::int64_t before = block * span * leaf_size, begin = first_row + before;
+  const auto size = static_cast<int>(min(n - before, std::int64_t{span} * leaf_size));
   if constexpr (!SummingPass<P>) {
     const int first = warp_rank() * leaf_size;
     if (first < size) update_leaf(pass, scalars, begin + first, leaf_length(size - first));
   } else if (n <= short_length) {
     if (warp_rank() > 0) return;
-    const V sum = join_short<V>(
-        size, Sum<V>{}, [&](std::int64_t i) { return pass.update(scalars, i, pass.load(i)); });
+    const V sum = join_short<V>(size, Sum<V>{}, [&](std::int64_t i) {
+      return pass.update(scalars, begin + i, pass.load(begin + i));
+    });
     __syncwarp();
     if (thread_rank() == 0) finish(sum);
   } else {
@@ -88,8 +90,8 @@ __global__ void __launch_bounds__(update_threads, sizeof(V) <= 24 ? 4 : 3)
 }
 
 template <Pass P, class Finish>
-void update(const Operation& op, std::int64_t n, const P& pass, const typename P::Scalars* scalars,
-            const Finish& finish) {
+void update(const Operation& op, std::int64_t first_row, std::int64_t n, const P& pass,
+            const typename P::Scalars* scalars, const Finish& finish) {
   using V = typename SumsOf<P>::type;
   const auto kernel = update_kernel<P, Finish, V>;
   const std::int64_t leaves = max(div_up(n, leaf_size), 1);
@@ -103,7 +105,7 @@ void update(const Operation& op, std::int64_t n, const P& pass, const typename P
   const auto span = static_cast<int>(min(max(share, update_warps), parts_per_warp));
   const Grid grid = grid_for(div_up(leaves, span), update_threads);
   const ScratchArrays<Packed<V>> scratch(op, {SummingPass<P> ? grid.blocks() : 0});
-  launch(op, kernel, dependent_launch(grid), n, span, pass, scalars, finish,
+  launch(op, kernel, dependent_launch(grid), first_row, n, span, pass, scalars, finish,
          std::get<0>(scratch.arrays()), scratch.tickets());
 }
 

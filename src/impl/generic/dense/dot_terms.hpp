@@ -7,6 +7,7 @@
 #include <weft/dense/vector_view.hpp>
 #include <weft/detail/arithmetic.hpp>
 #include <weft/detail/small_array.hpp>
+#include <weft/space/launch_size.hpp>
 
 namespace weft::detail {
 
@@ -19,6 +20,19 @@ struct DotTerms {
   int count;
   const T* x[Width]{};
   std::int64_t strides[Width]{};
+
+  /// Those from number `first` on, of `total` with the vectors `vector(k)`.
+  template <class Vectors>
+  static DotTerms from(std::int64_t first, std::int64_t total, const Vectors& vector,
+                       VectorView<const T, Space> y, const T* second) {
+    DotTerms dots{y, second, static_cast<int>(min(total - first, Width))};
+    for (int j = 0; j < dots.count; ++j) {
+      const auto own = vector((first + j) / (second != nullptr ? 2 : 1));
+      dots.x[j] = own.data();
+      dots.strides[j] = own.stride();
+    }
+    return dots;
+  }
 
   [[nodiscard]] WEFT_HOST_DEVICE const T* y_of(int j) const {
     return j % 2 == 1 && second != nullptr ? second : y.data();

@@ -23,11 +23,7 @@ void MultiDotOps<T, Space>::multi_dot(std::int64_t count, FunctionRef<In(std::in
   }
   constexpr int width = DenseKernels<Space>::template dots_width<T>;
   for (std::int64_t first = 0; first < out.size(); first += width) {
-    DotTerms<T, width, Space> dots{y, second, static_cast<int>(min(out.size() - first, width))};
-    for (int j = 0; j < dots.count; ++j) {
-      dots.x[j] = x((first + j) / each).data();
-      dots.strides[j] = x((first + j) / each).stride();
-    }
+    const auto dots = DotTerms<T, width, Space>::from(first, out.size(), x, y, second);
     DenseKernels<Space>::multi_dot(dots, out.slice(first, dots.count));
   }
 }

@@ -21,20 +21,40 @@ DenseMatrixView<T, Space> columns(DenseMatrixView<T, Space> X, std::int64_t firs
   return X.slice(all, Slice{first, count});
 }
 
+// In the next three, `ranks` is null for one process.
+
 /// X' Y, on the host. Waits.
 template <class T, class Space>
-Small<T> products_of(DenseMatrixView<T, Space> X, DenseMatrixView<T, Space> Y) {
-  DenseMatrix<T, Space> C(X.space(), {X.cols(), Y.cols()}, uninitialized);
-  inner_products(X, Y, C);
-  return copy_to(Serial{}, C);
+Small<T> products_of(const distributed::Ranges* ranks, DenseMatrixView<T, Space> X,
+                     DenseMatrixView<T, Space> Y) {
+  DenseMatrix<T, Space> own(X.space(), {X.cols(), Y.cols()}, uninitialized);
+  inner_products(X, Y, own);
+  Small<T> C = copy_to(Serial{}, own);
+  if (ranks != nullptr) communicator_of(*ranks).all_reduce(C.data(), C.size(), Sum<T>{});
+  return C;
+}
+
+/// W -= Y (X' W)
+template <class T, class Space>
+void project_out(const distributed::Ranges* ranks, DenseMatrixView<T, Space> X,
+                 DenseMatrixView<T, Space> Y, DenseMatrixView<T, Space> W) {
+  if (X.cols() == 0) return;
+  DenseMatrix<T, Space> along(W.space(), {X.cols(), W.cols()}, uninitialized);
+  ranks != nullptr ? copy(products_of(ranks, X, W), along) : inner_products(X, W, along);
+  linear_combinations(-1, Y, along, 1, W);
 }
 
 /// The columns' norms, on the host. Waits.
 template <class T, class Space>
-Vector<RealOf<T>, Serial> norms_of_columns(DenseMatrixView<T, Space> X) {
-  Vector<RealOf<T>, Space> norms(X.space(), X.cols(), uninitialized);
-  column_norms(X, norms);
-  return copy_to(Serial{}, norms);
+Vector<RealOf<T>, Serial> norms_of_columns(const distributed::Ranges* ranks,
+                                           DenseMatrixView<T, Space> X) {
+  using R = RealOf<T>;
+  Vector<R, Space> own(X.space(), X.cols(), uninitialized);
+  column_norms(X, own);
+  auto norms = copy_to(Serial{}, own);
+  const auto hypotenuse = [](R a, R b) { return modulus(Complex<R>(a, b)); };
+  if (ranks != nullptr) communicator_of(*ranks).all_reduce(norms.data(), norms.size(), hypotenuse);
+  return norms;
 }
 
 template <class T, class Space>
@@ -67,7 +87,7 @@ class Basis {
   /// the others are dropped. The first round may cancel nearly all of a column, and the second
   /// mends its rounding errors.
   void extend(std::int64_t count) {
-    const auto norms = norms_of_columns(S(size_, count));
+    const auto norms = norms_of_columns(pencil_.ranks, S(size_, count));
     for (std::int64_t j = 0; j < count; ++j) {
       if (!is_finite(norms[j])) flaw_ = Flaw::not_finite;
       if (norms[j] > 0)
@@ -78,13 +98,10 @@ class Basis {
     for (const bool is_second : {false, true}) {
       if (count == 0 || flaw_ != Flaw::none) return;
       const View W = S(size_, count);
-      if (size_ > 0) {
-        DenseMatrix<T, Space> along(W.space(), {size_, count}, uninitialized);
-        inner_products(BS(0, size_), W, along);
-        linear_combinations(-1, S(0, size_), along, 1, W);
-      }
+      project_out(pencil_.ranks, BS(0, size_), S(0, size_), W);
       if (pencil_.B != nullptr) apply(*pencil_.B, W, BS(size_, count));
-      const auto weights = orthonormal_weights(products_of(W, BS(size_, count)), is_second, flaw_);
+      const auto weights =
+          orthonormal_weights(products_of(pencil_.ranks, W, BS(size_, count)), is_second, flaw_);
       const auto on_space = copy_to(W.space(), weights);
       linear_combinations(W, on_space, S(size_, weights.cols()));
       if (is_second && pencil_.B != nullptr)

@@ -12,14 +12,18 @@
 #include <weft/sparse/add.hpp>
 #include <weft/sparse/detail/erased_csr.hpp>
 #include <weft/sparse/diagonal.hpp>
+#include <weft/sparse/structure.hpp>
 #include <weft/tuned/tuned_matrix.hpp>
 
 namespace weft::detail {
 
-template <class T, class Space>
-MatrixStudy study_hermitian(const char* name, const ErasedCsr<T, Space>& A) {
-  if (A.rows() != A.cols())
+template <class Matrix>
+MatrixStudy study_hermitian(const char* name, const Matrix& A) {
+  if constexpr (DistributedMatrixLike<Matrix>) {
+    A.check_square("eigs");
+  } else if (A.rows() != A.cols()) {
     fail<DimensionError>("eigs: ", name, " is ", A.rows(), " x ", A.cols(), ", but must be square");
+  }
   const MatrixStudy study = study_matrix(A);
   if (study.is_hermitian()) return study;
   fail<ArgumentError>("eigs: ", name, " isn't symmetric or Hermitian (see row ",
@@ -28,8 +32,9 @@ MatrixStudy study_hermitian(const char* name, const ErasedCsr<T, Space>& A) {
 }
 
 /// The identity where multigrid refuses A, since a search can do without.
-template <class T, class Space>
-LinearOperator<T, Space> multigrid_if_possible(const ErasedCsr<T, Space>& A,
+template <class Matrix, class T = typename Matrix::value_type,
+          class Space = typename Matrix::space_type>
+LinearOperator<T, Space> multigrid_if_possible(const Matrix& A,
                                                const DenseMatrix<Double<T>, Space>& modes) {
   try {
     return modes.cols() > 0 ? Multigrid(A, modes) : Multigrid(A);
@@ -38,22 +43,37 @@ LinearOperator<T, Space> multigrid_if_possible(const ErasedCsr<T, Space>& A,
   }
 }
 
+/// A - shift B, where a null B is the identity.
 template <class T, class Space>
-EigenResult EigsOps<T, Space>::search(const AnyCsr<T, Space>& matrix, const AnyCsr<T, Space>* mass,
-                                      DenseMatrixView<T, Space> X,
-                                      const DenseMatrix<Double<T>, Space>& modes,
-                                      const EigenOptions<T, Space>& options) {
-  using Erased = ErasedCsr<T, Space>;
-  const Erased A{matrix};
+auto shifted(const ErasedCsr<T, Space>& A, T shift, const ErasedCsr<T, Space>* B) {
+  if (B != nullptr) return weft::add(T{1}, A, -shift, *B);
+  const auto identity = identity_matrix<T>(A.space(), A.rows());
+  return weft::add(T{1}, A, -shift, ErasedCsr<T, Space>{identity});
+}
+
+template <class T, class Space>
+distributed::RankMatrix<T, Space> shifted(const distributed::RankMatrix<T, Space>& A, T shift,
+                                          const distributed::RankMatrix<T, Space>* B) {
+  const distributed::Numbering columns =
+      B != nullptr ? A.block.columns.with(B->block.columns.ghosts()) : A.block.columns;
+  const auto mass =
+      B != nullptr ? B->block.renumbered(columns).csr
+                   : submatrix(identity_matrix<T>(A.space(), columns.size()), columns.own(), all);
+  return {A.rows, {columns, weft::add(T{1}, A.block.renumbered(columns).csr, -shift, mass)}};
+}
+
+/// `iterate(M, options)` runs a stage.
+template <class Matrix, class T, class Space, class Iterate>
+EigenResult search_in_stages(const Matrix& A, const Matrix* B, std::int64_t rows,
+                             const DenseMatrix<Double<T>, Space>& modes,
+                             const EigenOptions<T, Space>& options, const Iterate& iterate) {
   const MatrixStudy study = study_hermitian("A", A);
-  if (mass != nullptr) study_hermitian("the mass matrix", Erased{*mass});
-  const TunedMatrix<T, Space> tuned_A = tune(A);
-  const auto tuned_B = mass != nullptr ? tune(Erased{*mass}) : TunedMatrix<T, Space>();
+  if (B != nullptr) study_hermitian("the mass matrix", *B);
 
   // Multigrid approximates the inverse, which brings out the eigenvalues nearest zero. Those are
   // the wanted ones only at that end of a definite matrix.
   LinearOperator<T, Space> M;
-  if (A.rows() > 0 && (options.largest ? study.negative_rows : study.positive_rows) == A.rows())
+  if (rows > 0 && (options.largest ? study.negative_rows : study.positive_rows) == rows)
     M = multigrid_if_possible(A, modes);
 
   std::int64_t done = 0;
@@ -66,8 +86,7 @@ EigenResult EigsOps<T, Space>::search(const AnyCsr<T, Space>& matrix, const AnyC
   double shift = 0;
   for (std::int64_t length = options.largest ? options.max_iterations : 40;; length *= 2) {
     stage.max_iterations = std::min(length, options.max_iterations - done);
-    EigenResult found =
-        mass != nullptr ? lobpcg(tuned_A, tuned_B, X, M, stage) : lobpcg(tuned_A, X, M, stage);
+    EigenResult found = iterate(M, stage);
     done = found.iterations += done;
     found.precond = M.is_identity() ? "none" : "amg";
     found.shift = shift;
@@ -75,12 +94,46 @@ EigenResult EigsOps<T, Space>::search(const AnyCsr<T, Space>& matrix, const AnyC
       return found;
     if (found.values.front() >= shift) continue;
     shift = 1.25 * found.values.front();
-    const auto identity = identity_matrix<T>(A.space(), mass != nullptr ? 0 : A.rows());
-    const Erased B{mass != nullptr ? *mass : AnyCsr<T, Space>(identity)};
-    const auto shifted = weft::add(T{1}, A, T(static_cast<RealOf<T>>(-shift)), B);
     M = {};
-    M = multigrid_if_possible(Erased{shifted}, modes);
+    const auto lowered = shifted(A, T(static_cast<RealOf<T>>(shift)), B);
+    if constexpr (DistributedMatrixLike<Matrix>) {
+      M = multigrid_if_possible(lowered, modes);
+    } else {
+      M = multigrid_if_possible(Matrix{lowered}, modes);
+    }
   }
+}
+
+template <class T, class Space>
+EigenResult EigsOps<T, Space>::search(const AnyCsr<T, Space>& matrix, const AnyCsr<T, Space>* mass,
+                                      DenseMatrixView<T, Space> X,
+                                      const DenseMatrix<Double<T>, Space>& modes,
+                                      const EigenOptions<T, Space>& options) {
+  const ErasedCsr<T, Space> A{matrix}, B{mass != nullptr ? *mass : matrix};
+  const TunedMatrix<T, Space> tuned_A = tune(A);
+  const auto tuned_B = mass != nullptr ? tune(B) : TunedMatrix<T, Space>();
+  return search_in_stages(A, mass != nullptr ? &B : nullptr, A.rows(), modes, options,
+                          [&](const auto& M, const auto& stage) {
+                            return mass != nullptr ? lobpcg(tuned_A, tuned_B, X, M, stage)
+                                                   : lobpcg(tuned_A, X, M, stage);
+                          });
+}
+
+template <class T, class Space>
+EigenResult EigsOps<T, Space>::search(const distributed::RankMatrix<T, Space>& A,
+                                      const distributed::RankMatrix<T, Space>* B,
+                                      DenseMatrixView<T, Space> X,
+                                      const DenseMatrix<Double<T>, Space>& modes,
+                                      const EigenOptions<T, Space>& options) {
+  const auto real = [](auto value) { return static_cast<double>(value); };
+  require_same(communicator_of(A.rows), "eigs",
+               {{"largest", real(options.largest)},
+                {"max_iterations", real(options.max_iterations)},
+                {"whether there is a mass matrix", real(B != nullptr)}});
+  return search_in_stages(
+      A, B, A.rows.size(), modes, options, [&](const auto& M, const auto& stage) {
+        return B != nullptr ? lobpcg(A, *B, X, M, stage) : lobpcg(A, X, M, stage);
+      });
 }
 
 }  // namespace weft::detail

@@ -97,11 +97,12 @@ class Lobpcg {
     if (options_.constraints) copy(*options_.constraints, basis_.S(0, constraints_given()));
     if (!extend(constraints_given())) return false;
     first_ = basis_.size();
-    if (wanted_ > out_.rows() - first_) {
-      fail<DimensionError>(op, ": X has ", wanted_, " columns, but there are only ",
-                           out_.rows() - first_, " eigenpairs");
+    const std::int64_t pairs = global_size(ranks_, out_.rows()) - first_;
+    if (wanted_ > pairs) {
+      fail<DimensionError>(op, ": X has ", wanted_, " columns, but there are only ", pairs,
+                           " eigenpairs");
     }
-    block_ = min(block_, out_.rows() - first_);
+    block_ = min(block_, pairs);
     copy(out_, basis_.S(first_, wanted_));
     if (!extend(wanted_)) return false;
     for (int round = 0, number = 0; basis_.size() < first_ + block_; ++round) {
@@ -112,7 +113,7 @@ class Lobpcg {
                    column = basis_.S(basis_.size(), missing).slice(all, j);
         // M smooths a probe, and takes it out of rows that a penalty holds.
         const bool smooths = pencil_.M != nullptr && round == 0;
-        fill_probe<T, Space>(op, 0, number++, smooths ? probe : column);
+        fill_probe<T, Space>(op, first_index(ranks_), number++, smooths ? probe : column);
         smooths ? (*pencil_.M)(probe, column) : weigh(column, column);
       }
       if (!extend(missing)) return false;
@@ -124,10 +125,10 @@ class Lobpcg {
   bool is_symmetric() {
     const View probes = basis_.S(basis_.size(), 2), products = basis_.AS(basis_.size(), 2);
     for (const int j : {0, 1}) {
-      fill_probe<T, Space>(op, 0, j, probes.slice(all, j));
+      fill_probe<T, Space>(op, first_index(ranks_), j, probes.slice(all, j));
       pencil_.A(probes.slice(all, j), products.slice(all, j));
     }
-    return is_hermitian(products_of(probes, products)) ||
+    return is_hermitian(products_of(ranks_, probes, products)) ||
            fail_with(Status::breakdown, Real<T> ? "A isn't symmetric" : "A is not Hermitian");
   }
 
@@ -138,10 +139,10 @@ class Lobpcg {
 
   /// The norms of the weighed columns. It uses the basis's spare columns.
   [[nodiscard]] Vector<R, Serial> weighed_norms(View block) {
-    if (scaling_.weights.empty()) return norms_of_columns(block);
+    if (scaling_.weights.empty()) return norms_of_columns(ranks_, block);
     const View spare = basis_.S(basis_.size(), block_);
     for (std::int64_t j = 0; j < block_; ++j) weigh(block.slice(all, j), spare.slice(all, j));
-    return norms_of_columns(spare);
+    return norms_of_columns(ranks_, spare);
   }
 
   /// With no M of the caller's, it is D.
@@ -154,7 +155,7 @@ class Lobpcg {
   /// Rayleigh and Ritz's step, which leaves X and P in the basis.
   bool project() {
     const std::int64_t count = basis_.size() - first_;
-    auto pairs = ritz_pairs(products_of(basis_.S(first_, count), basis_.AS(first_, count)),
+    auto pairs = ritz_pairs(products_of(ranks_, basis_.S(first_, count), basis_.AS(first_, count)),
                             options_.largest);
     if (!is_finite(pairs.values[0])) return fail_not_finite();
     basis_.combine(first_, next_weights<T>(pairs.vectors, block_, active_));
@@ -165,12 +166,12 @@ class Lobpcg {
   /// Computes X's products and Rayleigh quotients afresh, and the rounding errors of each A x.
   void refresh() {
     basis_.refresh(first_, basis_.size() - first_);
-    const Small<T> H = products_of(X(), basis_.AS(first_, block_)),
-                   G = products_of(X(), basis_.BS(first_, block_));
+    const Small<T> H = products_of(ranks_, X(), basis_.AS(first_, block_)),
+                   G = products_of(ranks_, X(), basis_.BS(first_, block_));
     const auto spare = basis_.S(basis_.size(), 1).slice(all, 0);
     for (std::int64_t j = 0; j < block_; ++j) {
       values_[j] = div(real_part(H(j, j)), real_part(G(j, j)));
-      fill_probe<T, Space>(op, 0, 0, spare, X().slice(all, j).data());
+      fill_probe<T, Space>(op, first_index(ranks_), 0, spare, X().slice(all, j).data());
       pencil_.A(spare, residuals_.view().slice(all, j));
     }
     terms_ = weighed_norms(columns(residuals_.view(), 0, block_));
@@ -193,11 +194,7 @@ class Lobpcg {
     for (std::int64_t j = 0; j < block_; ++j)
       waxpby(1, basis_.AS(first_, block_).slice(all, j), -values_[j], BX.slice(all, j),
              r.slice(all, j));
-    if (first_ > 0) {
-      DenseMatrix<T, Space> along(r.space(), {first_, block_}, uninitialized);
-      inner_products(basis_.S(0, first_), r, along);
-      linear_combinations(-1, basis_.BS(0, first_), along, 1, r);
-    }
+    project_out(ranks_, basis_.S(0, first_), basis_.BS(0, first_), r);
     const auto norms = weighed_norms(r), masses = weighed_norms(BX);
 
     const bool is_lenient = options_.rtol == default_rtol;
@@ -225,8 +222,9 @@ class Lobpcg {
   }
 
   [[nodiscard]] bool goes_on() const {
-    return !options_.monitor ||
-           options_.monitor(result_.iterations, converged_, std::ranges::max(result_.residuals));
+    const bool here = !options_.monitor || options_.monitor(result_.iterations, converged_,
+                                                            std::ranges::max(result_.residuals));
+    return joined(ranks_, here ? 1 : 0, Min<int>{}) == 1;
   }
 
   bool iterate() {
@@ -259,6 +257,7 @@ class Lobpcg {
   }
 
   const Pencil<T, Space>& pencil_;
+  const distributed::Ranges* ranks_ = pencil_.ranks;
   View out_;
   const EigenOptions<T, Space>& options_;
   std::int64_t wanted_;
@@ -285,6 +284,18 @@ EigenResult EigenOps<T, Space>::lobpcg(const Pencil<T, Space>& pencil, DenseMatr
   const char* op = eigen::op;
   check_not_negative(op, "rtol", options.rtol);
   check_at_least(op, "max_iterations", options.max_iterations, 0);
+  if (pencil.ranks != nullptr) {
+    const auto real = [](auto value) { return static_cast<double>(value); };
+    require_same(
+        communicator_of(*pencil.ranks), op,
+        {{"the number of X's columns", real(X.cols())},
+         {"the number of constraints", real(options.constraints ? options.constraints->cols() : 0)},
+         {"whether there is an M", real(pencil.M != nullptr)},
+         {"largest", real(options.largest)},
+         {"rtol", options.rtol},
+         {"max_iterations", real(options.max_iterations)}});
+  }
+  if (X.cols() == 0) return {};
   if (X.cols() > most_pairs)
     fail<LimitError>(op, ": X has ", X.cols(), " columns, but the most is ", most_pairs);
   if (const auto& Y = options.constraints) {

@@ -7,6 +7,7 @@
 
 #include <weft/detail/hash.hpp>
 #include <weft/graph/detail/graph_ops.hpp>
+#include <weft/impl/generic/distributed/overlap.hpp>
 #include <weft/impl/generic/graph/graph.hpp>
 
 namespace weft::detail {
@@ -30,23 +31,28 @@ WEFT_HOST_DEVICE inline Candidacy highest_around(const Graph& graph, const Candi
   return top;
 }
 
+/// Returns this rank's vertices of the set. A ghost lists no neighbours.
 template <class Space>
 Vector<std::int32_t, Space> independent_set(const char* op, Space space, Graph graph,
+                                            const distributed::Overlap<Space>& vertices,
                                             int distance) {
+  const Slice own = vertices.own();
+  const distributed::GlobalIndex global = vertices.global();
   Vector<Candidacy, Space> state_storage(space, graph.vertices, uninitialized);
   Vector<Candidacy, Space> near_storage(space, graph.vertices, uninitialized);
   Candidacy *states = state_storage.data(), *near = near_storage.data();
-  assign(op, state_storage.view(), WEFT_LAMBDA(std::int64_t v) { return priority_of(v); });
+  assign(op, state_storage.view(), WEFT_LAMBDA(std::int64_t v) { return priority_of(global(v)); });
   // The undecided vertices, and at distance 2 those through which they may still see each other.
-  Vector<std::int32_t, Space> active(space, graph.vertices, uninitialized);
-  iota(active);
+  Vector<std::int32_t, Space> active(space, own.count, uninitialized);
+  iota(active, static_cast<std::int32_t>(own.first));
 
-  while (!active.empty()) {
+  while (joined(vertices.ranks(), active.size(), Max<std::int64_t>{}) > 0) {
     const std::int32_t* list = active.data();
     Backend<Space>::for_each(
         op, space, active.size(),
         WEFT_LAMBDA(std::int64_t i) { near[list[i]] = highest_around(graph, states, list[i]); },
         vertex_grain);
+    if (distance == 2) vertices.refresh(near_storage);
     active = list_vertices(
         op, space, active.size(), WEFT_LAMBDA(std::int64_t i) {
           const std::int32_t v = list[i];
@@ -59,17 +65,19 @@ Vector<std::int32_t, Space> independent_set(const char* op, Space space, Graph g
           }
           return is_open(distance == 1 ? states[v] : near[v]) ? v : -1;
         });
+    vertices.refresh(state_storage);
   }
   return list_vertices(
-      op, space, graph.vertices, WEFT_LAMBDA(std::int64_t v) {
-        return static_cast<std::int32_t>(states[v] == included ? v : -1);
+      op, space, own.count, WEFT_LAMBDA(std::int64_t i) {
+        return static_cast<std::int32_t>(states[own.first + i] == included ? own.first + i : -1);
       });
 }
 
 template <class Space>
 auto GraphOps<Space>::independent_set(const char* op, const AnyPattern<Space>& A, int distance)
     -> Vertices {
-  return detail::independent_set(op, A.space, Undirected<Space>(op, A).view(), distance);
+  return detail::independent_set(op, A.space, Undirected<Space>(op, A).view(),
+                                 distributed::Overlap<Space>(A.rows), distance);
 }
 
 }  // namespace weft::detail

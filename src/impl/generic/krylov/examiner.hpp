@@ -207,8 +207,7 @@ class Examiner {
   /// problem, and no solver can take it out of the residual.
   [[nodiscard]] bool is_residual_near_constant() {
     fill(v_.p, T{1});
-    T sum = dot(v_.p, v_.r);
-    if (system_.ranks != nullptr) system_.ranks->add(reinterpret_cast<R*>(&sum), Real<T> ? 1 : 2);
+    const T sum = distributed::dot<T, Space>(system_.ranks, v_.p, v_.r);
     return modulus(sum) / static_cast<double>(system_.rows()) > 0.1 * root_mean_square(v_.r);
   }
 

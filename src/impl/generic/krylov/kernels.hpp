@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 
+#include <weft/dense/array_view.hpp>
 #include <weft/detail/function_ref.hpp>
 #include <weft/impl/generic/krylov/pass.hpp>
 #include <weft/krylov/detail/system.hpp>
@@ -16,8 +17,10 @@ template <Pass P>
 struct PassTerm {
   P pass;
   const typename P::Scalars* scalars;
+  std::int64_t first;
 
-  WEFT_HOST_DEVICE auto operator()(std::int64_t i) const {
+  WEFT_HOST_DEVICE auto operator()(std::int64_t k) const {
+    const std::int64_t i = first + k;
     using Term = decltype(pass.update(*scalars, i, pass.load(i)));
     if (!LastPass<P> && scalars->progress.stopped) return Term();
     return pass.update(*scalars, i, pass.load(i));
@@ -30,15 +33,15 @@ struct KrylovKernels;
 
 template <class Space>
 struct GenericKrylovKernels {
-  /// Runs a pass over `n` elements, unless the method has stopped. A sum goes to `finish`.
+  /// Runs a pass over some rows, unless the method has stopped. A sum goes to `finish`.
   template <Pass P, class Finish>
-  static void update(const char* op, Space space, std::int64_t n, const P& pass,
+  static void update(const char* op, Space space, Slice rows, const P& pass,
                      const typename P::Scalars* scalars, [[maybe_unused]] const Finish& finish) {
-    const PassTerm<P> term{pass, scalars};
+    const PassTerm<P> term{pass, scalars, rows.first};
     if constexpr (SummingPass<P>) {
-      Backend<Space>::reduce(op, space, n, Sum<typename P::Sums>{}, term, finish);
+      Backend<Space>::reduce(op, space, rows.count, Sum<typename P::Sums>{}, term, finish);
     } else {
-      Backend<Space>::for_each(op, space, n, term);
+      Backend<Space>::for_each(op, space, rows.count, term);
     }
   }
 

@@ -9,9 +9,9 @@
 #include <weft/dense/copy.hpp>
 #include <weft/dense/elementwise.hpp>
 #include <weft/dense/multi_dot.hpp>
+#include <weft/impl/generic/distributed/add_over_ranks.hpp>
 #include <weft/impl/generic/krylov/kernels.hpp>
 #include <weft/krylov/detail/system.hpp>
-#include <weft/space/detail/await.hpp>
 #include <weft/space/detail/host_scratch.hpp>
 
 namespace weft::detail {
@@ -29,7 +29,7 @@ template <SummingPass P>
 struct Conclude {
   P pass;
   typename P::Scalars* scalars;
-  typename P::Sums* share = nullptr;  // over MPI, where this rank's sums go instead
+  typename P::Sums* share = nullptr;  // over MPI, where the sums of a subtree go instead
 
   WEFT_HOST_DEVICE void operator()(const typename P::Sums& sums) const {
     if (share != nullptr) {
@@ -82,14 +82,12 @@ struct Launcher {
   template <Pass P>
   void update(const P& pass) const {
     Scalars* scalars = &control->scalars;
+    const Slice rows{0, system.x.size()};
     if constexpr (SummingPass<P>) {
-      const auto run = [&](typename P::Sums* share) {
-        KrylovKernels<Space>::update(op, space, system.x.size(), pass, scalars,
-                                     Conclude<P>{pass, scalars, share});
-      };
-      system.ranks != nullptr ? conclude_together(pass, run) : run(nullptr);
+      if (system.ranks != nullptr) return update_on_ranks(pass);
+      KrylovKernels<Space>::update(op, space, rows, pass, scalars, Conclude<P>{pass, scalars});
     } else {
-      KrylovKernels<Space>::update(op, space, system.x.size(), pass, scalars, nullptr);
+      KrylovKernels<Space>::update(op, space, rows, pass, scalars, nullptr);
     }
   }
 
@@ -97,12 +95,9 @@ struct Launcher {
   template <Pass P>
   void multiply(const T* x, T* y, const P& pass) const {
     if constexpr (std::same_as<P, Dot<T, Scalars>>) {
-      if (system.A.fuses) {
-        const auto run = [&](T* dot) {
-          system.A.apply(view(x), view(y), {Fusion<T, Space>::Kind::dot, view(pass.w), dot});
-        };
-        if (system.ranks != nullptr) return conclude_together(pass, run);
-        run(&control->dot);
+      if (system.A.fuses && system.ranks == nullptr) {
+        system.A.apply(view(x), view(y),
+                       {Fusion<T, Space>::Kind::dot, view(pass.w), &control->dot});
         return Backend<Space>::for_each(op, space, 1,
                                         ConcludeFrom<P>{{pass, &control->scalars}, &control->dot});
       }
@@ -116,15 +111,15 @@ struct Launcher {
                  T* out) const {
     using In = VectorView<const T, Space>;
     const std::int64_t count = 2 * vectors;
-    MultiDotOps<T, Space>::multi_dot(
-        vectors, [&](std::int64_t k) -> In { return view(basis[k]); }, view(y),
-        {Unchecked{}, space, out, count, 1}, second);
-    if (system.ranks == nullptr) return;
+    const auto vector = [&](std::int64_t k) -> In { return view(basis[k]); };
+    if (system.ranks == nullptr) {
+      return MultiDotOps<T, Space>::multi_dot(vectors, vector, view(y),
+                                              {Unchecked{}, space, out, count, 1}, second);
+    }
     const HostScratch scratch(static_cast<std::size_t>(count) * sizeof(T));
-    const Region on_host = region(scratch.as<T>(), count);
-    copy_region(space, region(out, count), Serial{}, on_host);
-    add_ranks(scratch.as<T>(), count);
-    copy_region(Serial{}, on_host, space, region(out, count));
+    distributed::SumOps<T, Space>::dots(*system.ranks, vectors, vector, view(y), second,
+                                        scratch.as<T>());
+    copy_region(Serial{}, region(scratch.as<T>(), count), space, region(out, count));
   }
 
   /// body(k) for each k below a small `count`.
@@ -140,24 +135,25 @@ struct Launcher {
   }
 
  private:
-  template <class Sums>
-  void add_ranks(Sums* sums, std::int64_t count) const {
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): sums may be one number
-    constexpr auto parts = static_cast<std::int64_t>(sizeof(Sums) / sizeof(RealOf<T>));
-    system.ranks->add(reinterpret_cast<RealOf<T>*>(sums), count * parts);
-  }
-
-  /// Concludes a pass from the sums of all ranks. `run` writes this rank's, unless the method has
-  /// stopped. Waits.
-  template <SummingPass P, class Run>
-  void conclude_together(const P& pass, const Run& run) const {
-    typename P::Sums sums{};
-    if constexpr (Backend<Space>::is_synchronous) {
-      run(&sums);
-    } else {
-      sums = await<typename P::Sums>(space, run);
-    }
-    add_ranks(&sums, 1);
+  /// Runs a pass piece by piece, and concludes it from the sums over all ranks. Waits.
+  template <SummingPass P>
+  void update_on_ranks(const P& pass) const {
+    using R = RealOf<T>;
+    using Sums = typename P::Sums;
+    Scalars* scalars = &control->scalars;
+    const auto write_terms = [&](Slice rows, R* out) {
+      Backend<Space>::template map<Sums>(op, space, rows.count,
+                                         PassTerm<P>{pass, scalars, rows.first},
+                                         WriteTo{reinterpret_cast<Sums*>(out)});
+    };
+    const auto write_sums = [&](Slice rows, R* out) {
+      KrylovKernels<Space>::update(op, space, rows, pass, scalars,
+                                   Conclude<P>{pass, scalars, reinterpret_cast<Sums*>(out)});
+    };
+    constexpr std::int64_t bytes = sizeof(Sums);
+    Sums sums{};
+    distributed::add_over_ranks<R>(*system.ranks, space, bytes / sizeof(R), write_terms, write_sums,
+                                   reinterpret_cast<R*>(&sums));
     Backend<Space>::for_each(op, space, 1,
                              ConcludeFrom<P>{{pass, &control->scalars}, nullptr, sums});
   }

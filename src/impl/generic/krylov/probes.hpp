@@ -13,6 +13,7 @@
 #include <weft/detail/arithmetic.hpp>
 #include <weft/detail/hash.hpp>
 #include <weft/detail/small_array.hpp>
+#include <weft/distributed/detail/sums.hpp>
 #include <weft/impl/generic/krylov/pass.hpp>
 #include <weft/impl/generic/lambda.hpp>
 #include <weft/krylov/detail/system.hpp>
@@ -37,12 +38,16 @@ template <class T, class Space, class... Views>
 SmallArray<RealOf<T>, sizeof...(Views)> norms_of(const System<T, Space>& system, Views... vectors) {
   using Norms = SmallArray<RealOf<T>, sizeof...(Views)>;
   const Space space = system.x.space();
-  auto norms = await<Norms>(space, [&](Norms* own) {
+  if (system.ranks != nullptr) {
+    const VectorView<const T, Space> parts[] = {vectors.on(space)...};
+    Norms norms{};
+    distributed::SumOps<T, Space>::norms(*system.ranks, parts, norms.at);
+    return norms;
+  }
+  return await<Norms>(space, [&](Norms* own) {
     RealOf<T>* next = own->at;
     (NormOps<T, Space>::norm2("norm2", vectors.on(space), next++), ...);
   });
-  if (system.ranks != nullptr) system.ranks->join_norms(norms.at, sizeof...(Views));
-  return norms;
 }
 
 /// Writes the probe vector with that `number`. Its signs and its moduli, from 1/2 to 1, are a
@@ -64,7 +69,7 @@ void fill_probe(const char* op, std::int64_t first, int number, VectorView<T, Sp
 template <class T, class Space>
 void fill_probe(const char* op, const System<T, Space>& system, int number,
                 VectorView<T, Space> probe, const T* weights = nullptr) {
-  fill_probe(op, system.ranks != nullptr ? system.ranks->first_row : 0, number, probe, weights);
+  fill_probe(op, system.first_row(), number, probe, weights);
 }
 
 /// Estimates the norms of A's rows, from its products with `probes` vectors. Two give the order of
@@ -103,21 +108,17 @@ template <class T, class Space>
 double asymmetry(const MethodTraits& method, const System<T, Space>& system,
                  const AnyOperator<T, Space>& F, VectorView<const T, Space> u,
                  VectorView<const T, Space> v, VectorView<T, Space> product) {
-  using Dots = SmallArray<T, 2>;
   const bool is_bilinear = ComplexValue<T> && method.symmetry == Symmetry::complex_symmetric;
   // Returns other . F in, and the size of in . F in. Unless F is definite, that product may cancel.
   const auto apply = [&](VectorView<const T, Space> in, VectorView<const T, Space> other) {
     F(in, product);
     if (is_bilinear) conjugate(product, product);
-    auto dots = await<Dots>(product.space(), [&](Dots* own) {
-      NormOps<T, Space>::dot(other, product, own->at);
-      NormOps<T, Space>::dot(in, product, own->at + 1);
-    });
-    if (system.ranks != nullptr)
-      system.ranks->add(reinterpret_cast<RealOf<T>*>(dots.at), ComplexValue<T> ? 4 : 2);
-    if (method.needs_definite) return std::pair{dots.at[0], double{modulus(dots.at[1])}};
+    const T mixed = distributed::dot<T, Space>(system.ranks, other, product);
+    if (method.needs_definite)
+      return std::pair{mixed,
+                       double{modulus(distributed::dot<T, Space>(system.ranks, in, product))}};
     const auto norms = norms_of(system, in, product);
-    return std::pair{dots.at[0], double{norms.at[0]} * norms.at[1]};
+    return std::pair{mixed, double{norms.at[0]} * norms.at[1]};
   };
   const auto [u_Fv, size_v] = apply(v, u);
   const auto [v_Fu, size_u] = apply(u, v);

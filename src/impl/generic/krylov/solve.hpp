@@ -56,7 +56,8 @@ SolveResult solve_by(const System<T, Space>& system, const SolveOptions& options
   const WorkspaceShape shape =
       MethodType::workspace_shape(system.M != nullptr, min(options.restart, max(system.rows(), 1)));
   const auto vectors = reserve<T>(op, workspace, system.x.size(), shape);
-  if (system.ranks != nullptr) system.ranks->start();
+  // A callable may make MPI calls of its own, so no rank calls it unless all will.
+  if (system.ranks != nullptr) communicator_of(*system.ranks).agree(nullptr);
 
   std::optional<Iteration<MethodType, T, Space>> iteration;
   const auto bind = [&](const System<T, Space>& scaled, FusedPrecond<T> M) {

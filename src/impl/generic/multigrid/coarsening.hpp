@@ -3,6 +3,9 @@
 //
 // For a Hermitian A, the restriction R is the adjoint of P. For any other, R' is smoothed by A' as
 // P is by A, so that it leans downwind where P leans upwind (Sala and Tuminaro, 2008).
+//
+// A rank makes its rows of P, A P, R and R A P. Each takes the other ranks' rows of the right
+// factor, so every entry is added up by one rank, as in one process.
 #pragma once
 
 #include <cstdint>
@@ -10,6 +13,7 @@
 #include <utility>
 
 #include <weft/dense/elementwise.hpp>
+#include <weft/impl/generic/multigrid/gathering.hpp>
 #include <weft/impl/generic/multigrid/prolongator.hpp>
 #include <weft/sparse/transpose.hpp>
 
@@ -27,6 +31,7 @@ struct Transfer {
 template <class T, class Space>
 struct Fine {
   AnyCsr<T, Space> A;
+  const Overlap<Space>& unknowns;
   const Weights<T, Space>& weights;
   const T* adjoint;  // on A's pattern, or null if A is Hermitian
 };
@@ -34,19 +39,26 @@ struct Fine {
 template <class T, class Space>
 class Coarsening {
   using Products = SpgemmOps<T, Space>;
+  using Made = std::optional<std::pair<Coarsening, Transfer<T, Space>>>;
 
  public:
-  /// Takes the first step from `fine`, and replaces `modes` with the next level's. Gives nothing if
-  /// no node has a strong link.
-  static std::optional<std::pair<Coarsening, Transfer<T, Space>>> make(const Fine<T, Space>& fine,
-                                                                       Modes<T, Space>& modes,
-                                                                       double threshold,
-                                                                       bool smooths) {
+  /// Takes the first step from `fine`, and replaces this rank's rows of `modes` with the next
+  /// level's. Gives nothing if no node has a strong link.
+  static Made make(const Fine<T, Space>& fine, Modes<T, Space>& modes, double threshold,
+                   const MultigridOptions& options) {
     const AnyCsr<T, Space>& A = fine.A;
+    const Overlap<Space> nodes = fine.unknowns.nodes(modes.block_size);
+    if (!modes.is_constant)
+      modes.values = fine.unknowns.extended(std::move(modes.values), modes.count);
+    const auto along = [&](const AnyPattern<Space>& links,
+                           const Vector<Strength, Space>& strengths) {
+      return make(fine, modes, links, strengths.data(), aggregate(links, nodes, strengths.data()),
+                  options);
+    };
     const std::uint8_t* is_left_out = fine.weights.is_left_out.data();
     if constexpr (Real<T>) {
-      if (fine.adjoint == nullptr && modes.data() == nullptr)
-        return make(fine, modes, A, rate_links(A, is_left_out, threshold), smooths);
+      if (fine.adjoint == nullptr && modes.is_constant)
+        return along(A, rate_links(A, nodes, is_left_out, threshold));
     }
     // A temporary, so that it is freed before the products need their memory.
     const auto couplings = [&] {
@@ -54,82 +66,105 @@ class Coarsening {
                             modes.block_size);
     };
     if (modes.block_size == 1) {
-      const auto strengths = rate_links<Space>({A, couplings().data()}, is_left_out, threshold);
-      return make(fine, modes, A, strengths, smooths);
+      const auto strengths =
+          rate_links<Space>({A, couplings().data()}, nodes, is_left_out, threshold);
+      return along(A, strengths);
     }
     const auto sums = block_sums<Space>({A, couplings().data()}, modes.block_size, limit());
     const Vector<std::uint8_t, Space> none_left_out(A.space, sums.pattern.rows);
-    return make(fine, modes, sums.pattern.view(),
-                rate_links(sums.view(), none_left_out.data(), threshold), smooths);
+    return along(sums.pattern.view(),
+                 rate_links(sums.view(), nodes, none_left_out.data(), threshold));
   }
 
   /// The same step for new values.
   [[nodiscard]] Transfer<T, Space> repeat(const Fine<T, Space>& fine) const {
     const Space space = fine.A.space;
-    Transfer<T, Space> made{
-        smoothed(fine, false), {space, origins_.size(), uninitialized}, Vector<T, Space>(space)};
-    gather_by_origins(
-        op, origins_.view(),
-        fine.adjoint != nullptr ? smoothed(fine, true).data() : made.prolongator.data(),
-        made.restriction.view());
-    if constexpr (ComplexValue<T>) conjugate(made.restriction, made.restriction);
-    const auto AP =
-        Products::refill(op, fine.A, {P(), made.prolongator.data()}, AP_.view(), limit());
-    made.coarse = Products::refill(op, {R(), made.restriction.data()}, {AP_.view(), AP.data()},
-                                   coarse(), limit());
+    Transfer<T, Space> made{smoothed(fine, false), Vector<T, Space>(space),
+                            Vector<T, Space>(space)};
+    made.restriction = with_left_basis(
+        fine, made, [&](const AnyCsr<T, Space>& left) { return restriction_of(left); });
+    const auto AP = Products::refill(op, own_rows(fine), P_for_A_(with(P(), made.prolongator)).csr,
+                                     AP_.view(), limit());
+    made.coarse = Products::refill(op, with(R(), made.restriction),
+                                   AP_for_R_(with(AP_.view(), AP)).csr, RAP_.view(), limit());
     return made;
   }
 
-  [[nodiscard]] AnyPattern<Space> P() const { return prolongator_.P.view(); }
+  // This rank's rows.
+  [[nodiscard]] AnyPattern<Space> P() const {
+    return distributed::own_rows(prolongator_.P.view(), own_);
+  }
   [[nodiscard]] AnyPattern<Space> R() const { return R_.view(); }
-  [[nodiscard]] AnyPattern<Space> coarse() const { return coarse_.view(); }
+  [[nodiscard]] AnyPattern<Space> coarse() const {
+    return trimmed_ ? trimmed_->view() : RAP_.view();
+  }
+  // Their columns.
+  [[nodiscard]] const Numbering* columns_of_P() const { return reached_ ? &*reached_ : nullptr; }
+  [[nodiscard]] const Overlap<Space>& sources() const { return sources_; }
+  [[nodiscard]] const Overlap<Space>& coarse_unknowns() const { return coarse_unknowns_; }
 
   [[nodiscard]] std::int64_t bytes() const {
     return bytes_of(modes_.values) + bytes_of(inverses_) + bytes_of(prolongator_.P) +
            bytes_of(prolongator_.slots) + bytes_of(prolongator_.own_slots) + bytes_of(R_) +
-           bytes_of(origins_) + bytes_of(AP_) + bytes_of(coarse_);
+           bytes_of(origins_) + bytes_of(AP_) + bytes_of(RAP_) +
+           (trimmed_ ? bytes_of(*trimmed_) : 0) + P_for_A_.bytes() + P_for_R_.bytes() +
+           AP_for_R_.bytes();
   }
 
  private:
   static EntryLimit limit() {
     return entry_limit<CsrMatrix<T, Space>>().intermediate("a coarse level");
   }
+  static OwnedPattern<Space> nothing(Space space) {
+    return {0, 0, IndexArray(space), IndexArray(space)};
+  }
+  static AnyCsr<T, Space> with(const AnyPattern<Space>& pattern, const Vector<T, Space>& values) {
+    return {pattern, values.data()};
+  }
+  static AnyCsr<T, Space> own_rows(const Fine<T, Space>& fine) {
+    return distributed::own_rows(fine.A, fine.unknowns.own());
+  }
 
-  Coarsening(Space space, Modes<T, Space> modes)
-      : modes_(std::move(modes)),
+  Coarsening(Space space, Slice own, Modes<T, Space> modes)
+      : own_(own),
+        modes_(std::move(modes)),
         inverses_(space),
         prolongator_{nothing(space), Vector<std::uint8_t, Space>(space),
                      Vector<std::uint8_t, Space>(space)},
         R_(nothing(space)),
         origins_(space),
         AP_(nothing(space)),
-        coarse_(nothing(space)) {}
+        RAP_(nothing(space)) {}
 
-  static OwnedPattern<Space> nothing(Space space) {
-    return {0, 0, IndexArray(space), IndexArray(space)};
-  }
-
-  static std::optional<std::pair<Coarsening, Transfer<T, Space>>> make(
-      const Fine<T, Space>& fine, Modes<T, Space>& modes, const AnyPattern<Space>& couplings,
-      const Vector<Strength, Space>& strengths, bool smooths) {
+  static Made make(const Fine<T, Space>& fine, Modes<T, Space>& modes,
+                   const AnyPattern<Space>& couplings, const Strength* strengths,
+                   Aggregates<Space> aggregates, const MultigridOptions& options) {
     const Space space = couplings.space;
-    auto aggregates = aggregate(couplings, strengths.data());
     const std::int32_t block = modes.block_size, count = modes.count;
-    if (aggregates.count == 0 || aggregates.count * count > highest<std::int32_t>)
+    if (aggregates.count == 0 ||
+        (!aggregates.ranges && aggregates.count * count > highest<std::int32_t>))
       return std::nullopt;
-    Coarsening step(space, std::move(modes));
+    Coarsening step(space, fine.unknowns.own(), std::move(modes));
+    modes = {Vector<T, Space>(space), count, count, step.modes_.is_constant};
+    const std::optional<Numbering> reached = gather(aggregates, count, options.coarsest_rows);
+    if (reached) step.reached_ = reached->unknowns(count);
     const auto of_row = aggregates_of_rows(aggregates, block, fine.weights.is_left_out.data());
-    modes = {Vector<T, Space>(space), count, count};
-    if (step.modes_.data() != nullptr) {
-      auto factors = factorise_modes(step.modes_, of_row, aggregates.count);
-      modes.values = std::move(factors.upper);
-      step.inverses_ = std::move(factors.inverse);
-    }
+
     // On a graph that is no mesh, smoothing may fill the coarse matrix in. Plain aggregation can't.
-    for (step.smooths_ = smooths;; step.smooths_ = false) {
+    for (step.smooths_ = options.smooth_prolongator;; step.smooths_ = false) {
       step.prolongator_ =
-          prolongator_pattern<Space>(fine.A, couplings, step.smooths_ ? strengths.data() : nullptr,
+          prolongator_pattern<Space>(fine.A, couplings, step.smooths_ ? strengths : nullptr,
                                      aggregates, of_row.data(), block, count);
+      step.sources_ = step.reached_ ? OverlapOps<Space>::rows_reaching(
+                                          step.P(), *fine.unknowns.ranks(), *step.reached_)
+                                    : fine.unknowns;
+      if (!modes.is_constant) {
+        auto factors = factorise_modes(
+            step.modes_, of_row, fine.unknowns, step.sources_,
+            reached ? Overlap<Space>(space, *reached) : Overlap<Space>(aggregates.count));
+        modes.values = std::move(factors.upper);
+        step.inverses_ = std::move(factors.inverse);
+      }
       if (auto made = step.multiply(fine)) return std::pair{std::move(step), std::move(*made)};
     }
   }
@@ -137,30 +172,55 @@ class Coarsening {
   /// Finds the patterns that follow from P's, with their values, unless they outgrow A.
   std::optional<Transfer<T, Space>> multiply(const Fine<T, Space>& fine) {
     const Space space = fine.A.space;
+    const auto total = [&](std::int64_t own) {
+      return joined(fine.unknowns.ranks(), own, Sum<std::int64_t>{});
+    };
     // A mesh's coarse matrix is smaller than A, and A P a few times as large, with up to two modes
     // for each unknown of a node. More modes widen both the rows and the columns.
     const std::int64_t widening = div_up(modes_.count, 2 * modes_.block_size);
-    const std::int64_t most = 2 * widening * widening * fine.A.entries() + (1 << 16);
-    const auto bound = [&](int times) { return smooths_ ? times * most : highest<std::int64_t>; };
+    const std::int64_t most = 2 * widening * widening * total(fine.A.entries()) + (1 << 16);
+    const auto product = [&](const AnyCsr<T, Space>& left, const AnyCsr<T, Space>& right,
+                             int times) {
+      const std::int64_t bound = smooths_ ? times * most : highest<std::int64_t>;
+      auto result = Products::multiply_within(op, left, right, limit(), bound);
+      if (total(result ? result->values.size() : bound + 1) > bound) result.reset();
+      return result;
+    };
     Transfer<T, Space> made{smoothed(fine, false), Vector<T, Space>(space),
                             Vector<T, Space>(space)};
-    made.restriction = transpose_into_R(fine.adjoint != nullptr ? smoothed(fine, true).data()
-                                                                : made.prolongator.data());
-    auto AP =
-        Products::multiply_within(op, fine.A, {P(), made.prolongator.data()}, limit(), bound(3));
+    P_for_R_ = {P(), columns_of_P(), sources_};
+    made.restriction = with_left_basis(
+        fine, made, [&](const AnyCsr<T, Space>& left) { return transpose_into_R(left); });
+    P_for_A_ = {P(), columns_of_P(), fine.unknowns};
+    auto AP = product(own_rows(fine), P_for_A_(with(P(), made.prolongator)).csr, 3);
     if (!AP) return std::nullopt;
-    auto RAP = Products::multiply_within(op, {R(), made.restriction.data()}, AP->view(), limit(),
-                                         bound(1));
+    AP_for_R_ = {AP->pattern.view(), P_for_A_.columns(), sources_};
+    auto RAP = product(with(R(), made.restriction), AP_for_R_(AP->view()).csr, 1);
     if (!RAP) return std::nullopt;
     AP_ = std::move(AP->pattern);
-    coarse_ = std::move(RAP->pattern);
+    RAP_ = std::move(RAP->pattern);
     made.coarse = std::move(RAP->values);
+
+    coarse_unknowns_ = Overlap<Space>(RAP_.rows);
+    if (const Numbering* columns = AP_for_R_.columns()) {
+      coarse_unknowns_ = {space, OverlapOps<Space>::trim(RAP_.view(), *columns)};
+      trimmed_ = OverlapOps<Space>::renumber(RAP_.view(), *columns, *coarse_unknowns_.numbering());
+    }
     return made;
   }
 
-  /// Makes R's pattern, and returns the adjoint of these values on P's.
-  Vector<T, Space> transpose_into_R(const T* values) {
-    return AnyCsr<T, Space>(P(), values).visit([&]<class View>(View csr) {
+  /// Returns `use(R')`, with a row for each of the sources.
+  template <class Use>
+  [[nodiscard]] Vector<T, Space> with_left_basis(const Fine<T, Space>& fine,
+                                                 const Transfer<T, Space>& made,
+                                                 const Use& use) const {
+    if (fine.adjoint == nullptr) return use(P_for_R_(with(P(), made.prolongator)).csr);
+    return use(P_for_R_(with(P(), smoothed(fine, true))).csr);
+  }
+
+  /// Makes R's pattern, and returns its values.
+  Vector<T, Space> transpose_into_R(const AnyCsr<T, Space>& left) {
+    auto values = left.visit([&]<class View>(View csr) {
       Vector<typename View::offset_type, Space> origins(csr.space()), offsets(csr.space());
       Vector<typename View::index_type, Space> columns(csr.space());
       Vector<T, Space> adjoint(csr.space());
@@ -170,6 +230,18 @@ class Coarsening {
       R_ = {csr.cols(), csr.rows(), std::move(offsets), std::move(columns)};
       return adjoint;
     });
+    if (!reached_) return values;
+    auto own = OverlapOps<Space>::slice_rows(R(), origins_.view(), P_for_R_.columns()->own());
+    R_ = std::move(own.pattern);
+    origins_ = std::move(own.origins);
+    return restriction_of(left);
+  }
+
+  [[nodiscard]] Vector<T, Space> restriction_of(const AnyCsr<T, Space>& left) const {
+    Vector<T, Space> values(left.space, origins_.size(), uninitialized);
+    gather_by_origins(op, origins_.view(), left.values, values.view());
+    if constexpr (ComplexValue<T>) conjugate(values, values);
+    return values;
   }
 
   [[nodiscard]] Vector<T, Space> smoothed(const Fine<T, Space>& fine, bool by_adjoint) const {
@@ -183,14 +255,22 @@ class Coarsening {
               adjoint_weights(fine.A, fine.adjoint, fine.weights.prolongator.data()));
   }
 
+  Slice own_;  // of the fine unknowns
   Modes<T, Space> modes_;
   Vector<T, Space> inverses_;
   bool smooths_ = true;
   ProlongatorPattern<Space> prolongator_;
   OwnedPattern<Space> R_;
-  IndexArray<Space> origins_;  // of R's entries in P
+  IndexArray<Space> origins_;  // of R's entries in its adjoint
   OwnedPattern<Space> AP_;
-  OwnedPattern<Space> coarse_;
+  OwnedPattern<Space> RAP_;
+  Overlap<Space> sources_{0};  // the fine unknowns that reach this rank's coarse ones
+  Overlap<Space> coarse_unknowns_{0};
+
+  // The rest are empty for one process.
+  std::optional<Numbering> reached_;            // the coarse unknowns in P's rows
+  std::optional<OwnedPattern<Space>> trimmed_;  // R A P, with the columns of `coarse_unknowns_`
+  GhostRows<Space> P_for_A_, P_for_R_, AP_for_R_;
 };
 
 }  // namespace weft::detail::multigrid

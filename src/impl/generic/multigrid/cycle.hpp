@@ -34,12 +34,12 @@ class Cycle {
   };
 
   /// Takes new values, and frees them as it goes. The first call lays the levels out.
-  void load(const AnyCsr<T, Space>& finest, const std::vector<Coarsening<T, Space>>& steps,
+  void load(const AnyCsr<T, Space>& finest, const Levels<T, Space>& plan,
             LevelValues<T, Space>& values, std::int64_t sweeps);
 
   /// The finest level's right-hand side, W r.
   [[nodiscard]] V* input() { return levels_.front().b.data(); }
-  /// On `width` interleaved vectors.
+  /// On `width` interleaved vectors. On several ranks that is 1, and it runs just after a round.
   Result run(Space space, std::int64_t width = 1);
   /// Makes room for that many.
   void widen(std::int64_t width);
@@ -56,7 +56,7 @@ class Cycle {
     LevelMatrix<V, Space> P;
     LevelMatrix<V, Space> R;
     Vector<V, Space> b, x, r, spare;
-    std::int64_t entries = 0;
+    MultigridDescription::Level totals{};  // over all ranks
   };
 
   void add_polynomial(Level& level, View r, Factor beta, View z, View y) const;
@@ -69,16 +69,25 @@ class Cycle {
   bool has_inverse_ = false;
   std::vector<Factor> q_;  // the smoother's coefficients
   std::unique_ptr<CapturedGraph> graph_;
+  const distributed::Communicator* comm_ = nullptr;
+  distributed::ExchangeSequence exchanges_;
 };
 
 template <class V, class Space>
-void Cycle<V, Space>::load(const AnyCsr<T, Space>& finest,
-                           const std::vector<Coarsening<T, Space>>& steps,
+void Cycle<V, Space>::load(const AnyCsr<T, Space>& finest, const Levels<T, Space>& plan,
                            LevelValues<T, Space>& values, std::int64_t sweeps) {
   // Counts of products that are worth slicing a matrix for, and also timing its launches.
   constexpr std::int64_t sliced = 100, timed = 1000;
   const Space space = finest.space;
+  const auto& steps = plan.steps();
+  const Ranges* ranks = plan.unknowns(0).ranks();
+  const auto total = [&](std::int64_t own) { return joined(ranks, own, Sum<std::int64_t>{}); };
+  const auto own_weights = [&](std::size_t number) {
+    return values.weights[number].data() + plan.unknowns(number).own().first;
+  };
   graph_.reset();
+  comm_ = ranks != nullptr ? &communicator_of(*ranks) : nullptr;
+  exchanges_ = {};
   has_inverse_ = values.inverse.has_value();
   const auto coefficients = smoothing_polynomial(sweeps, values.is_hermitian);
   q_.assign(coefficients.begin(), coefficients.end());
@@ -89,19 +98,23 @@ void Cycle<V, Space>::load(const AnyCsr<T, Space>& finest,
                                                       values.transfers[number - 1].coarse.data());
     if (number == levels_.size()) levels_.emplace_back(space, A.rows, max(sweeps - 2, 0));
     Level& level = levels_[number];
-    level.entries = A.entries();
-    const T* weights = values.weights[number].data();
+    const Overlap<Space>& unknowns = plan.unknowns(number);
+    level.totals = {unknowns.global_size(), total(A.entries()), 0, 0};
     const bool is_last = number == steps.size();
     if (is_last && values.inverse)
-      return level.A.store({full_pattern(space, A.rows).view(), values.inverse->data()}, 0);
+      return level.A.store({full_pattern(space, A.rows).view(), values.inverse->data()}, nullptr,
+                           0);
     if (!is_last) {
+      const Coarsening<T, Space>& step = steps[number];
       auto& [prolongator, restriction, coarse] = values.transfers[number];
-      level.P.store({steps[number].P(), std::exchange(prolongator, Vector<T, Space>(space)).data()},
-                    sliced);
-      level.R.store({steps[number].R(), std::exchange(restriction, Vector<T, Space>(space)).data()},
-                    sliced, values.weights[number + 1].data(), weights);
+      level.totals.prolongator_entries = total(prolongator.size());
+      level.P.store({step.P(), std::exchange(prolongator, Vector<T, Space>(space)).data()},
+                    step.columns_of_P(), sliced);
+      level.R.store({step.R(), std::exchange(restriction, Vector<T, Space>(space)).data()},
+                    step.sources().numbering(), sliced, own_weights(number + 1),
+                    step.sources().from(unknowns, values.weights[number]).data);
     }
-    level.A.store(A, number == 0 ? timed : sliced, weights);
+    level.A.store(A, unknowns.numbering(), number == 0 ? timed : sliced, own_weights(number));
   }
 }
 
@@ -157,8 +170,13 @@ void Cycle<V, Space>::widen(std::int64_t width) {
 
 template <class V, class Space>
 auto Cycle<V, Space>::run(Space space, std::int64_t width) -> Result {
-  width > 1 ? descend(0, space, width)
-            : MultigridKernels<Space>::repeat(space, graph_, [&](Space on) { descend(0, on, 1); });
+  if (comm_ != nullptr) {
+    comm_->run(exchanges_, [&] { descend(0, space, 1); });
+  } else if (width > 1) {
+    descend(0, space, width);
+  } else {
+    MultigridKernels<Space>::repeat(space, graph_, [&](Space on) { descend(0, on, 1); });
+  }
   return {levels_.front().x.data(), levels_.front().r.data(), is_inverted(0) ? 0 : q_[0]};
 }
 
@@ -167,9 +185,9 @@ std::vector<MultigridDescription::Level> Cycle<V, Space>::describe() const {
   std::vector<MultigridDescription::Level> described;
   described.reserve(levels_.size());
   for (const Level& level : levels_) {
-    described.push_back({level.rows, level.entries, level.P.entries(),
-                         level.A.bytes() + level.P.bytes() + level.R.bytes() +
-                             3 * bytes_of(level.b) + bytes_of(level.spare)});
+    described.emplace_back(level.totals).bytes = level.A.bytes() + level.P.bytes() +
+                                                 level.R.bytes() + 3 * bytes_of(level.b) +
+                                                 bytes_of(level.spare);
   }
   return described;
 }

@@ -32,10 +32,10 @@ void with_plain_form(const AnyCsr<T, Space>& given, const Use& use) {
 }
 
 template <class T, class Space>
-Vector<ShortWeight<T>, Space> shortened(const Vector<T, Space>& weights) {
-  const T* weight = weights.data();
+Vector<ShortWeight<T>, Space> shortened(const Vector<T, Space>& weights, Slice own) {
+  const T* weight = weights.data() + own.first;
   return tabulate<ShortWeight<T>>(
-      weights.space(), weights.size(),
+      weights.space(), own.count,
       WEFT_LAMBDA(std::int64_t i) { return ShortWeight<T>::of(weight[i]); });
 }
 
@@ -52,16 +52,19 @@ struct StoreUnit {
 
 /// Finds the unit in which W r is about 1. Dividing by it is exact, so a cycle stays linear.
 template <class T, class Space>
-void find_unit(Space space, const ShortWeight<Double<T>>* weights, VectorView<const T, Space> r,
-               double* unit) {
-  Backend<Space>::reduce(
-      op, space, r.size(), Max<double>{},
-      WEFT_LAMBDA(std::int64_t i) {
-        const Complex<double> scaled(mul(weights[i].get(), Double<T>(r[i])));
-        return Real<T> ? modulus(scaled.real())
-                       : max(modulus(scaled.real()), modulus(scaled.imag()));
-      },
-      StoreUnit{unit});
+void find_unit(Space space, const Ranges* ranks, const ShortWeight<Double<T>>* weights,
+               VectorView<const T, Space> r, double* unit) {
+  const auto size_of = WEFT_LAMBDA(std::int64_t i) {
+    const Complex<double> scaled(mul(weights[i].get(), Double<T>(r[i])));
+    return Real<T> ? modulus(scaled.real()) : max(modulus(scaled.real()), modulus(scaled.imag()));
+  };
+  if (ranks == nullptr)
+    return Backend<Space>::reduce(op, space, r.size(), Max<double>{}, size_of, StoreUnit{unit});
+  const auto own = await<double>(space, [&](double* most) {
+    Backend<Space>::reduce(op, space, r.size(), Max<double>{}, size_of, StoreTo<double>{most});
+  });
+  const double size = joined(ranks, own, Max<double>{});
+  each_row(space, 1, WEFT_LAMBDA(std::int64_t /*i*/) { StoreUnit{unit}(size); });
 }
 
 template <class T, class V, class Space>
@@ -103,6 +106,7 @@ void apply_cycle(Cycle<V, Space>& cycle, const ShortWeight<Double<T>>* weights, 
       });
 }
 
+/// On several ranks it takes this rank's rows, whose columns are those of `unknowns`.
 template <class T, class Space>
 class Aggregation final : public Hierarchy<T, Space> {
   using Wide = Double<T>;
@@ -110,30 +114,33 @@ class Aggregation final : public Hierarchy<T, Space> {
   static constexpr bool is_single = std::same_as<T, Single<T>>;
 
  public:
-  Aggregation(const AnyCsr<T, Space>& A, const DenseMatrix<Wide, Space>& modes,
-              const MultigridOptions& options)
+  Aggregation(const AnyCsr<T, Space>& A, const Overlap<Space>& unknowns,
+              const DenseMatrix<Wide, Space>& modes, const MultigridOptions& options)
       : options_(options),
         fingerprint_(PatternOps<Space>::fingerprint(op, A)),
-        levels_(options, is_single ? 0x1p-20 : 0x1p-44),
+        levels_(unknowns, options, is_single ? 0x1p-20 : 0x1p-44),
         weights_(A.space),
         unit_(A.space, 2 * ColumnPairs<T>::most) {
     set_up(A, [&](const AnyCsr<Wide, Space>& plain) { return levels_.build(plain, modes); });
   }
 
-  void update_values(const AnyCsr<T, Space>& given) override {
+  void update_values(const AnyCsr<T, Space>& given, const Numbering* columns) override {
     given.space.fence();
     AnyCsr<T, Space> A = given;
     A.space = unit_.space();
-    if (PatternOps<Space>::fingerprint(op, A) != fingerprint_)
+    const Numbering* first = unknowns().numbering();
+    const bool has_same_ghosts = first && columns ? *first == *columns : first == columns;
+    if (!has_same_ghosts || PatternOps<Space>::fingerprint(op, A) != fingerprint_)
       fail<StructureError>(
           op, ": A's offsets or columns differ from its first matrix's; make a new one");
     set_up(A, [&](const AnyCsr<Wide, Space>& plain) { return levels_.repeat(plain); });
   }
 
   void apply(VectorView<const T, Space> r, VectorView<T, Space> z) override {
+    if (unknowns().global_size() == 0) return;
     if (!is_whole_)
       fail<ArgumentError>(op, ": its last update_values ran out of memory; call that again");
-    find_unit<T>(z.space(), weights_.data(), r, unit_.data());
+    find_unit<T>(z.space(), unknowns().ranks(), weights_.data(), r, unit_.data());
     with_cycle(*this,
                [&](auto& cycle) { apply_cycle<T>(cycle, weights_.data(), unit_.data(), r, z); });
   }
@@ -142,7 +149,7 @@ class Aggregation final : public Hierarchy<T, Space> {
     const Space space = unit_.space();
     const std::int64_t rows = weights_.size();
     for (int j = 0; j < columns.count; ++j) {
-      find_unit<T>(space, weights_.data(), {Unchecked{}, space, columns.in[j], rows, 1},
+      find_unit<T>(space, nullptr, weights_.data(), {Unchecked{}, space, columns.in[j], rows, 1},
                    unit_.data() + std::ptrdiff_t{2} * j);
     }
     with_cycle(*this, [&](auto& cycle) {
@@ -171,6 +178,8 @@ class Aggregation final : public Hierarchy<T, Space> {
   // is too small to cost an iteration.
   static constexpr double most_condition_in_single = 1e9;
 
+  [[nodiscard]] const Overlap<Space>& unknowns() const { return levels_.unknowns(0); }
+
   template <class Self, class Use>
   static void with_cycle(Self& self, const Use& use) {
     if constexpr (!is_single) {
@@ -182,7 +191,7 @@ class Aggregation final : public Hierarchy<T, Space> {
   /// Nothing changes before all values are known, which is past every check.
   template <class Values>
   void set_up(const AnyCsr<T, Space>& A, const Values& values_of) {
-    if (A.rows == 0) return;
+    if (unknowns().global_size() == 0) return;
     A.space.fence();
     const Clock::time_point start = Clock::now();
     with_plain_form(A, [&](const AnyCsr<Wide, Space>& plain) {
@@ -195,9 +204,8 @@ class Aggregation final : public Hierarchy<T, Space> {
                                (options_.precision == CyclePrecision::automatic &&
                                 values.condition <= most_condition_in_single);
       description_.is_single ? void(full_ = {}) : void(single_ = {});
-      with_cycle(*this,
-                 [&](auto& cycle) { cycle.load(plain, levels_.steps(), values, options_.sweeps); });
-      weights_ = shortened(values.weights.front());
+      with_cycle(*this, [&](auto& cycle) { cycle.load(plain, levels_, values, options_.sweeps); });
+      weights_ = shortened(values.weights.front(), unknowns().own());
       is_whole_ = true;
     });
     A.space.fence();
@@ -221,7 +229,11 @@ template <class T, class Space>
 std::unique_ptr<Hierarchy<T, Space>> MultigridOps<T, Space>::build(
     const AnyCsr<T, Space>& A, DenseMatrix<Double<T>, Space> modes,
     const MultigridOptions& options) {
-  return std::make_unique<multigrid::Aggregation<T, Space>>(A, modes, options);
+  if (A.rows > highest<std::int32_t>)
+    fail<LimitError>(multigrid::op, ": A has ", A.rows, " rows, but the most is ",
+                     highest<std::int32_t>);
+  return std::make_unique<multigrid::Aggregation<T, Space>>(A, distributed::Overlap<Space>(A.rows),
+                                                            modes, options);
 }
 
 }  // namespace weft::detail

@@ -4,6 +4,7 @@
 #include <weft/impl/generic/instantiate.hpp>
 #include <weft/impl/generic/multigrid/field_split.hpp>
 #include <weft/impl/generic/multigrid/hierarchy.hpp>
+#include <weft/impl/generic/multigrid/on_ranks.hpp>
 #include <weft/impl/generic/multigrid/rigid_body_modes.hpp>
 
 namespace weft::detail {

@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 #include <weft/dense/copy.hpp>
+#include <weft/distributed/detail/split_matrix.hpp>
 #include <weft/impl/generic/multigrid/rows.hpp>
 #include <weft/tuned/detail/tuned.hpp>
 
@@ -31,18 +33,25 @@ class LevelMatrix {
   using View = VectorView<V, Space>;
 
  public:
-  /// Takes `scaled_values(A, left, right)`. `products` is `TuneOptions::expected_products`.
-  void store(const AnyCsr<Double<V>, Space>& A, std::int64_t products,
+  /// Takes `scaled_values(A, left, right)`. `products` is `TuneOptions::expected_products`. With
+  /// `columns`, A is a rank's rows, and all calls are collective.
+  void store(const AnyCsr<Double<V>, Space>& A, const Numbering* columns, std::int64_t products,
              const Double<V>* left = nullptr, const Double<V>* right = nullptr) {
     const auto values = scaled_values<V>(A, left, right);
     const AnyCsr<V, Space> scaled(A, values.data());
-    tuned_ ? void(Ops::write_values(*tuned_, scaled))
-           : void(tuned_ = Ops::tune(scaled, {products}, Choice::best));
+    if (columns != nullptr) {
+      split_ ? split_->write_values(scaled)
+             : void(split_.emplace(scaled, *columns, TuneOptions{products}));
+    } else if (A.rows > 0) {
+      tuned_ ? void(Ops::write_values(*tuned_, scaled))
+             : void(tuned_ = Ops::tune(scaled, {products}, Choice::best));
+    }
   }
 
-  /// y = alpha A x + beta z, where each may be several vectors, interleaved.
+  /// y = alpha A x + beta z, where in one process each may be several vectors, interleaved.
   void multiply(RealOf<V> alpha, View x, RealOf<V> beta, View z, View y) const {
     using Products = TunedProductOps<V, Space, V>;
+    if (split_) return multiply_into(*split_, {{V{alpha}}, x, {V{beta}}, z, y});
     if (!tuned_ || y.size() == tuned_->rows)
       return Products::spmv(tuned_.get(), {{V{alpha}}, x, {V{beta}}, z, y}, {{}, x, nullptr});
     const std::int64_t width = y.size() / tuned_->rows;
@@ -52,11 +61,13 @@ class LevelMatrix {
     Products::spmm(*tuned_, {{V{alpha}}, block(x), {V{beta}}, block(y), block(z)});
   }
 
-  [[nodiscard]] std::int64_t entries() const { return tuned_ ? tuned_->entries : 0; }
-  [[nodiscard]] std::int64_t bytes() const { return tuned_ ? Ops::describe(*tuned_).bytes : 0; }
+  [[nodiscard]] std::int64_t bytes() const {
+    return split_ ? split_->bytes() : tuned_ ? Ops::describe(*tuned_).bytes : 0;
+  }
 
  private:
   std::unique_ptr<Tuned<V, Space>> tuned_;
+  std::optional<distributed::SplitMatrix<V, Space>> split_;  // in its place
 };
 
 }  // namespace weft::detail::multigrid

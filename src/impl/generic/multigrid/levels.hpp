@@ -15,7 +15,7 @@ namespace weft::detail::multigrid {
 
 template <class T, class Space>
 struct LevelValues {
-  std::vector<Vector<T, Space>> weights;      // of each level
+  std::vector<Vector<T, Space>> weights;      // of each level, on its overlap
   std::vector<Transfer<T, Space>> transfers;  // from each level but the last
   std::optional<Vector<T, Space>> inverse;    // of the last level, if that is small
   bool is_hermitian = true;
@@ -40,13 +40,19 @@ template <class T, class Space>
 class Levels {
  public:
   /// `noise` is that of `Magnitudes`.
-  Levels(const MultigridOptions& options, double noise) : options_(options), noise_(noise) {}
+  Levels(const Overlap<Space>& finest, const MultigridOptions& options, double noise)
+      : finest_(finest), options_(options), noise_(noise) {}
+
+  // A and `given` have this rank's rows.
 
   [[nodiscard]] LevelValues<T, Space> build(const AnyCsr<T, Space>& A,
                                             const DenseMatrix<T, Space>& given);
   [[nodiscard]] LevelValues<T, Space> repeat(const AnyCsr<T, Space>& A) const;
 
   [[nodiscard]] const std::vector<Coarsening<T, Space>>& steps() const { return steps_; }
+  [[nodiscard]] const Overlap<Space>& unknowns(std::size_t level) const {
+    return level == 0 ? finest_ : steps_[level - 1].coarse_unknowns();
+  }
   [[nodiscard]] std::int64_t block_size() const { return block_size_; }
 
  private:
@@ -54,8 +60,9 @@ class Levels {
       FunctionRef<std::optional<Transfer<T, Space>>(std::size_t level, const Fine<T, Space>&)>;
 
   /// `step` gives the next level's values, or nothing if there is no next level.
-  [[nodiscard]] LevelValues<T, Space> descend(AnyCsr<T, Space> A, Step step) const;
+  [[nodiscard]] LevelValues<T, Space> descend(AnyCsr<T, Space> own, Step step) const;
 
+  Overlap<Space> finest_;
   MultigridOptions options_;
   double noise_;
   std::int64_t block_size_ = 1;
@@ -63,53 +70,58 @@ class Levels {
 };
 
 template <class T, class Space>
-LevelValues<T, Space> Levels<T, Space>::descend(AnyCsr<T, Space> A, Step step) const {
+LevelValues<T, Space> Levels<T, Space>::descend(AnyCsr<T, Space> own, Step step) const {
   LevelValues<T, Space> values;
-  Magnitudes<Space> magnitudes{Vector<double, Space>(A.space), noise_};
+  Magnitudes<Space> magnitudes{Vector<double, Space>(own.space), noise_};
   for (std::size_t level = 0;; ++level) {
-    auto weights = weigh_rows(A, magnitudes);
+    const Overlap<Space> rows = unknowns(level);
+    const distributed::Padded<T, Space> square(own, rows.numbering());
+    const AnyCsr<T, Space>& A = square.csr;
+    auto weights = weigh_rows(A, rows, magnitudes);
     if (level == 0) {
-      check_weights(A, weights.summary);
-      values.is_hermitian = is_hermitian(A, weights);
+      check_weights(A, rows, weights.summary);
+      values.is_hermitian = is_hermitian(A, rows, weights);
     }
     if (values.is_hermitian && weights.summary.most_over_diagonal > 16)
-      weights = balanced(A, magnitudes, weights);
+      weights = balanced(A, rows, magnitudes, weights);
     values.condition = max(values.condition, weights.summary.most_cancellation);
 
     std::optional<Transfer<T, Space>> transfer;
-    if (A.rows <= options_.coarsest_rows) {
+    if (rows.global_size() <= options_.coarsest_rows) {  // which one rank holds
       auto inverse = invert(A, weights.smoother.data(), magnitudes);
       values.inverse = std::move(inverse.values);
-      values.condition = max(values.condition, div(1.0, inverse.least_pivot));
+      values.condition =
+          max(values.condition, div(1.0, joined(rows.ranks(), inverse.least_pivot, Min<double>{})));
     } else if (static_cast<std::int64_t>(level) + 1 < options_.max_levels) {
-      const auto adjoint = values.is_hermitian ? Vector<T, Space>(A.space) : adjoint_values(A);
-      transfer = step(level, {A, weights, values.is_hermitian ? nullptr : adjoint.data()});
+      const auto adjoint =
+          values.is_hermitian ? Vector<T, Space>(A.space) : adjoint_values(A, rows);
+      transfer = step(level, {A, rows, weights, values.is_hermitian ? nullptr : adjoint.data()});
     }
     values.weights.push_back(std::move(weights.smoother));
     if (!transfer) return values;
 
     const Transfer<T, Space>& made = values.transfers.emplace_back(std::move(*transfer));
-    magnitudes.of_rows = restrict_magnitudes<T, Space>({steps_[level].R(), made.restriction.data()},
-                                                       magnitudes.of_rows.data());
-    A = {steps_[level].coarse(), made.coarse.data()};
+    const Coarsening<T, Space>& taken = steps_[level];
+    magnitudes.of_rows = taken.coarse_unknowns().extended(restrict_magnitudes<T, Space>(
+        {taken.R(), made.restriction.data()}, taken.sources().from(rows, magnitudes.of_rows).data));
+    own = {taken.coarse(), made.coarse.data()};
   }
 }
 
 template <class T, class Space>
 LevelValues<T, Space> Levels<T, Space>::build(const AnyCsr<T, Space>& A,
                                               const DenseMatrix<T, Space>& given) {
-  auto modes = finest_modes(given, options_);
+  auto modes = finest_modes(given, finest_.ranks(), options_);
   block_size_ = modes.block_size;
   return descend(
       A, [&](std::size_t level, const Fine<T, Space>& fine) -> std::optional<Transfer<T, Space>> {
         // A system's aggregates must be large, to have more unknowns than modes. A coarse row has
-        // many
-        // small entries, which would make its aggregate too large.
+        // many small entries, which would make its aggregate too large.
         const double given_threshold = options_.strength_threshold;
         const double threshold = level > 0         ? min(add(given_threshold, 0.1), 1.0)
                                  : block_size_ > 1 ? given_threshold / 2
                                                    : given_threshold;
-        auto made = Coarsening<T, Space>::make(fine, modes, threshold, options_.smooth_prolongator);
+        auto made = Coarsening<T, Space>::make(fine, modes, threshold, options_);
         if (!made) return std::nullopt;
         steps_.push_back(std::move(made->first));
         return std::move(made->second);

@@ -3,8 +3,10 @@
 #pragma once
 
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
 #include <utility>
+#include <vector>
 
 #include <weft/batched/detail/cholesky.hpp>
 #include <weft/dense/array.hpp>
@@ -13,61 +15,90 @@
 
 namespace weft::detail::multigrid {
 
-/// A near null space. With no values, it is the constant vector, as it then is on every level.
+/// A near null space.
 template <class T, class Space>
 struct Modes {
   Vector<T, Space> values;  // row-major
   std::int32_t count;
   std::int32_t block_size;
+  bool is_constant;  // It then has no values, and is the constant vector on every level.
 
-  [[nodiscard]] const T* data() const { return values.empty() ? nullptr : values.data(); }
+  [[nodiscard]] const T* data() const { return is_constant ? nullptr : values.data(); }
 };
 
 /// The block size that the first mode shows by moving one unknown of each node, or else 1.
 template <class T, class Space>
-std::int64_t block_size_of(const DenseMatrix<T, Space>& given) {
+std::int64_t block_size_of(const DenseMatrix<T, Space>& given, const Ranges* ranks) {
   const std::int64_t n = given.rows(), count = given.cols();
+  const std::int64_t first = first_index(ranks), total = global_size(ranks, n);
   const T* B = given.data();
-  for (std::int64_t size = min(count, n); size > 1; --size) {
-    if (n % size == 0 && n == find_first(
-                                  op, given.space(), n, WEFT_LAMBDA(std::int64_t i) {
-                                    return B[i * count] != T{} && i % size != 0;
-                                  })) {
-      return size;
-    }
+  for (std::int64_t size = min(count, total); size > 1; --size) {
+    if (total % size != 0) continue;
+    const std::int64_t stray = find_first(
+        op, given.space(), n,
+        WEFT_LAMBDA(std::int64_t i) { return B[i * count] != T{} && (first + i) % size != 0; });
+    if (joined(ranks, n - stray, Max<std::int64_t>{}) == 0) return size;
   }
   return 1;
 }
 
-/// The caller's modes. If there are none, each unknown of a node gets a constant.
+/// Gives the modes norms near 1, and takes the first `block_size` out of the others. That turns
+/// rotations about the origin into ones about the centroid, which keep their digits on an
+/// aggregate.
 template <class T, class Space>
-Modes<T, Space> finest_modes(const DenseMatrix<T, Space>& given, const MultigridOptions& options) {
+void normalise(Modes<T, Space>& modes, const Ranges* ranks) {
+  constexpr double rounding = 0x1p-44;
+  const auto mode = [&](std::int32_t m) {
+    return DenseMatrixView<T, Space>(modes.values.space(), modes.values.data(),
+                                     {modes.values.size() / modes.count, modes.count})
+        .slice(all, m);
+  };
+  std::vector<double> norms;
+  for (std::int32_t m = 0; m < modes.count; ++m) {
+    double norm = distributed::norm2<T, Space>(ranks, mode(m));
+    if (!std::isnormal(norm) && (norm != 0 || m == 0)) {
+      fail<ArgumentError>(op, ": vector ", m,
+                          " (counted from 0) of the near null space is zero, or has an Inf or NaN");
+    }
+    if (m >= modes.block_size && norm > 0) {
+      for (std::int32_t u = 0; u < modes.block_size; ++u) {
+        const double size = norms[static_cast<std::size_t>(u)];
+        if (size == 0) continue;
+        const T share = distributed::dot<T, Space>(ranks, mode(u), mode(m));
+        axpy(-div(share, mul(size, size)), mode(u), mode(m));
+      }
+      // Nothing is left of the rotation about a line that holds all nodes.
+      const double left = distributed::norm2<T, Space>(ranks, mode(m));
+      norm = left > mul(rounding, norm) && std::isnormal(left) ? left : 0;
+    }
+    const double factor = norm > 0 ? std::ldexp(1.0, -std::ilogb(norm)) : 0;
+    scale(factor, mode(m));
+    norms.push_back(mul(factor, norm));
+  }
+}
+
+/// The caller's modes, in this rank's rows. If there are none, each unknown of a node gets a
+/// constant.
+template <class T, class Space>
+Modes<T, Space> finest_modes(const DenseMatrix<T, Space>& given, const Ranges* ranks,
+                             const MultigridOptions& options) {
   constexpr std::int64_t most_modes = 64;
   const Space space = given.space();
   if (given.cols() > most_modes)
     fail<LimitError>(op, ": the near null space has ", given.cols(), " vectors, but the most is ",
                      most_modes);
-  const auto block =
-      static_cast<std::int32_t>(options.block_size ? *options.block_size : block_size_of(given));
+  const auto block = static_cast<std::int32_t>(options.block_size ? *options.block_size
+                                                                  : block_size_of(given, ranks));
   if (given.cols() == 0) {
     return {
         tabulate<T>(
             space, block > 1 ? given.rows() * block : 0,
             WEFT_LAMBDA(std::int64_t i) { return i / block % block == i % block ? T{1} : T{}; }),
-        block, block};
+        block, block, block == 1};
   }
-  const auto count = static_cast<std::int32_t>(given.cols());
-  Modes<T, Space> modes{copy_to(space, given.flat()), count, block};
-  for (std::int32_t m = 0; m < count; ++m) {
-    const auto mode = modes.values.view().slice(m, given.rows(), count);
-    const double norm = norm2(mode);
-    if (norm == 0 && m > 0) continue;  // as the rotation about a line that holds all nodes is
-    if (!std::isnormal(norm)) {
-      fail<ArgumentError>(op, ": vector ", m,
-                          " (counted from 0) of the near null space is zero, or has an Inf or NaN");
-    }
-    scale(std::ldexp(1.0, -std::ilogb(norm)), mode);
-  }
+  Modes<T, Space> modes{copy_to(space, given.flat()), static_cast<std::int32_t>(given.cols()),
+                        block, false};
+  normalise(modes, ranks);
   return modes;
 }
 
@@ -117,24 +148,38 @@ struct Factors {
 };
 
 /// Cholesky QR. The columns of Q get a mean square of 1, so that all coarse unknowns have the units
-/// of the fine ones. `aggregate_of` has an element for each row.
+/// of the fine ones. `modes` and `of_row` are on `unknowns`, and `sources` has all members of this
+/// rank's aggregates. The result has their R, and the inverses of the ghosts too.
 template <class T, class Space>
 Factors<T, Space> factorise_modes(const Modes<T, Space>& modes,
-                                  const Vector<std::int32_t, Space>& aggregate_of,
-                                  std::int64_t aggregates) {
-  const Space space = aggregate_of.space();
-  const std::int64_t n = aggregate_of.size();
+                                  const Vector<std::int32_t, Space>& of_row,
+                                  const Overlap<Space>& unknowns, const Overlap<Space>& sources,
+                                  const Overlap<Space>& reached) {
+  const Space space = of_row.space();
+  const std::int64_t n = sources.size(), aggregates = reached.own().count;
   const int count = modes.count;
-  const std::int32_t* of = aggregate_of.data();
-  const auto keys =
-      tabulate<std::int32_t>(space, n, WEFT_LAMBDA(std::int64_t i) { return of[i] + 1; });
+  const GlobalIndex global = reached.global();
+  const std::int32_t* local = of_row.data();
+  const auto numbers = tabulate<std::int32_t>(
+      space, of_row.size(), WEFT_LAMBDA(std::int64_t i) {
+        return local[i] != none ? static_cast<std::int32_t>(global(local[i])) : none;
+      });
+  const auto of_source = sources.from(unknowns, numbers);
+  const std::int32_t* of = of_source.data;
+  const std::int64_t lowest = first_index(reached.ranks());
+  const auto keys = tabulate<std::int32_t>(
+      space, n, WEFT_LAMBDA(std::int64_t i) {
+        const std::int64_t a = of[i] - lowest;
+        return a >= 0 && a < aggregates ? static_cast<std::int32_t>(a + 1) : 0;
+      });
   Vector<std::int32_t, Space> sorted(space, n, uninitialized),
       starts(space, aggregates + 2, uninitialized);
   const auto order = sorting_order<std::int32_t>(op, keys.data(), aggregates + 1, sorted.view());
   offsets_of_sorted(op, space, sorted.data(), n, {footprint(starts.view())});
 
   const std::int32_t *members = order.data(), *first = starts.data() + 1;
-  const T* B = modes.data();
+  const auto rows = sources.from(unknowns, modes.values, count);
+  const T* B = rows.data;
   const int square = count * count;
   Factors<T, Space> factors{
       tabulate<T>(
@@ -154,6 +199,7 @@ Factors<T, Space> factorise_modes(const Modes<T, Space>& modes,
       space, aggregates, WEFT_LAMBDA(std::int64_t a) {
         factorise_gram<T>({upper + a * square, count}, {inverse + a * square, count});
       });
+  factors.inverse = reached.extended(std::move(factors.inverse), square);
   return factors;
 }
 

@@ -8,7 +8,6 @@
 #include <sstream>
 
 #include <weft/multigrid/detail/hierarchy.hpp>
-#include <weft/primitives/reducers.hpp>
 
 namespace weft {
 
@@ -28,8 +27,6 @@ void detail::check_options(const char* op, const MultigridOptions& options, std:
     fail<DimensionError>(op, ": A has ", rows, " rows, which the block size ", block_size,
                          " doesn't divide");
   }
-  if (rows > highest<std::int32_t>)
-    fail<LimitError>(op, ": A has ", rows, " rows, but the most is ", highest<std::int32_t>);
 }
 
 std::string to_string(const MultigridDescription& description) {

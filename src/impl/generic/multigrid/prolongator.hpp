@@ -91,7 +91,7 @@ ProlongatorPattern<Space> prolongator_pattern(const AnyPattern<Space>& matrix,
   std::uint8_t *slots = slot_storage.data(), *own_slots = own_storage.data();
   auto P = pattern_with_lengths(
       space, matrix.rows, aggregates.count * modes, WEFT_LAMBDA(std::int64_t i) {
-        if (of_row[i] == none) return 0;
+        if (of_row[i] == none || matrix.length(i) == 0) return 0;
         Reach reach(of_row[i]);
         if (strengths != nullptr) {
           for (const std::int64_t k :
@@ -120,7 +120,7 @@ ProlongatorPattern<Space> prolongator_pattern(const AnyPattern<Space>& matrix,
   std::int32_t* columns = writable_columns(P);
   each_row(
       space, matrix.rows, WEFT_LAMBDA(std::int64_t i) {
-        if (of_row[i] == none) return;
+        if (offsets[i] == offsets[i + 1]) return;
         std::int32_t reached[most_reached + 1];
         for (const std::int64_t k : A.row(i)) reached[slots[k]] = of_row[A.columns[k]];
         reached[own_slots[i]] = of_row[i];

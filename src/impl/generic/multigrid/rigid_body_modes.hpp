@@ -2,9 +2,7 @@
 
 #include <cstdint>
 
-#include <weft/dense/reductions.hpp>
 #include <weft/detail/arithmetic.hpp>
-#include <weft/detail/small_array.hpp>
 #include <weft/impl/generic/dense/find.hpp>
 #include <weft/impl/generic/lambda.hpp>
 #include <weft/multigrid/rigid_body_modes.hpp>
@@ -25,9 +23,6 @@ DenseMatrix<T, Space> RigidBodyOps<T, Space>::modes(DenseMatrixView<const T, Spa
       WEFT_LAMBDA(std::int64_t k) { return !is_finite(coordinates(k / axes, k % axes)); });
   if (bad < nodes * axes)
     fail<ArgumentError>(op, ": node ", bad / axes, " (counted from 0) has an Inf or NaN");
-  SmallArray<T, 3> centroid{};
-  for (std::int64_t axis = 0; axis < axes; ++axis)
-    centroid.at[axis] = div(sum(coordinates.slice(all, axis)), static_cast<T>(max(nodes, 1)));
 
   const std::int64_t rotations = axes == 2 ? 1 : 3;
   DenseMatrix<T, Space> result(coordinates.space(), {nodes * axes, axes + rotations});
@@ -39,8 +34,8 @@ DenseMatrix<T, Space> RigidBodyOps<T, Space>::modes(DenseMatrixView<const T, Spa
           if (u >= rotations) continue;
           // The rotation that turns axis u toward axis v.
           const std::int64_t v = (u + 1) % axes;
-          out(node * axes + u, axes + u) = sub(centroid.at[v], coordinates(node, v));
-          out(node * axes + v, axes + u) = sub(coordinates(node, u), centroid.at[u]);
+          out(node * axes + u, axes + u) = -coordinates(node, v);
+          out(node * axes + v, axes + u) = coordinates(node, u);
         }
       });
   result.space().fence();

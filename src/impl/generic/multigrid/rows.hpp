@@ -1,15 +1,24 @@
-// A level's matrix, as the set-up's kernels read it: with a thread for each row.
+// A level's matrix, as the set-up's kernels read it: with a thread for each row. On several ranks
+// it is square, with empty rows for the ghosts, as distributed/overlap.hpp says.
 #pragma once
 
 #include <cstdint>
 
 #include <weft/detail/search.hpp>
+#include <weft/impl/generic/distributed/overlap.hpp>
 #include <weft/impl/generic/lambda.hpp>
 #include <weft/impl/generic/sparse/entries.hpp>
 #include <weft/primitives/backend.hpp>
 #include <weft/sparse/detail/owned_csr.hpp>
 
 namespace weft::detail::multigrid {
+
+using distributed::GhostRows;
+using distributed::GlobalIndex;
+using distributed::Numbering;
+using distributed::Overlap;
+using distributed::OverlapOps;
+using distributed::Ranges;
 
 inline constexpr const char* op = "Multigrid";
 

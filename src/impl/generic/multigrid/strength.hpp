@@ -36,11 +36,12 @@ struct Strength {
 /// threshold.
 template <class Space>
 Vector<Strength, Space> rate_links(const AnyCsr<double, Space>& couplings,
-                                   const std::uint8_t* is_left_out, double threshold) {
+                                   const Overlap<Space>& nodes, const std::uint8_t* is_left_out,
+                                   double threshold) {
   const Rows<double> C(couplings);
   Vector<double, Space> strongest(couplings.space, couplings.rows, uninitialized);
   double* top = strongest.data();  // the entry of each row's strongest link, or 0
-  const auto cutoffs = tabulate<double>(
+  auto cutoffs = tabulate<double>(
       couplings.space, couplings.rows, WEFT_LAMBDA(std::int64_t i) {
         double least = 0, most = 0, diagonal = 0;
         for (const std::int64_t k : C.row(i)) {
@@ -55,6 +56,7 @@ Vector<Strength, Space> rate_links(const AnyCsr<double, Space>& couplings,
         return size == 0 ? highest<double>
                          : max(mul(threshold, size), min(mul(0.7, cancelling), mul(0.5, size)));
       });
+  nodes.refresh(cutoffs);
   const double* cutoff = cutoffs.data();
   return tabulate_entries<Strength>(
       couplings, WEFT_LAMBDA(std::int64_t i, std::int64_t k) {

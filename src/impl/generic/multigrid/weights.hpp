@@ -7,6 +7,7 @@
 #include <weft/dense/reductions.hpp>
 #include <weft/detail/arithmetic.hpp>
 #include <weft/detail/hash.hpp>
+#include <weft/distributed/detail/sums.hpp>
 #include <weft/impl/generic/dense/find.hpp>
 #include <weft/impl/generic/multigrid/rows.hpp>
 #include <weft/precond/detail/common.hpp>
@@ -80,10 +81,10 @@ struct Weights {
 };
 
 /// With `scales`, the norms are those of S A S, for S = diag(scales). `magnitudes` are filled in if
-/// they are empty, as on the finest level.
+/// they are empty, as on the finest level. Of the result, only `is_left_out` holds for ghosts too.
 template <class T, class Space>
-Weights<T, Space> weigh_rows(const AnyCsr<T, Space>& matrix, Magnitudes<Space>& magnitudes,
-                             const double* scales = nullptr) {
+Weights<T, Space> weigh_rows(const AnyCsr<T, Space>& matrix, const Overlap<Space>& unknowns,
+                             Magnitudes<Space>& magnitudes, const double* scales = nullptr) {
   constexpr double dominant = 0.2;
   const Space space = matrix.space;
   const std::int64_t n = matrix.rows;
@@ -123,25 +124,34 @@ Weights<T, Space> weigh_rows(const AnyCsr<T, Space>& matrix, Magnitudes<Space>& 
         is_left_out[i] = is_null || sum <= dominant;
         excess[i] = is_null ? 0 : static_cast<float>(sum);
       });
-  const auto row_summary = WEFT_LAMBDA(std::int64_t i) {
+  unknowns.refresh(weights.is_left_out);
+
+  const Slice own = unknowns.own();
+  const std::int64_t first = first_index(unknowns.ranks());
+  const auto row_summary = WEFT_LAMBDA(std::int64_t k) {
+    const std::int64_t i = own.first + k;
     const bool is_bad = !is_finite(smoother[i]) || smoother[i] == T{};
-    return Summary{is_bad ? static_cast<double>(i) : highest<double>, add(1.0, double{excess[i]}),
-                   mul(modulus(smoother[i]), magnitude[i])};
+    return Summary{is_bad ? static_cast<double>(first + k) : highest<double>,
+                   add(1.0, double{excess[i]}), mul(modulus(smoother[i]), magnitude[i])};
   };
-  weights.summary = await<Summary>(space, [&](Summary* summary) {
-    Backend<Space>::reduce(op, space, n, Summary{}, row_summary, StoreTo<Summary>{summary});
+  const auto of_own = await<Summary>(space, [&](Summary* summary) {
+    Backend<Space>::reduce(op, space, own.count, Summary{}, row_summary, StoreTo<Summary>{summary});
   });
+  weights.summary = joined(unknowns.ranks(), of_own, Summary{});
   return weights;
 }
 
-/// Throws PivotError for the first row of the finest level that has no weight.
+/// Throws PivotError for the first row of the finest level that has no weight, on its owner.
 template <class T, class Space>
-void check_weights(const AnyCsr<T, Space>& matrix, const Summary& summary) {
+void check_weights(const AnyCsr<T, Space>& matrix, const Overlap<Space>& unknowns,
+                   const Summary& summary) {
   if (!is_finite(summary.first_bad_row)) return;
   const auto row = static_cast<std::int64_t>(summary.first_bad_row);
+  if (unknowns.ranks() != nullptr && !unknowns.ranks()->owns(row)) return;
+  const std::int64_t i = row - unknowns.global().shift;
   const Rows<T> A(matrix);
   const auto diagonal =
-      tabulate<T>(matrix.space, 1, WEFT_LAMBDA(std::int64_t /*i*/) { return A.at(row, row); });
+      tabulate<T>(matrix.space, 1, WEFT_LAMBDA(std::int64_t /*k*/) { return A.at(i, i); });
   if (fetch(diagonal.view(), 0) == T{})
     fail_pivot(op, "diagonal entry", row, "zero or missing, as in a saddle point system");
   fail_pivot(op, "1-norm", row, "not finite, or out of range");
@@ -152,53 +162,66 @@ void check_weights(const AnyCsr<T, Space>& matrix, const Summary& summary) {
 /// pseudo-random factors under which a Hermitian pair cancels. That needs no search for an entry's
 /// mirror. Waits.
 template <class T, class Space>
-bool is_hermitian(const AnyCsr<T, Space>& matrix, const Weights<T, Space>& weights) {
+bool is_hermitian(const AnyCsr<T, Space>& matrix, const Overlap<Space>& unknowns,
+                  const Weights<T, Space>& weights) {
   constexpr double tolerance = 1e-6;
   const Rows<T> A(matrix);
   const T* weight = weights.smoother.data();
   const std::uint8_t* is_left_out = weights.is_left_out.data();
-  const auto roots = tabulate<double>(
+  auto roots = tabulate<double>(
       matrix.space, matrix.rows,
       WEFT_LAMBDA(std::int64_t i) { return is_left_out[i] != 0 ? 0 : root(modulus(weight[i])); });
+  unknowns.refresh(roots);
   const double* scale = roots.data();
-  const double skew = weft::sum(tabulate<double>(
-      matrix.space, matrix.rows, WEFT_LAMBDA(std::int64_t i) {
+  const GlobalIndex global = unknowns.global();
+  const auto skews = tabulate<double>(
+      matrix.space, unknowns.own().count, WEFT_LAMBDA(std::int64_t own) {
+        const std::int64_t i = global.below + own, row = global(i);
         double sum = 0;
         for (const std::int64_t k : A.row(i)) {
           const std::int32_t j = A.columns[k];
+          const std::int64_t column = global(j);
           const Complex<double> entry(mul(scale[j], A.values[k]));
           const auto sign = static_cast<std::int32_t>(j > i) - static_cast<std::int32_t>(j < i);
-          const auto factor = static_cast<std::int32_t>(hash(i + j, i ^ j) >> 32) / 2;
+          const auto factor = static_cast<std::int32_t>(hash(row + column, row ^ column) >> 32) / 2;
           sum = add(sum, mul(static_cast<double>(sign * factor), entry.real()));
           if (ComplexValue<T>) sum = add(sum, mul(static_cast<double>(factor), entry.imag()));
         }
         return mul(mul(0x1p-30, scale[i]), sum);
-      }));
-  return modulus(skew) <= mul(tolerance, root(static_cast<double>(matrix.rows)));
+      });
+  const double skew = distributed::sum<double, Space>(unknowns.ranks(), skews);
+  return modulus(skew) <= mul(tolerance, root(static_cast<double>(unknowns.global_size())));
 }
 
 /// Where the unknowns of a Hermitian A have different units, such as the displacements and
 /// rotations of a shell, 1-norms are far larger than the diagonal. They are then taken as if that
 /// were 1.
 template <class T, class Space>
-Weights<T, Space> balanced(const AnyCsr<T, Space>& matrix, Magnitudes<Space>& magnitudes,
-                           const Weights<T, Space>& weights) {
+Weights<T, Space> balanced(const AnyCsr<T, Space>& matrix, const Overlap<Space>& unknowns,
+                           Magnitudes<Space>& magnitudes, const Weights<T, Space>& weights) {
   const Rows<T> A(matrix);
   const T* weight = weights.smoother.data();
-  const auto scales = tabulate<double>(
+  auto scales = tabulate<double>(
       matrix.space, matrix.rows, WEFT_LAMBDA(std::int64_t i) {
         return weight[i] != T{} ? div(1.0, root(modulus(A.at(i, i)))) : 0;
       });
-  return weigh_rows(matrix, magnitudes, scales.data());
+  unknowns.refresh(scales);
+  return weigh_rows(matrix, unknowns, magnitudes, scales.data());
 }
 
 /// The adjoint of A, on A's own pattern.
 template <class T, class Space>
-Vector<T, Space> adjoint_values(const AnyCsr<T, Space>& matrix) {
-  const Rows<T> A(matrix);
+Vector<T, Space> adjoint_values(const AnyCsr<T, Space>& matrix, const Overlap<Space>& unknowns) {
+  const auto own = distributed::own_rows(matrix, unknowns.own());
+  const GhostRows<Space> ghosts(own, unknowns.numbering(), unknowns);
+  const auto fetched = ghosts(own);
+  const std::int64_t shift =
+      ghosts.columns() ? ghosts.columns()->own().first - unknowns.own().first : 0;
+  const Rows<T> A(matrix), mirrors(fetched.csr);
   return tabulate_entries<T>(
-      matrix,
-      WEFT_LAMBDA(std::int64_t i, std::int64_t k) { return conjugated(A.at(A.columns[k], i)); });
+      matrix, WEFT_LAMBDA(std::int64_t i, std::int64_t k) {
+        return conjugated(mirrors.at(A.columns[k], i + shift));
+      });
 }
 
 /// The prolongator's weights for that adjoint. A row that has lost its entries, as where pure

@@ -11,20 +11,20 @@
 #include <weft/dense/reductions.hpp>
 #include <weft/detail/arithmetic.hpp>
 #include <weft/detail/hash.hpp>
+#include <weft/distributed/detail/sums.hpp>
 #include <weft/impl/generic/lambda.hpp>
 #include <weft/impl/generic/precond/spectrum.hpp>
 #include <weft/precond/chebyshev.hpp>
 #include <weft/primitives/backend.hpp>
-#include <weft/sparse/fused.hpp>
 
 namespace weft::detail {
 
-/// Values from -1 to 1 that look random, and are the same on every space.
+/// Values from -1 to 1 that look random, and are a hash of the global index.
 template <class T, class Space>
-void fill_pseudorandom(const char* op, VectorView<T, Space> x) {
+void fill_pseudorandom(const char* op, std::int64_t first, VectorView<T, Space> x) {
   assign(
       op, x, WEFT_LAMBDA(std::int64_t i) {
-        const std::uint64_t word = hash(i + 1);
+        const std::uint64_t word = hash(first + i + 1);
         const auto whole = static_cast<RealOf<T>>(static_cast<int>(word >> 40) - (1 << 23));
         return T(mul(whole, RealOf<T>{0x1p-23}));
       });
@@ -33,7 +33,8 @@ void fill_pseudorandom(const char* op, VectorView<T, Space> x) {
 /// Estimates the largest eigenvalue of D^-1 A by a few steps of conjugate gradients, whose
 /// coefficients give the Lanczos tridiagonal matrix.
 template <class T, class Space>
-double ChebyshevOps<T, Space>::bound(const char* op, const AnyCsr<T, Space>& A,
+double ChebyshevOps<T, Space>::bound(const char* op, Multiply multiply,
+                                     const distributed::Ranges* ranks,
                                      const Vector<T, Space>& inverse,
                                      const ChebyshevOptions& options) {
   using R = RealOf<T>;
@@ -41,21 +42,26 @@ double ChebyshevOps<T, Space>::bound(const char* op, const AnyCsr<T, Space>& A,
   constexpr std::size_t steps = 20;
   constexpr double margin = 1.1;
   if (options.largest_eigenvalue > 0) return options.largest_eigenvalue;
-  if (A.rows == 0) return 1;
+  const Space space = inverse.space();
+  const std::int64_t n = inverse.size();
+  if (global_size(ranks, n) == 0) return 1;
 
-  Vector<T, Space> r(A.space, A.rows, uninitialized), q(A.space, A.rows, uninitialized);
-  Vector<T, Space> p(A.space, A.rows);
-  fill_pseudorandom(op, r.view());
+  Vector<T, Space> r(space, n, uninitialized), q(space, n, uninitialized), p(space, n);
+  fill_pseudorandom(op, first_index(ranks), r.view());
+  const auto real_dot = [&](const Vector<T, Space>& x, const Vector<T, Space>& y) {
+    return real_part(distributed::dot<T, Space>(ranks, x, y));
+  };
   std::vector<CgStep> taken;
   R first_rho = 0;
   for (R last_rho = 0; taken.size() < steps;) {
-    multiply(inverse, r, q);
-    const R rho = real_part(dot(r, q));
+    weft::multiply(inverse, r, q);
+    const R rho = real_dot(r, q);
     if (taken.empty()) first_rho = rho;
     if (!(div(rho, first_rho) > mul(epsilon<R>, epsilon<R>))) break;
     const R beta = taken.empty() ? 0 : div(rho, last_rho);
     axpby(1, q, beta, p);
-    const R alpha = div(rho, real_part(A.visit([&](auto csr) { return spmv_dot(csr, p, q); })));
+    multiply(p, q);
+    const R alpha = div(rho, real_dot(p, q));
     if (!(alpha > 0 && is_finite(alpha))) break;
     axpy(-alpha, q, r);
     taken.push_back({alpha, beta});
@@ -83,10 +89,9 @@ void chebyshev_step(const char* op, ChebyshevStep factors, VectorView<const T, S
 }
 
 template <class T, class Space>
-void ChebyshevOps<T, Space>::sweep(
-    const char* op, ChebyshevState<T, Space>& state,
-    FunctionRef<void(VectorView<const T, Space>, VectorView<T, Space>)> multiply,
-    VectorView<const T, Space> b, VectorView<T, Space> x, bool from_zero) {
+void ChebyshevOps<T, Space>::sweep(const char* op, ChebyshevState<T, Space>& state,
+                                   Multiply multiply, VectorView<const T, Space> b,
+                                   VectorView<T, Space> x, bool from_zero) {
   const auto product = state.product.view().on(x.space());
   const T* inverse = state.inverse.data();
   ChebyshevSteps steps(state.largest, state.options.ratio);

@@ -12,8 +12,8 @@
 namespace weft::detail {
 
 template <class T, class Space>
-void JacobiOps<T, Space>::invert(const char* op, Out diagonal) {
-  check_pivots<T, Space>(op, "diagonal entry", diagonal);
+void JacobiOps<T, Space>::invert(const char* op, Out diagonal, std::int64_t first_row) {
+  check_pivots<T, Space>(op, "diagonal entry", diagonal, first_row);
   assign(op, diagonal, WEFT_LAMBDA(std::int64_t i) { return div(T{1}, diagonal[i]); });
 }
 

@@ -12,6 +12,7 @@
 
 #include <weft/impl/generic/solver/block_operators.hpp>
 #include <weft/impl/generic/solver/column.hpp>
+#include <weft/impl/generic/solver/on_ranks.hpp>
 
 namespace weft::detail {
 
@@ -75,6 +76,8 @@ class SolverEngine final : public Engine<T, Space> {
   void update_values(GivenMatrix<T, Space> given) override {
     const ExclusiveUse use(op, in_use_);
     const Held& A = setup_.matrix();
+    if (given.spread != nullptr)
+      fail<StructureError>(op, ": its first matrix wasn't distributed; make a new one");
     check_same_device(op, "A", given.csr.space, "its first matrix", space_);
     if (given.csr.rows != A.view.rows() || given.csr.cols != A.view.cols()) {
       fail<DimensionError>(op, ": A is ", given.csr.rows, " x ", given.csr.cols,
@@ -159,6 +162,8 @@ std::unique_ptr<Engine<T, Space>> EngineOps<T, Space>::make(GivenMatrix<T, Space
                                                             DenseMatrix<Double<T>, Space> modes,
                                                             const SolverOptions& options) {
   check_options(options);
+  if (A.spread != nullptr)
+    return std::make_unique<RankEngine<T, Space>>(A, std::move(modes), options);
   return std::make_unique<SolverEngine<T, Space>>(A, std::move(modes), options);
 }
 

@@ -164,4 +164,24 @@ void detail::check_options(const SolverOptions& options) {
   check_at_least(op, "max_direct_bytes", options.max_direct_bytes, 0);
 }
 
+void detail::require_same_options(const distributed::Ranges& ranks, const SolverOptions& options,
+                                  std::int64_t modes) {
+  const auto real = [](auto value) { return static_cast<double>(value); };
+  const auto number = [&](std::span<const std::string_view> names, const std::string& name) {
+    return real(std::ranges::find(names, name) - names.begin());
+  };
+  require_same(
+      communicator_of(ranks), "Solver",
+      {{"the number of the solver", number(method_names(), options.solver)},
+       {"the number of the preconditioner", number(preconditioner_names(), options.precond)},
+       {"the number of vectors in the near null space", real(modes)},
+       {"rtol", options.rtol},
+       {"max_iterations", real(options.max_iterations)},
+       {"restart", real(options.restart)},
+       {"block_size", real(options.block_size.value_or(0))},
+       {"fill", real(options.fill.value_or(-1))},
+       {"shift", options.shift},
+       {"max_memory_bytes", real(options.max_memory_bytes.value_or(-1))}});
+}
+
 }  // namespace weft

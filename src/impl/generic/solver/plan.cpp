@@ -51,7 +51,8 @@ class Planner {
   [[nodiscard]] bool is_saddle_point() const {
     const std::int64_t rows = problem_.rows;
     const std::int64_t others = rows - std::max(study_.positive_rows, study_.negative_rows);
-    return rows >= least_split_rows && others > 0 && 2 * others <= rows && !has_hubs() &&
+    return problem_.ranks == 0 && rows >= least_split_rows && others > 0 && 2 * others <= rows &&
+           !has_hubs() &&
            (study_.is_hermitian() || (others == study_.zero_diagonal_rows && 50 * others >= rows));
   }
 
@@ -142,7 +143,8 @@ class Planner {
 
   /// Whether SuiteSparse is there is asked only when it is needed, since that loads it.
   void add_direct() {
-    if (options_.direct && options_.solver.empty() && options_.precond.empty() &&
+    if (options_.direct && problem_.ranks == 0 && options_.solver.empty() &&
+        options_.precond.empty() &&
         least_factor_bytes(problem_) <= static_cast<double>(direct_budget(problem_, options_)))
       add("gmres", "direct", direct_restart);
   }
@@ -185,6 +187,15 @@ void refuse_idle_options(const Problem& problem, const SolverOptions& options, c
   };
   const Pairing& first = plan.pairings.front();
   const std::string &precond = first.precond, &format = options.format;
+  if (problem.ranks > 0) {
+    const char* unsupported = first.solver == "lsmr"                 ? "`solver=lsmr`"
+                              : !format.empty() && format != "tuned" ? "`format`"
+                              : options.reorder                      ? "`reorder`"
+                              : options.max_direct_bytes != DirectOptions{}.max_bytes
+                                  ? "`max-direct-bytes`"
+                                  : nullptr;
+    if (unsupported != nullptr) fail<ArgumentError>(unsupported, " takes no distributed matrix");
+  }
   if (options.restart != SolveOptions{}.restart &&
       std::ranges::count(plan.pairings, "gmres", &Pairing::solver) == 0)
     refuse("`restart`", "`solver=gmres`");

@@ -18,6 +18,7 @@ struct Problem {
   std::int64_t value_bytes;
   bool is_complex;
   bool has_near_null_space;
+  int ranks = 0;  // or 0 for a matrix that isn't distributed
   MatrixStudy study = {};
   bool is_singular = false;  // as the direct solver has found
 
@@ -40,6 +41,9 @@ struct Pairing {
   [[nodiscard]] bool is_incomplete() const { return precond.starts_with('i'); }
   [[nodiscard]] bool is_direct() const { return precond == "direct"; }
   [[nodiscard]] bool has_multigrid() const { return precond == "amg" || precond == "field-split"; }
+  [[nodiscard]] bool depends_on_partition() const {
+    return is_incomplete() || precond == "sgs" || precond == "block-jacobi";
+  }
   bool operator==(const Pairing&) const = default;
 };
 
@@ -51,6 +55,9 @@ struct Plan {
 };
 
 void check_options(const SolverOptions& options);
+/// Collective. `modes` counts the vectors of the near null space.
+void require_same_options(const distributed::Ranges& ranks, const SolverOptions& options,
+                          std::int64_t modes);
 /// Those that go to each attempt.
 [[nodiscard]] SolveOptions iteration_options(const SolverOptions& options);
 

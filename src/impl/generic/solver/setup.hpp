@@ -102,7 +102,7 @@ class SolverSetup final : public Workshop {
     std::erase_if(preconditioners_, [&](const auto& entry) { return entry.first != name; });
   }
 
-  FactorCost analyse(const DirectOptions& options) override {
+  std::optional<FactorCost> analyse(const DirectOptions& options) override {
     analysed_ = DirectOps<T, Space>::analyse(A_.view.csr, options);
     return analysed_->cost();
   }

@@ -213,6 +213,10 @@ class Strategy::Run {
       move_to_front(next.pairings, pairing);
       next.reason = reason_;
     }
+    if (problem_.ranks > 1 && pairing.depends_on_partition()) {
+      reason_ += message(reason_.empty() ? "" : "; ", pairing.precond,
+                         " works on each rank's subdomain, so x depends on the partition");
+    }
     result_.solver = pairing.solver;
     result_.precond = pairing.precond;
     result_.reason = std::move(reason_);
@@ -291,6 +295,8 @@ PreconditionerOptions Strategy::options_for(const Pairing& pairing) const {
   if (!given.block_size && plan_.node_size > 0) options.multigrid.block_size = plan_.node_size;
   options.field_split = {pairing.solver != "minres", options.multigrid};
   options.direct = {direct_budget(problem_, given), most_null_vectors};
+  options.schwarz.restricted = pairing.precond.starts_with("ilu") &&
+                               (pairing.solver == "gmres" || pairing.solver == "bicgstab");
   return options;
 }
 
@@ -349,6 +355,7 @@ std::optional<double> Strategy::direct_seconds(Workshop& workshop, std::string& 
     refuse("direct", message("failed (", error.what(), ")"), reason);
     return {};
   }
+  if (!factor_cost_) return {};
   if (factor_cost_->bytes <= static_cast<double>(budget))
     return analysis_seconds(problem_) + factor_seconds(problem_, *factor_cost_);
   refuse("direct",

@@ -23,8 +23,11 @@ template <Pass P>
 struct HostPass {
   P pass;
   typename P::Scalars scalars;
+  std::int64_t first_row;
 
-  auto operator()(std::int64_t i) const { return pass.update(scalars, i, pass.load(i)); }
+  auto operator()(std::int64_t i) const {
+    return pass.update(scalars, first_row + i, pass.load(first_row + i));
+  }
 
   void map(std::int64_t begin, std::int64_t end) const {
     run([=, own = *this](auto /*registers*/) {
@@ -57,16 +60,16 @@ struct HostPass {
 template <HostSpace Space>
 struct KrylovKernels<Space> : GenericKrylovKernels<Space> {
   template <Pass P, class Finish>
-  static void update(const char* op, Space space, std::int64_t n, const P& pass,
+  static void update(const char* op, Space space, Slice rows, const P& pass,
                      const typename P::Scalars* scalars, [[maybe_unused]] const Finish& finish) {
     if (!LastPass<P> && scalars->progress.stopped) return;
-    const HostPass<P> term{pass, *scalars};
+    const HostPass<P> term{pass, *scalars, rows.first};
     if constexpr (SummingPass<P>) {
-      Backend<Space>::reduce(op, space, n, Sum<typename P::Sums>{}, term, finish);
+      Backend<Space>::reduce(op, space, rows.count, Sum<typename P::Sums>{}, term, finish);
     } else {
-      Backend<Space>::for_ranges(space, n, simd::grain, [&](std::int64_t begin, std::int64_t end) {
-        term.map(begin, end);
-      });
+      Backend<Space>::for_ranges(
+          space, rows.count, simd::grain,
+          [&](std::int64_t begin, std::int64_t end) { term.map(begin, end); });
     }
   }
 };

@@ -1,20 +1,20 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <utility>
 #include <vector>
 
-#include <weft/mpi/detail/block.hpp>
-#include <weft/mpi/halo.hpp>
-#include <weft/mpi/matrix.hpp>
+#include <weft/distributed/detail/delivery.hpp>
+#include <weft/distributed/detail/rank_matrix.hpp>
+#include <weft/sparse/spmv.hpp>
+#include <weft/sparse/structure.hpp>
 #include <weft/sparse/triplets.hpp>
 
 namespace weft {
 
 struct SchwarzOptions {
-  /// The layers of A's graph by which a rank's subdomain reaches beyond its own rows, from 1 up.
+  /// The layers of A's graph by which a rank's subdomain reaches beyond its own rows.
   int overlap = 1;
   /// Keeps only each rank's own part of its solution. That saves an exchange and usually
   /// iterations, but isn't symmetric, and so doesn't serve CG or MINRES.
@@ -33,46 +33,45 @@ class Schwarz {
  private:
   using T = value_type;
   using Space = space_type;
-  using Matrix = DistributedMatrix<T, Space>;
 
  public:
   /// The arguments follow the subdomain's matrix in the constructor of `Preconditioner`. A bad
   /// pivot is an error on all ranks, whose `row()` is global.
-  template <class... Arguments>
-  explicit Schwarz(const Matrix& A, const SchwarzOptions& options = {},
+  template <DistributedMatrixLike Matrix, class... Arguments>
+  explicit Schwarz(const Matrix& matrix, const SchwarzOptions& options = {},
                    const Arguments&... arguments)
-      : range_(A.partition()) {
-    collectively(range_, [&] {
-      detail::mpi::require_same(communicator_of(range_), op,
-                                {{"the overlap", static_cast<double>(options.overlap)},
-                                 {"restricted", options.restricted ? 1.0 : 0.0}});
-      detail::check_at_least(op, "the overlap", options.overlap, 1);
-      auto block = square_block(A);
-      Numbering unknowns = block.columns;
+      : range_(matrix.partition()) {
+    together(&range_, [&] {
+      require_same(communicator_of(range_), op,
+                   {{"the overlap", static_cast<double>(options.overlap)},
+                    {"restricted", options.restricted ? 1.0 : 0.0}});
+      detail::check_at_least(op, "the overlap", options.overlap, 0);
+      const Block& block = square_block(rank_matrix(matrix));
+      Numbering unknowns = options.overlap > 0 ? block.columns : Numbering(range_, {});
       for (int layer = 1; layer < options.overlap; ++layer)
-        unknowns =
-            unknowns.with(detail::mpi::indices_in(fetch_rows(op, block, unknowns), &Entry::column));
+        unknowns = block.with_rows(unknowns).columns;
 
-      auto inner = with_subdomain(std::move(block), unknowns, [&](const auto& matrix) {
-        return Preconditioner(matrix, arguments...);
+      auto inner = with_subdomain(block, unknowns, [&](const auto& subdomain) {
+        return Preconditioner(subdomain, arguments...);
       });
-      const Space space = A.space();
-      HaloExchange<T, Space> halo(space, range_, view_of(unknowns.ghosts()));
-      auto returns = options.restricted ? nullptr : plan_returns(space, unknowns);
+      const Space space = matrix.space();
+      auto halo = std::make_unique<Exchange>(space, range_, view_of(unknowns.ghosts()));
+      auto returns =
+          options.restricted || options.overlap == 0 ? nullptr : plan_returns(space, unknowns);
       state_ = std::make_unique<State>(State{
-          unknowns, std::move(inner), std::move(halo), std::move(returns),
+          block.columns, unknowns, std::move(inner), std::move(halo), std::move(returns),
           Vector<T, Space>(space, unknowns.size()), Vector<T, Space>(space, unknowns.size())});
     });
   }
 
   /// Takes new values on the same pattern. If it throws, the ranks with no fault have theirs.
+  template <DistributedMatrixLike Matrix>
   void update_values(const Matrix& A) {
-    collectively(range_, [&] {
-      auto block = square_block(A);
-      const Numbering& unknowns = state().unknowns;
-      if (!std::ranges::includes(unknowns.ghosts(), block.columns.ghosts()))
+    together(&range_, [&] {
+      const Block& block = square_block(rank_matrix(A));
+      if (block.columns != state().columns)
         detail::fail<StructureError>(op, ": A has another pattern than at first");
-      with_subdomain(std::move(block), unknowns,
+      with_subdomain(block, state().unknowns,
                      [&](const auto& matrix) { state().inner.update_values(matrix); });
     });
   }
@@ -80,47 +79,46 @@ class Schwarz {
   /// z = M^-1 r, for this rank's parts. z may be r.
   void operator()(VectorView<const T, Space> r, VectorView<T, Space> z) const {
     // Each exchange follows a round that shares any error in the work before it.
-    collectively(range_, [&] {
+    together(&range_, [&] {
       detail::check_same_size(op, "z", z.size(), "this rank's range", range_.local_size());
       detail::check_same_device(op, "r", r.space(), "z", z.space());
-      plan_of(state().halo).pack(r.on(z.space()));
+      state().halo->pack(r.on(z.space()));
     });
     State& s = state();
     const Slice own = s.unknowns.own();
-    const std::int64_t end = own.first + own.count, above = s.unknowns.size() - end;
     const auto wide_r = s.r.view().on(z.space()), wide_z = s.z.view().on(z.space());
-    plan_of(s.halo).post();
-    collectively(range_, [&] {
-      const auto ghosts = s.halo.finish();
-      copy(ghosts.slice(0, own.first), wide_r.slice(0, own.first));
+    s.halo->post_at_once();
+    together(&range_, [&] {
+      detail::distributed::place_around(s.halo->finish(), own, wide_r);
       copy(r, wide_r.slice(own.first, own.count));
-      copy(ghosts.slice(own.first, above), wide_r.slice(end, above));
       s.inner(wide_r, wide_z);
       copy(wide_z.slice(own.first, own.count), z);
-      if (s.returns) plan_of(s.returns->halo).pack(wide_z);
+      if (s.returns) s.returns->halo->pack(wide_z);
     });
     if (!s.returns) return;
-    plan_of(s.returns->halo).post();
-    spmv(1, s.returns->sums, s.returns->halo.finish(), 1, z);
+    s.returns->halo->post_at_once();
+    spmv(1, s.returns->sums, s.returns->halo->finish(), 1, z);
   }
 
  private:
-  using Numbering = detail::mpi::Numbering;
-  using Block = detail::mpi::Block<T, Space>;
-  using Entry = detail::Triplet<T>;
+  using Numbering = detail::distributed::Numbering;
+  using Block = detail::distributed::Block<T, Space>;
+  using Exchange = detail::distributed::Exchange<T, Space>;
+  using Ranges = detail::distributed::Ranges;
   static constexpr const char* op = "Schwarz";
 
   /// Fetches the other subdomains' solutions in this rank's rows, and adds them in the ranks'
   /// order.
   struct Returns {
-    HaloExchange<T, Space> halo;
+    std::unique_ptr<Exchange> halo;
     CsrMatrix<T, Space> sums;
   };
 
   struct State {
+    Numbering columns;  // of A
     Numbering unknowns;
     Preconditioner inner;
-    HaloExchange<T, Space> halo;
+    std::unique_ptr<Exchange> halo;
     std::unique_ptr<Returns> returns;
     Vector<T, Space> r, z;
   };
@@ -130,21 +128,20 @@ class Schwarz {
     return *state_;
   }
 
-  [[nodiscard]] Block square_block(const Matrix& A) const {
-    detail::mpi::check_same_partition(op, "unknowns", range_, "rows of A", A.partition());
-    detail::mpi::check_same_partition(op, "rows of A", range_, "columns of A",
-                                      A.column_partition());
-    return block_of(A);
+  [[nodiscard]] const Block& square_block(
+      const detail::distributed::RankMatrix<T, Space>& A) const {
+    check_same_partition(op, "unknowns", range_, "rows of A", A.rows);
+    A.check_square(op);
+    return A.block;
   }
 
   /// Returns `use(the subdomain's matrix)`.
   template <class Use>
-  static auto with_subdomain(Block block, const Numbering& unknowns, const Use& use) {
-    auto ghosts = fetch_rows(op, block, unknowns);
-    std::erase_if(ghosts, [&](const Entry& entry) { return !unknowns.has(entry.column); });
+  static auto with_subdomain(const Block& block, const Numbering& unknowns, const Use& use) {
+    const Block wide = block.with_rows(unknowns);
+    const auto kept = unknowns.table_into(wide.csr.space(), wide.columns);
     try {
-      return use(
-          sort_rows(with_ghost_rows(op, std::move(block).renumbered(unknowns), unknowns, ghosts)));
+      return use(submatrix(wide.csr, all, kept));
     } catch (const PivotError& error) {
       const std::int64_t row = unknowns.global(error.row());
       throw PivotError(
@@ -157,11 +154,11 @@ class Schwarz {
     struct Item {
       std::int64_t row, place;  // among the unknowns of all the subdomains
     };
-    const Partition joined = detail::mpi::partition_by_counts(range_, unknowns.size());
+    const Ranges joined(communicator_of(range_), unknowns.size());
     std::vector<Item> items;
     for (const std::int64_t row : unknowns.ghosts())
       items.push_back({row, joined.first() + unknowns.local(row)});
-    const auto delivered = detail::mpi::deliver_to_owners(op, range_, items, &Item::row);
+    const auto delivered = deliver_to_owners(range_, items, &Item::row);
 
     std::vector<std::int64_t> places;
     std::vector<std::int32_t> rows, columns;
@@ -174,19 +171,19 @@ class Schwarz {
     const auto sums = csr_from_triplets(range_.local_size(), std::ssize(places), view_of(rows),
                                         view_of(columns), view_of(ones));
     return std::make_unique<Returns>(
-        Returns{HaloExchange<T, Space>(space, joined, view_of(places)), copy_to(space, sums)});
+        Returns{std::make_unique<Exchange>(space, joined, view_of(places)), copy_to(space, sums)});
   }
 
-  Partition range_;
+  Ranges range_;
   std::unique_ptr<State> state_;
 };
 
 /// Collective. `schwarz<weft::Ilu>(A, {.overlap = 2}, weft::FillOptions{.fill = 2})`
-template <template <class, class> class P, class T, class Space, class... Arguments>
-[[nodiscard]] Schwarz<P<T, Space>> schwarz(const DistributedMatrix<T, Space>& A,
-                                           const SchwarzOptions& options = {},
-                                           const Arguments&... arguments) {
-  return Schwarz<P<T, Space>>(A, options, arguments...);
+template <template <class, class> class P, DistributedMatrixLike Matrix, class... Arguments>
+[[nodiscard]] Schwarz<P<typename Matrix::value_type, typename Matrix::space_type>> schwarz(
+    const Matrix& A, const SchwarzOptions& options = {}, const Arguments&... arguments) {
+  return Schwarz<P<typename Matrix::value_type, typename Matrix::space_type>>(A, options,
+                                                                              arguments...);
 }
 
 }  // namespace weft

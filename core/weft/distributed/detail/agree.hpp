@@ -3,16 +3,18 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <exception>
 #include <optional>
 #include <type_traits>
 #include <utility>
 
+#include <weft/detail/checks.hpp>
+#include <weft/distributed/detail/communicator.hpp>
 #include <weft/error.hpp>
-#include <weft/mpi/detail/communicator.hpp>
 #include <weft/primitives/reducers.hpp>
 
-namespace weft::detail::mpi {
+namespace weft::detail::distributed {
 
 /// Collective. Returns `work()`, unless it threw on any rank. It may make weft's collective calls.
 template <class Work>
@@ -33,15 +35,23 @@ auto together(const Communicator& comm, Work&& work) {
   }
 }
 
+/// Collective. Returns `work()`, which makes a round. If it throws before that on any rank, all
+/// throw. Unlike `together`, it adds no round of its own.
+template <class Work>
+auto up_to_a_round(const Communicator& comm, const Work& work) {
+  const std::int64_t before = comm.rounds();
+  try {
+    return work();
+  } catch (...) {
+    if (comm.rounds() == before) comm.agree(std::current_exception());
+    throw;
+  }
+}
+
 /// Collective. All-reduces the ranks' `own()` by `join`. If `own` throws on any rank, all throw.
 template <class Own, class Join>
 auto join_over_ranks(const Communicator& comm, const Own& own, const Join& join) {
-  decltype(own()) value{};
-  try {
-    value = own();
-  } catch (...) {
-    comm.agree(std::current_exception());
-  }
+  auto value = up_to_a_round(comm, own);
   comm.all_reduce(&value, 1, join);
   return value;
 }
@@ -67,4 +77,4 @@ void require_same(const Communicator& comm, const char* op, const Setting (&sett
   }
 }
 
-}  // namespace weft::detail::mpi
+}  // namespace weft::detail::distributed

@@ -11,7 +11,7 @@
 #include <weft/detail/message.hpp>
 #include <weft/error.hpp>
 
-namespace weft::detail::mpi {
+namespace weft::detail::distributed {
 
 /// An exception in a form that can be broadcast. It needs no allocation, since it may say that
 /// memory ran out.
@@ -86,4 +86,4 @@ struct Fault {
   }
 };
 
-}  // namespace weft::detail::mpi
+}  // namespace weft::detail::distributed

@@ -2,32 +2,33 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <utility>
-#include <vector>
 
 #include <weft/dense/copy.hpp>
 #include <weft/dense/detail/shareable.hpp>
 #include <weft/dense/gather.hpp>
 #include <weft/dense/vector.hpp>
-#include <weft/mpi/detail/routes.hpp>
-#include <weft/mpi/partition.hpp>
+#include <weft/distributed/detail/ranges.hpp>
+#include <weft/distributed/detail/routes.hpp>
 #include <weft/view_of.hpp>
 
-namespace weft::detail::mpi {
+namespace weft::detail::distributed {
 
-/// An exchange is packed, posted and finished. It is posted at most once between two rounds of the
-/// communicator, so a rank that has failed knows whether its neighbours may wait for it.
+/// An exchange is packed, posted and finished.
 template <class T, class Space>
 class Exchange final : public NeighbourMessages {
  public:
   static constexpr const char* op = "HaloExchange";
 
-  Exchange(Space space, const Partition& partition, int tag, std::int64_t count, Routes routes)
+  /// Collective, within a scope that shares errors. `wanted` has global indices.
+  Exchange(Space space, const Ranges& partition, VectorView<const std::int64_t, Serial> wanted)
+      : Exchange(space, partition, wanted.size(), plan_routes(op, partition, wanted)) {}
+
+  Exchange(Space space, const Ranges& partition, std::int64_t count, Routes routes)
       : space_(space),
         partition_(partition),
-        tag_(tag),
-        sends_(std::move(routes.sends)),
-        receives_(std::move(routes.receives)),
+        neighbours_(std::move(routes.neighbours)),
         sent_indices_(copy_to(space, view_of(routes.sent))),
         own_indices_(copy_to(space, view_of(routes.own))),
         arrival_(copy_to(space, view_of(routes.arrival))),
@@ -38,7 +39,7 @@ class Exchange final : public NeighbourMessages {
         staged_sent_(staging(sent_.size())),
         staged_received_(staging(remote_)) {}
 
-  [[nodiscard]] const Partition& partition() const noexcept { return partition_; }
+  [[nodiscard]] const Ranges& partition() const noexcept { return partition_; }
   [[nodiscard]] std::int64_t size() const noexcept { return received_.size(); }
   [[nodiscard]] bool is_staged() const noexcept { return is_staged_; }
 
@@ -52,14 +53,12 @@ class Exchange final : public NeighbourMessages {
     gather_unchecked(op, own, sent_indices_, sent);
     gather_unchecked(op, own, own_indices_, arrived(remote_, own_indices_.size()));
     if (is_staged_) copy(sent, staged_sent_);
-    if (!is_staged_ && !(sends_.empty() && receives_.empty())) space_.fence();
+    if (!is_staged_ && sent_.size() + remote_ > 0) space_.fence();
   }
 
-  /// Collective.
-  void post() {
-    if (posted_after_ == comm().rounds()) comm().agree(nullptr);
-    post_after(comm().rounds());
-  }
+  /// Collective, as the communicator's calls of these names are.
+  void post() { comm().post(*this); }
+  void post_at_once() { comm().post_at_once(*this); }
 
   VectorView<const T, Space> finish() {
     if (!under_way_) fail<ArgumentError>(op, ": finish came with no start before it");
@@ -71,16 +70,16 @@ class Exchange final : public NeighbourMessages {
     return ordered;
   }
 
-  void post_after(std::int64_t rounds) override {
-    if (std::exchange(posted_after_, rounds) == rounds) return;
-    requests_.post(comm(), tag_, sends_, is_staged_ ? staged_sent_.data() : sent_.data(), receives_,
-                   is_staged_ ? staged_received_.data() : received_.data());
+  void send() override {
+    requests_->post(neighbours_.tag, sizeof(T), neighbours_.sends,
+                    is_staged_ ? staged_sent_.data() : sent_.data(), neighbours_.receives,
+                    is_staged_ ? staged_received_.data() : received_.data());
     under_way_ = true;
   }
 
   void drain() override {
     under_way_ = false;
-    requests_.wait();
+    requests_->wait();
   }
 
  private:
@@ -108,24 +107,21 @@ class Exchange final : public NeighbourMessages {
   }
 
   Space space_;  // of the latest x
-  Partition partition_;
-  int tag_;
-  std::vector<Message> sends_;
-  std::vector<Message> receives_;
+  Ranges partition_;
+  Neighbours neighbours_;
   Indices sent_indices_;
   Indices own_indices_;
   Indices arrival_;
   std::int64_t remote_;
-  bool is_staged_ = !HostSpace<Space> && !takes_device_buffers(CudaSpace<Space>);
+  bool is_staged_ = !HostSpace<Space> && !comm().takes_device_buffers(CudaSpace<Space>);
   bool under_way_ = false;
-  std::int64_t posted_after_ = -1;
   Vector<T, Space> sent_;
   Vector<T, Space> received_;
   Vector<T, Space> ordered_;
   Vector<T, Serial> staged_sent_;
   Vector<T, Serial> staged_received_;
   // Last, so that it is destroyed before the buffers.
-  PendingRequests requests_{sends_.size() + receives_.size()};
+  std::unique_ptr<Requests> requests_ = neighbours_.requests(sizeof(T));
 };
 
-}  // namespace weft::detail::mpi
+}  // namespace weft::detail::distributed
