@@ -157,9 +157,9 @@ Report solve_on(Space space, const Request& request, System& system) {
 
 AnySpace space_for_rank(const std::string& name) {
 #if WEFT_HAS_CUDA
-  const Partition ranks = world();
-  const int has_gpu = (name.empty() || name == weft::Cuda::name) && weft::Cuda::available() ? 1 : 0;
-  if (joined(&ranks, has_gpu, weft::Min<int>{}) == 1) return weft::cuda_for_rank(MPI_COMM_WORLD);
+  const int place = weft::rank_on_node(MPI_COMM_WORLD);
+  if ((name.empty() || name == weft::Cuda::name) && weft::Device::count() > 0)
+    weft::Device(place % weft::Device::count()).make_current();
 #endif
   return choose_space(name);
 }
@@ -201,10 +201,17 @@ int main(int argc, char** argv) {
   const Program program{"weft-mpi", solve_on_ranks};
   const int status =
       conclude(program, rank == 0, [&]() -> std::optional<std::pair<Request, Report>> {
-        const std::optional<Request> request = parse_arguments(program, argc, argv);
+        std::optional<Request> request = parse_arguments(program, argc, argv);
         if (!request) return {};
         return weft::collectively(world(), [&] {
           if (rank == 0) check_outputs(*request);
+          // By default a node's ranks share its memory.
+          const Partition ranks = world();
+          const int sharing =
+              joined(&ranks, weft::rank_on_node(MPI_COMM_WORLD), weft::Max<int>{}) + 1;
+          if (std::int64_t& limit = request->limits.max_memory_bytes;
+              limit == weft::host_memory_limit())
+            limit /= sharing;
           set_memory_limit(request->limits.max_memory_bytes);
           return std::pair{*request, request->run(*request)};
         });

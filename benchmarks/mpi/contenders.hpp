@@ -25,7 +25,7 @@ struct WholeSolver {
   std::function<std::int64_t(weft::VectorView<double, weft::Serial> x)> solve;
 };
 
-/// hypre's BoomerAMG in three settings, and GAMG in two. `coordinates` are this rank's, or empty.
+/// hypre's BoomerAMG in three settings, and GAMG. `coordinates` are this rank's, or empty.
 std::vector<WholeSolver> petsc_multigrids(const GlobalRows& rows, std::int64_t first,
                                           weft::VectorView<const double, weft::Serial> b,
                                           bool is_symmetric,

@@ -21,7 +21,7 @@ using HostView = weft::VectorView<double, Serial>;
 /// This rank's part of a system, which every rank first makes whole.
 struct Part {
   explicit Part(const System& whole)
-      : block(std::max<std::int64_t>(whole.coordinates.cols(), 1)),
+      : block(whole.coordinates.size() > 0 ? whole.coordinates.cols() : 1),
         range(weft::Partition::even(MPI_COMM_WORLD, whole.A.rows(), block)),
         is_symmetric(whole.is_symmetric) {
     const weft::Slice own{range.first(), range.local_size()};

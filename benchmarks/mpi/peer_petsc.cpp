@@ -120,8 +120,7 @@ std::vector<WholeSolver> petsc_multigrids(
   };
   return {with("hypre", boomer),
           with("hypre, 0.5", boomer + "-pc_hypre_boomeramg_strong_threshold 0.5"),
-          with("hypre, aggressive", boomer + "-pc_hypre_boomeramg_agg_nl 1"), with("GAMG", gamg),
-          with("GAMG, 0.02", gamg + "-pc_gamg_threshold 0.02")};
+          with("hypre, aggressive", boomer + "-pc_hypre_boomeramg_agg_nl 1"), with("GAMG", gamg)};
 }
 
 }  // namespace bench::distributed

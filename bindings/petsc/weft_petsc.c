@@ -1,6 +1,7 @@
 /* The PETSc preconditioner "weft": weft's multigrid, over all ranks. PETSc loads it
  * by -dll_append, and then calls the function at the end. */
 #include <petsc/private/pcimpl.h>
+#include <string.h>
 #include <weft/weft_mpi.h>
 
 #if defined(PETSC_USE_REAL_DOUBLE)
@@ -56,8 +57,11 @@ static PetscErrorCode take_matrix(PC pc, const weft_matrix* A, PetscInt rows, we
   char options[sizeof state->options + 32] = "";
   PetscCall(gather_modes(pc->pmat, rows, &modes, &hints.near_null_count));
   hints.near_null_space = modes;
+  const int is_multigrid =
+      !strstr(state->options, "precond=") || strstr(state->options, "precond=amg");
+  if (!is_multigrid) hints.near_null_count = 0;
   PetscCall(MatGetBlockSize(pc->pmat, &block_size));
-  if (block_size > 1)
+  if (block_size > 1 && is_multigrid)
     PetscCall(PetscSNPrintf(options, sizeof options, "block-size=%d ", (int)block_size));
   PetscCall(PetscStrlcat(options, state->options, sizeof options));
   weft_preconditioner_destroy(state->M);

@@ -48,6 +48,9 @@ typedef struct weft_preconditioner weft_preconditioner;
 const char* weft_last_error(void);
 /* For a layer over this interface: sets that text, and returns `status`. */
 weft_status weft_set_error(weft_status status, const char* text);
+/* The same: returns `status`, or a failure if any of `ranks` gives one. It is collective unless
+ * those are NULL. */
+weft_status weft_agree(const weft_ranks* ranks, weft_status status);
 const char* weft_version(void);
 
 /* ---- Spaces. Wherever one is asked for, NULL stands for the fastest on the host. What is made on
@@ -93,7 +96,7 @@ weft_status weft_matrix_shape(const weft_matrix* A, int64_t* rows, int64_t* cols
 void weft_matrix_destroy(weft_matrix* A);
 
 /* Y = alpha A X + beta Y for `count` vectors. alpha and beta are on the host, and NULL stands for 1
- * and 0. On a GPU it is queued, and doesn't wait. */
+ * and 0. On a GPU it is queued, and doesn't wait unless A is distributed. */
 weft_status weft_multiply(const void* alpha, const weft_matrix* A, int64_t count, const void* X,
                           const void* beta, void* Y);
 

@@ -7,7 +7,7 @@ program poisson_mpi
   integer, parameter :: steps(5) = [-side, -1, 0, 1, side]
   integer, allocatable, target :: offsets(:), columns(:)
   double precision, allocatable, target :: values(:), b(:), x(:)
-  type(weft_matrix) :: A
+  type(weft_matrix) :: own, A
   type(weft_result) :: result
   logical :: is_there(5)
   integer :: provided, error, rank, ranks, before, rows, row, i, first, last
@@ -32,13 +32,14 @@ program poisson_mpi
   b = 1
   x = 0
 
-  call A%view_csr(offsets, columns, values, cols=n)
-  call A%distribute(weft_ranks_of(MPI_COMM_WORLD))
+  call own%view_csr(offsets, columns, values, cols=n)
+  call A%distribute(own, weft_ranks_of(MPI_COMM_WORLD))
   call weft_solve(A, b, x, options="rtol=1e-10", result=result)
   if (middle > before .and. middle <= before + rows) &
     print '(4a, i0, a, f0.12, a)', result%solver, " with ", result%precond, ": ", result%iterations, &
     " iterations, and ", x(middle - before), " in the middle"
   call A%destroy()
+  call own%destroy()
   deallocate (offsets, columns, values, b, x)
   call MPI_Finalize(error)
 end program

@@ -47,6 +47,9 @@ struct Collective {
 
 }  // namespace weft::capi
 
+/// What a solver is made for. Only one for many solves copies its matrix.
+enum class weft_purpose : std::uint8_t { one_solve, many_solves, preconditioner };
+
 struct weft_solver : weft::capi::Collective {
   virtual ~weft_solver() = default;
   virtual std::vector<weft::SolveResult> solve(std::int64_t count, const void* B, void* X) = 0;
@@ -68,7 +71,7 @@ struct weft_matrix : weft::capi::Collective {
       const weft::detail::distributed::Communicator& comm) const = 0;
   [[nodiscard]] virtual std::unique_ptr<weft_solver> solver(weft::SolverOptions options,
                                                             const weft_hints& hints,
-                                                            bool borrows) const = 0;
+                                                            weft_purpose purpose) const = 0;
   virtual weft::EigenResult eigs(const weft_matrix* B, bool largest,
                                  const weft::SolverOptions& options, const weft_hints& hints,
                                  std::int64_t count, void* X) const = 0;

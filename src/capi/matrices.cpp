@@ -148,6 +148,16 @@ weft_status weft_matrix_tune(const weft_matrix* A, weft_matrix** tuned) {
   return create(tuned, [&] { return given(A, "A").tuned(); });
 }
 
+weft_status weft_agree(const weft_ranks* ranks, weft_status status) {
+  if (ranks == nullptr) return status;
+  return guarded([&] {
+    together(*reinterpret_cast<const weft::detail::distributed::Communicator*>(ranks), [&] {
+      if (status == WEFT_ERROR_DIMENSION) throw weft::DimensionError(weft_last_error());
+      if (status != WEFT_SUCCESS) throw weft::ArgumentError(weft_last_error());
+    });
+  });
+}
+
 weft_status weft_matrix_distribute(const weft_ranks* ranks, const weft_matrix* rows,
                                    weft_matrix** A) {
   return create(A, [&] {

@@ -106,7 +106,7 @@ class TypedMatrix final : public weft_matrix {
   }
 
   [[nodiscard]] std::unique_ptr<weft_solver> solver(SolverOptions options, const weft_hints& hints,
-                                                    bool borrows) const override {
+                                                    weft_purpose purpose) const override {
     if (hints.monitor != nullptr) {
       options.monitor_interval = hints.monitor_interval != 0 ? hints.monitor_interval : 1;
       options.monitor = [call = hints.monitor, context = hints.context](std::int64_t done,
@@ -116,9 +116,9 @@ class TypedMatrix final : public weft_matrix {
     }
     return lend([&](const Csr& A) -> std::unique_ptr<weft_solver> {
       options.null_space = null_space_of(A, hints);
-      auto engine = detail::EngineOps<T, Space>::make({A, borrows && csr_, spread_.get()},
-                                                      modes_of(hints), options);
-      return std::make_unique<TypedSolver>(std::move(engine), *this, borrows);
+      auto engine =
+          detail::EngineOps<T, Space>::make(given_as(A, purpose), modes_of(hints), options);
+      return std::make_unique<TypedSolver>(std::move(engine), *this, purpose);
     });
   }
 
@@ -155,12 +155,12 @@ class TypedMatrix final : public weft_matrix {
   class TypedSolver final : public weft_solver {
    public:
     TypedSolver(std::unique_ptr<detail::Engine<T, Space>> engine, const TypedMatrix& A,
-                bool borrows)
+                weft_purpose purpose)
         : engine_(std::move(engine)),
           space_(A.space_),
           rows_(A.rows),
           cols_(A.cols),
-          borrows_(borrows) {
+          purpose_(purpose) {
       ranks = A.ranks;
     }
 
@@ -172,9 +172,12 @@ class TypedMatrix final : public weft_matrix {
     }
 
     void precondition(const void* r, void* z) override {
-      if (has_failed_) detail::fail<ArgumentError>("the preconditioner's last update has failed");
-      engine_->preconditioner()(VectorView(space_, static_cast<const T*>(r), rows_),
-                                VectorView(space_, static_cast<T*>(z), rows_));
+      const auto [in, out] = together([&] {
+        if (has_failed_) detail::fail<ArgumentError>("the preconditioner's last update has failed");
+        return std::pair(VectorView(space_, static_cast<const T*>(r), rows_),
+                         VectorView(space_, static_cast<T*>(z), rows_));
+      });
+      engine_->preconditioner()(in, out);
     }
 
     void update_values(const weft_matrix& given) override {
@@ -182,7 +185,7 @@ class TypedMatrix final : public weft_matrix {
       A.lend([&](const Csr& csr) {
         const bool was_identity = engine_->preconditioner().is_identity() && !has_failed_;
         try {
-          engine_->update_values({csr, borrows_ && A.csr_, A.spread_.get()});
+          engine_->update_values(A.given_as(csr, purpose_));
         } catch (...) {
           has_failed_ = !was_identity && engine_->preconditioner().is_identity();
           throw;
@@ -196,9 +199,14 @@ class TypedMatrix final : public weft_matrix {
     Space space_;
     std::int64_t rows_;
     std::int64_t cols_;
-    bool borrows_;
+    weft_purpose purpose_;
     bool has_failed_ = false;  // an update has left no preconditioner
   };
+
+  [[nodiscard]] detail::GivenMatrix<T, Space> given_as(const Csr& A, weft_purpose purpose) const {
+    return {A, purpose != weft_purpose::many_solves && csr_, spread_.get(),
+            purpose != weft_purpose::preconditioner};
+  }
 
   void describe(std::int64_t row_count, std::int64_t col_count) {
     rows = row_count;
@@ -215,12 +223,14 @@ class TypedMatrix final : public weft_matrix {
     using Wide = detail::Double<T>;
     if (hints.coordinates != nullptr && hints.near_null_count != 0)
       detail::fail<ArgumentError>("give coordinates or a near null space, but not both");
+    // A rank with no rows may have no array.
+    const bool has_coordinates =
+        joined(ranks ? &*ranks : nullptr, hints.coordinates != nullptr ? 1 : 0, Max<int>{}) == 1;
     if (hints.near_null_count != 0) {
       return detail::as_columns<Wide>(
           space_, vectors_at<const T>(space_, hints.near_null_space, rows, hints.near_null_count));
     }
-    // A rank with no rows may have no array.
-    if (hints.coordinates == nullptr && (rows > 0 || hints.axes == 0)) return {space_, {0, 0}};
+    if (!has_coordinates) return {space_, {0, 0}};
     if ((hints.axes != 2 && hints.axes != 3) || rows % hints.axes != 0) {
       detail::fail<DimensionError>("the coordinates have ", hints.axes,
                                    " axes, but must have 2 or 3, which divide A's ", rows, " rows");

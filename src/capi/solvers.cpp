@@ -68,7 +68,8 @@ weft_status weft_solve(const weft_matrix* A, const char* options, const weft_hin
                        std::int64_t count, const void* B, void* X, weft_result* results) {
   return guarded([&] {
     return conclude(given(A, "A").together([&] {
-      return A->solver(parsed(options), or_none(hints), true)->solve(count, B, X);
+      return A->solver(parsed(options), or_none(hints), weft_purpose::one_solve)
+          ->solve(count, B, X);
     }),
                     results);
   });
@@ -78,7 +79,7 @@ weft_status weft_solver_create(const weft_matrix* A, const char* options, const 
                                weft_solver** solver) {
   return create(solver, [&] {
     return given(A, "A").together(
-        [&] { return A->solver(parsed(options), or_none(hints), false); });
+        [&] { return A->solver(parsed(options), or_none(hints), weft_purpose::many_solves); });
   });
 }
 
@@ -103,8 +104,10 @@ weft_status weft_preconditioner_create(const weft_matrix* A, const char* options
     return given(A, "A").together([&] {
       weft::SolverOptions wanted = parsed(options);
       if (wanted.precond.empty()) wanted.precond = "amg";
-      return std::make_unique<weft_preconditioner>(
-          weft_preconditioner{A->solver(std::move(wanted), or_none(hints), true)});
+      wanted.restricted =
+          wanted.restricted.value_or(false);  // the caller's method may need symmetry
+      return std::make_unique<weft_preconditioner>(weft_preconditioner{
+          A->solver(std::move(wanted), or_none(hints), weft_purpose::preconditioner)});
     });
   });
 }

@@ -30,4 +30,7 @@ if(TARGET weft_example_petsc)
     set_tests_properties(bindings.Petsc.NearNullSpace.${ranks} PROPERTIES
       PASS_REGULAR_EXPRESSION "^[12]?[0-9] iterations, a sag of 54\\.373")
   endforeach()
+  weft_add_mpi_test(bindings.Petsc.BlocksWithoutMultigrid 2 weft_test_petsc_truss
+                    -dll_append $<TARGET_FILE:weft_petsc> -pc_type weft -pc_weft_options "precond=ic overlap=2")
+  set_tests_properties(bindings.Petsc.BlocksWithoutMultigrid PROPERTIES PASS_REGULAR_EXPRESSION "a sag of 54\\.373")
 endif()

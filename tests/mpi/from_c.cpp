@@ -74,6 +74,12 @@ TEST(DistributedFromC, FailsOnAllRanksOrNone) {
             WEFT_ERROR_ARGUMENT);
   EXPECT_EQ(weft_solve(A.get(), "", nullptr, 1, last ? nullptr : b.data(), x.data(), nullptr),
             WEFT_ERROR_ARGUMENT);
+  weft_preconditioner* M = nullptr;
+  EXPECT_EQ(weft_preconditioner_create(A.get(), nullptr, nullptr, &M), WEFT_SUCCESS);
+  EXPECT_EQ(weft_preconditioner_apply(M, last ? nullptr : b.data(), x.data()), WEFT_ERROR_ARGUMENT);
+  weft_preconditioner_destroy(M);
+  EXPECT_EQ(weft_agree(weft_ranks_of(MPI_COMM_WORLD), last ? WEFT_ERROR_DIMENSION : WEFT_SUCCESS),
+            WEFT_ERROR_DIMENSION);
   EXPECT_EQ(weft_solve(A.get(), "", nullptr, 1, b.data(), x.data(), nullptr), WEFT_SUCCESS);
 }
 

@@ -30,12 +30,13 @@ TEST(DistributedSolver, SaysWhenXDependsOnThePartition) {
   const auto a = five_point(20, 4.1, -1.3, -0.7), symmetric = five_point(20);
   const auto solution = random_values(400, 1);
   for (const auto& range : many_partitions(400, 1)) {
-    for (const auto& [matrix, options, precond] : {std::tuple{&a, "", "ilu0"},
-                                                   {&a, "precond=ilu fill=2", "ilu"},
-                                                   {&a, "precond=block-jacobi", "block-jacobi"},
-                                                   {&symmetric, "precond=ic0", "ic0"},
-                                                   {&symmetric, "precond=ilu0", "ilu0"},
-                                                   {&symmetric, "precond=sgs", "sgs"}}) {
+    for (const auto& [matrix, options, precond] :
+         {std::tuple{&a, "", "ilu0"},
+          {&a, "precond=ilu fill=2 overlap=2 restricted=no", "ilu"},
+          {&a, "precond=block-jacobi", "block-jacobi"},
+          {&symmetric, "precond=ic0", "ic0"},
+          {&symmetric, "precond=ilu0", "ilu0"},
+          {&symmetric, "precond=sgs", "sgs"}}) {
       weft::DistributedVector<double, Space> x(space(), range);
       const auto result =
           weft::solve(spread(range, *matrix), spread(range, times(*matrix, solution)), x, options);
@@ -60,6 +61,18 @@ TEST(DistributedSolver, FallsBackWithoutTheDirectSolver) {
     weft::spmv(-1, A, x, 1, b);
     EXPECT_LT(weft::norm2(b), 1e-7 * before);
   }
+}
+
+TEST(DistributedSolver, SaysSoAfterASubdomainHasFailed) {
+  auto a = five_point(10, 4.1, -1.3, -0.7);
+  a.values[0] = a.values[1] = a.values[3] = a.values[4] = 1;  // so the second pivot is zero
+  const auto range = weft::Partition::even(MPI_COMM_WORLD, 100);
+  weft::DistributedVector<double, Space> x(space(), range);
+  const auto result = weft::solve(spread(range, a), spread(range, random_values(100, 1)), x);
+  EXPECT_TRUE(result.converged());
+  EXPECT_NE(result.precond, "ilu0");
+  EXPECT_EQ(result.reason.ends_with("depends on the partition"), range.ranks() > 1)
+      << result.reason;
 }
 
 TEST(DistributedSolver, TakesNewValuesAndSeveralColumns) {

@@ -109,6 +109,21 @@ TEST(Spgemm, RowsOfAMayBeVeryLong) {
   check_products(a_lengths, scattered_lengths(900, 0, 3), 700);
 }
 
+TEST(Spgemm, ConsecutiveRowsMayShareTheirPattern) {
+  const auto b = random_csr<double>(std::vector(300, 9), 200, 1);
+  const auto patterns = random_csr<double>({5, 5, 0, 40, 1, 1, 17, 8, 8, 8, 3, 30, 12}, 300, 2);
+  HostCsr<double> a{.cols = 300};
+  for (int group = 0; group < patterns.rows(); ++group) {
+    for (int copy = 0; copy <= group; ++copy) {
+      const auto values = random_values(patterns.values.size(), 16 * group + copy);
+      for (int k = patterns.offsets[group]; k < patterns.offsets[group + 1]; ++k)
+        a.add(patterns.columns[k], values[k]);
+      a.end_row();
+    }
+  }
+  check_product(a, b);
+}
+
 TEST(Spgemm, TakesWideIndices) {
   check_products<double, int, std::int64_t>(scattered_lengths(50, 0, 20),
                                             scattered_lengths(30, 0, 20), 300);

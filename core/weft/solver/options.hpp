@@ -26,6 +26,9 @@ struct SolverOptions {
   std::optional<std::int64_t> block_size = {};  ///< of `block-jacobi` or `amg`
   std::optional<std::int64_t> fill = {};        ///< of `ilu` and `ic`
   double shift = 0;                             ///< of the incomplete factors
+  /// These two are `SchwarzOptions`, and count only for a distributed matrix.
+  std::int64_t overlap = 1;
+  std::optional<bool> restricted = {};
   bool reorder = false;
   std::string format = {};                     ///< in which A is multiplied
   std::optional<std::int64_t> max_slots = {};  ///< of a padded format

@@ -18,6 +18,7 @@ struct GivenMatrix {
   const AnyCsr<T, Space>& csr;
   bool may_borrow;
   const distributed::RankMatrix<T, Space>* spread = nullptr;  // of which `csr` is this rank's rows
+  bool is_studied = true;  // which a named preconditioner that serves no solve can do without
 };
 
 /// For a distributed matrix, its calls are collective, within a scope that shares errors.

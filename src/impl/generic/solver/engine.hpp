@@ -26,7 +26,7 @@ class SolverEngine final : public Engine<T, Space> {
       : options_(std::move(options)),
         space_(A.csr.space),
         setup_(Held::of(op, A, space_), std::move(modes), options_),
-        strategy_(problem_of(setup_.matrix()), options_) {
+        strategy_(problem_of(setup_.matrix(), A.is_studied), options_) {
     strategy_.refuse_idle_options();
     strategy_.set_up(setup_);
   }
@@ -86,7 +86,7 @@ class SolverEngine final : public Engine<T, Space> {
     Held next = Held::of(op, given, space_);
     if (next.fingerprint != A.fingerprint)
       fail<StructureError>(op, ": A's pattern differs from its first matrix's; make a new one");
-    Strategy strategy(problem_of(next), options_);
+    Strategy strategy(problem_of(next, given.is_studied), options_);
     strategy.inherit(strategy_);
     strategy_ = std::move(strategy);
     setup_.update_values(std::move(next), strategy_.first().precond);
@@ -98,10 +98,11 @@ class SolverEngine final : public Engine<T, Space> {
   }
 
  private:
-  [[nodiscard]] Problem problem_of(const Held& held) const {
+  [[nodiscard]] Problem problem_of(const Held& held, bool is_studied) const {
     const AnyCsr<T, Space>& A = held.view.csr;
     Problem problem{A.rows, A.cols, A.entries(), sizeof(T), ComplexValue<T>, setup_.has_modes()};
-    if (A.rows == A.cols && options_.solver != "lsmr") problem.study = StudyOps<T, Space>::study(A);
+    if (is_studied && A.rows == A.cols && options_.solver != "lsmr")
+      problem.study = StudyOps<T, Space>::study(A);
     return problem;
   }
 

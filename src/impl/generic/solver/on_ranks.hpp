@@ -61,6 +61,8 @@ class RankEngine final : public Engine<T, Space>, Workshop, Column {
     check_same_device(op, "A", given.csr.space, "its first matrix", space_);
     Strategy strategy(hold(given), options_);
     strategy.inherit(strategy_);
+    // Another method may need another form of Schwarz.
+    if (strategy.first() != strategy_.first()) preconditioners_.clear();
     strategy_ = std::move(strategy);
     auto kept = std::exchange(preconditioners_, {}).extract(strategy_.first().precond);
     try {
@@ -113,10 +115,14 @@ class RankEngine final : public Engine<T, Space>, Workshop, Column {
                                      op, sorted ? std::move(*sorted) : owned_copy(op, rows))});
     }
     A_ = copy_ ? copy_.get() : given.spread;
-    return {ranks().size(),  ranks().size(),
-            A_->entries,     sizeof(T),
-            ComplexValue<T>, modes_.cols() > 0,
-            ranks().ranks(), StudyOps<T, Space>::study_on_ranks(A_->block)};
+    return {ranks().size(),
+            ranks().size(),
+            A_->entries,
+            sizeof(T),
+            ComplexValue<T>,
+            modes_.cols() > 0,
+            ranks().ranks(),
+            given.is_studied ? StudyOps<T, Space>::study_on_ranks(A_->block) : MatrixStudy{}};
   }
 
   SolveResult solve_column(VectorView<const T, Space> b, VectorView<T, Space> x, bool is_alone) {

@@ -60,6 +60,9 @@ class OptionTable {
            "The rows in a block of block-jacobi (default: 4), or in a node for amg");
     number("fill", &O::fill, "The levels of fill in ilu and ic (default: 1)");
     number("shift", &O::shift, "The share by which incomplete factors enlarge the diagonal");
+    number("overlap", &O::overlap, "Over MPI: the layers by which subdomains overlap (default: 1)");
+    yes_or_no("restricted", &O::restricted,
+              "Over MPI: restricted Schwarz (default: for ilu0 and ilu under gmres and bicgstab)");
     yes_or_no("reorder", &O::reorder, "Renumber the unknowns for a narrow band (default: no)");
     choice("format", &O::format, formats, "How to store the matrix (default: tuned where it pays)");
     number("max-slots", &O::max_slots,
@@ -104,7 +107,8 @@ class OptionTable {
     });
   }
 
-  void yes_or_no(const char* name, bool SolverOptions::* member, const char* help) {
+  template <class Member>
+  void yes_or_no(const char* name, Member SolverOptions::* member, const char* help) {
     add({name, "yes|no", help}, [=](SolverOptions& options, std::string_view text) {
       if (text != "yes" && text != "no") refuse_value(name, text, "yes or no");
       options.*member = text == "yes";
@@ -161,6 +165,8 @@ void detail::check_options(const SolverOptions& options) {
   const char* op = "Solver";
   check_options(op, iteration_options(options));
   check_not_negative(op, "shift", options.shift);
+  if (options.overlap < 0 || options.overlap > 1000)
+    refuse_value("overlap", message(options.overlap), "from 0 to 1000");
   check_at_least(op, "max_direct_bytes", options.max_direct_bytes, 0);
 }
 

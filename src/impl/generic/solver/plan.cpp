@@ -190,6 +190,7 @@ void refuse_idle_options(const Problem& problem, const SolverOptions& options, c
   if (problem.ranks > 0) {
     const char* unsupported = first.solver == "lsmr"                 ? "`solver=lsmr`"
                               : !format.empty() && format != "tuned" ? "`format`"
+                              : options.null_space.bases             ? "a null space"
                               : options.reorder                      ? "`reorder`"
                               : options.max_direct_bytes != DirectOptions{}.max_bytes
                                   ? "`max-direct-bytes`"

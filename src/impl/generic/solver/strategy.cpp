@@ -207,15 +207,16 @@ class Strategy::Run {
   }
 
   SolveResult finish(const Pairing& pairing) {
+    constexpr const char* caveat =
+        "; each rank's subdomain was preconditioned, so x depends on the partition";
+    if (problem_.ranks > 1 && strategy_.has_used_subdomains_ &&
+        reason_.find(caveat + 2) == std::string::npos)
+      reason_ += caveat;
     if (reason_.starts_with("; ")) reason_.erase(0, 2);
     if (result_.converged() && pairing != strategy_.first()) {
       Plan& next = strategy_.proven_.emplace(strategy_.plan_);
       move_to_front(next.pairings, pairing);
       next.reason = reason_;
-    }
-    if (problem_.ranks > 1 && pairing.depends_on_partition()) {
-      reason_ += message(reason_.empty() ? "" : "; ", pairing.precond,
-                         " works on each rank's subdomain, so x depends on the partition");
     }
     result_.solver = pairing.solver;
     result_.precond = pairing.precond;
@@ -295,8 +296,9 @@ PreconditionerOptions Strategy::options_for(const Pairing& pairing) const {
   if (!given.block_size && plan_.node_size > 0) options.multigrid.block_size = plan_.node_size;
   options.field_split = {pairing.solver != "minres", options.multigrid};
   options.direct = {direct_budget(problem_, given), most_null_vectors};
-  options.schwarz.restricted = pairing.precond.starts_with("ilu") &&
-                               (pairing.solver == "gmres" || pairing.solver == "bicgstab");
+  const bool suits_restricted = pairing.precond.starts_with("ilu") &&
+                                (pairing.solver == "gmres" || pairing.solver == "bicgstab");
+  options.schwarz = {static_cast<int>(given.overlap), given.restricted.value_or(suits_restricted)};
   return options;
 }
 
@@ -317,6 +319,7 @@ bool Strategy::prepare(Workshop& workshop, const Pairing& pairing, std::string& 
     reason += "; " + pairing.name() + " would pass `max-memory-bytes`";
     return false;
   }
+  has_used_subdomains_ = has_used_subdomains_ || pairing.depends_on_partition();
   try {
     if (workshop.build(name, options_for(pairing)) > 0) problem_.is_singular = true;
     return true;

@@ -74,6 +74,7 @@ class Strategy {
   std::optional<Plan> proven_;  // the same, for the next call
   std::vector<std::string> refused_;
   std::optional<FactorCost> factor_cost_;
+  bool has_used_subdomains_ = false;  // even in an attempt that failed
 };
 
 }  // namespace weft::detail

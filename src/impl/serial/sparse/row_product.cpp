@@ -1,8 +1,10 @@
 // A thread adds up one row of C at a time, in a dense table if every thread can afford one, and
-// otherwise in a hashed one.
+// otherwise in a hashed one. Consecutive rows of A with one pattern, as a node's unknowns have,
+// share the work on their columns.
 #include <weft/impl/serial/sparse/row_product.hpp>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -32,13 +34,19 @@ class RowQueue {
 
   [[nodiscard]] int tasks() const { return tasks_; }
 
-  /// Calls `body(row)` for the rows that this thread takes, until none is left.
+  /// Calls `body(row, end)` for the rows that this thread takes, until none is left. That returns
+  /// how many it has done, of those from `row` up to `end`.
   template <class Body>
-  void drain(const Body& body) {
+  void drain_groups(const Body& body) {
     for (std::int64_t first = 0; (first = next_.fetch_add(run_)) < rows_;) {
       const auto end = static_cast<std::int32_t>(std::min(first + run_, rows_));
-      for (auto row = static_cast<std::int32_t>(first); row < end; ++row) body(row);
+      for (auto row = static_cast<std::int32_t>(first); row < end;) row += body(row, end);
     }
+  }
+  /// The same for one row at a time.
+  template <class Body>
+  void drain(const Body& body) {
+    drain_groups([&](std::int32_t row, std::int32_t /*end*/) { return body(row), 1; });
   }
 
  private:
@@ -71,6 +79,16 @@ void for_each_term(const FactorPair& factors, std::int32_t row, const Visit& vis
   }
 }
 
+/// How many rows from `row` up to `end` have its pattern in A.
+std::int32_t rows_alike(const FactorPair& factors, std::int32_t row, std::int32_t end) {
+  const auto columns = [&](std::int32_t i) { return factors.a_columns + factors.a_offsets[i]; };
+  std::int32_t next = row + 1;
+  while (next < end && columns(next + 1) - columns(next) == columns(row + 1) - columns(row) &&
+         std::mismatch(columns(row), columns(row + 1), columns(next)).first == columns(row + 1))
+    ++next;
+  return next - row;
+}
+
 std::int64_t terms_of(const FactorPair& factors, std::int32_t row) {
   std::int64_t terms = 0;
   for (std::int64_t k = factors.a_offsets[row]; k < factors.a_offsets[row + 1]; ++k)
@@ -92,11 +110,9 @@ void count_rows(RowQueue& queue, const FactorPair factors, std::int64_t* lengths
   constexpr bool is_dense = std::is_same_v<Table, DenseTable>;
   GrowingArray<std::int32_t> tags;
   if (is_dense) std::fill_n(tags.with_room(factors.cols), factors.cols, -1);
-  queue.drain([&](std::int32_t row) {
-    if (factors.b_is_canonical && factors.a_offsets[row + 1] - factors.a_offsets[row] == 1) {
-      lengths[row] = terms_of(factors, row);
-      return;
-    }
+  const auto length_of = [&](std::int32_t row) {
+    if (factors.b_is_canonical && factors.a_offsets[row + 1] - factors.a_offsets[row] == 1)
+      return terms_of(factors, row);
     const std::int64_t most =
         is_dense ? 0 : std::min<std::int64_t>(terms_of(factors, row), factors.cols);
     const auto table =
@@ -106,64 +122,88 @@ void count_rows(RowQueue& queue, const FactorPair factors, std::int64_t* lengths
       return
           [&](std::int32_t column, std::int64_t /*q*/) { length += table.insert(column).is_new; };
     });
-    lengths[row] = length;
+    return length;
+  };
+  queue.drain_groups([&](std::int32_t row, std::int32_t end) {
+    const std::int32_t alike = rows_alike(factors, row, end);
+    std::fill_n(lengths + row, alike, length_of(row));
+    return alike;
   });
 }
 
 template <class T>
 using SumOf = std::conditional_t<std::is_void_v<T>, float, T>;
 
-/// Lists a row's columns in `found`, and adds its terms to `sums` unless `T` is void. If it were
-/// inlined, its loop would run short of registers.
-template <class Table, class T>
+/// Lists the columns of `Rows` rows alike in `found`, and adds their terms to `sums`, which has
+/// `Rows` for each slot, unless `T` is void. If it were inlined, its loop would run short of
+/// registers.
+template <int Rows, class Table, class T>
 [[gnu::noinline]] void accumulate(const FactorPair& shared, std::int32_t row, const Table table,
                                   const ProductValues<T>& values, std::int32_t* found,
                                   [[maybe_unused]] SumOf<T>* sums) {
   const FactorPair factors = shared;
+  [[maybe_unused]] const std::int64_t length = factors.a_offsets[row + 1] - factors.a_offsets[row];
   for_each_term(factors, row, [&]([[maybe_unused]] std::int64_t k) {
-    SumOf<T> a{};
-    if constexpr (!std::is_void_v<T>) a = values.a[k];
+    [[maybe_unused]] std::array<SumOf<T>, Rows> a{};
+    if constexpr (!std::is_void_v<T>) {
+      for (std::size_t r = 0; r < Rows; ++r)
+        a[r] = values.a[k + static_cast<std::int64_t>(r) * length];
+    }
     [[maybe_unused]] const auto b = values.b;
     return [=, &table, &found](std::int32_t column, [[maybe_unused]] std::int64_t q) {
       const auto [slot, is_new] = table.insert(column);
       *found = column;
       found += is_new;
-      if constexpr (!std::is_void_v<T>) sums[slot] = add(sums[slot], mul(a, b[q]));
+      if constexpr (!std::is_void_v<T>) {
+        const T factor = b[q];
+        T* sum = sums + slot * Rows;
+        for (std::size_t r = 0; r < Rows; ++r) sum[r] = add(sum[r], mul(a[r], factor));
+      }
     };
   });
 }
 
 /// Finds the columns of each row, and its values unless `T` is void. The work space grows with the
-/// rows that this thread meets.
+/// rows that this thread meets. Up to `most_alike` rows are added up together.
 template <class Table, class T>
 void fill_rows(RowQueue& queue, const FactorPair& factors, const ProductPattern C,
-               const ProductValues<T> values) {
+               const ProductValues<T> values, std::int32_t most_alike) {
   constexpr bool has_values = !std::is_void_v<T>;
   GrowingArray<std::int32_t> tag_space, found_space;
   GrowingArray<SumOf<T>> sum_space;
   RowSorter<std::int32_t> sorter;
-  std::int64_t slots = 0;
+  std::int64_t slots = 0, cleared = 0;
 
-  queue.drain([&](std::int32_t row) {
+  const auto fill = [&]<int Rows>(std::integral_constant<int, Rows> /*alike*/, std::int32_t row) {
     const std::int64_t first = C.offsets[row], length = C.offsets[row + 1] - first;
     const std::int64_t wanted =
         std::is_same_v<Table, DenseTable> ? factors.cols : HashTable::slots_for(length);
     std::int32_t* tags = tag_space.with_room(wanted);
-    SumOf<T>* sums = sum_space.with_room(has_values ? wanted : 0);
-    if (wanted > slots) {
-      slots = wanted;
-      std::fill_n(tags, slots, -1);
-      if constexpr (has_values) std::fill_n(sums, slots, empty_sum<T>());
+    SumOf<T>* sums = sum_space.with_room(has_values ? wanted * Rows : 0);
+    if (wanted > slots) std::fill_n(tags, slots = wanted, -1);
+    if constexpr (has_values) {
+      if (wanted * Rows > cleared) std::fill_n(sums, cleared = wanted * Rows, empty_sum<T>());
     }
     const auto table = table_for<Table>(tags, row, length);
     std::int32_t* found = found_space.with_room(length + 1);
-    accumulate(factors, row, table, values, found, sums);
+    accumulate<Rows>(factors, row, table, values, found, sums);
     sorter.sort<false>(found, length, [=](std::int64_t i, std::int64_t place) {
       const std::int32_t column = found[i];
-      C.columns[first + place] = column;
-      if constexpr (has_values)
-        values.c[first + place] = std::exchange(sums[table.slot_of(column)], empty_sum<T>());
+      for (int r = 0; r < Rows; ++r) {
+        C.columns[first + r * length + place] = column;
+        if constexpr (has_values)
+          values.c[first + r * length + place] =
+              std::exchange(sums[table.slot_of(column) * Rows + r], empty_sum<T>());
+      }
     });
+    return Rows;
+  };
+  queue.drain_groups([&](std::int32_t row, std::int32_t end) {
+    const std::int32_t alike = rows_alike(factors, row, row + std::min(most_alike, end - row));
+    if (alike == 6) return fill(std::integral_constant<int, 6>{}, row);
+    if (alike == 3 || alike == 5) return fill(std::integral_constant<int, 3>{}, row);
+    return alike > 1 ? fill(std::integral_constant<int, 2>{}, row)
+                     : fill(std::integral_constant<int, 1>{}, row);
   });
 }
 
@@ -206,9 +246,10 @@ void fill_product(const char* op, Space space, const FactorPair& factors, Produc
   if (C.entries == 0) return;
   RowQueue queue(factors, Backend<Space>::threads(space));
   const bool is_dense = affords_dense(factors, queue.tasks(), C.entries);
+  const std::int32_t most_alike = affords_dense(factors, 6 * queue.tasks(), C.entries) ? 6 : 1;
   Backend<Space>::for_each(op, space, queue.tasks(), [&](std::int64_t /*task*/) {
-    is_dense ? fill_rows<DenseTable>(queue, factors, C, values)
-             : fill_rows<HashTable>(queue, factors, C, values);
+    is_dense ? fill_rows<DenseTable>(queue, factors, C, values, most_alike)
+             : fill_rows<HashTable>(queue, factors, C, values, most_alike);
   });
 }
 
