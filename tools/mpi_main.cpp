@@ -57,6 +57,12 @@ class SharedInput {
   template <class T, class Space>
   weft::DistributedVector<T, Space> vector(Space space, const Partition& range) {
     if (!is_given()) return {space, range};
+    if (rows() > 0 && rows() * cols() != range.size()) {
+      throw weft::FileError(path_, 0,
+                            weft::detail::message("it is ", rows(), " x ", cols(),
+                                                  ", but the matrix needs one vector of ",
+                                                  range.size(), " elements"));
+    }
     return weft::detail::mpi::read_elements<T>(space, range, path_, [&] { return take(); });
   }
 
@@ -92,9 +98,10 @@ std::int64_t node_size(const Request& request, const System& system) {
   if ((axes == 2 || axes == 3) && file.rows() * axes == system.rows() &&
       (given == 0 || given == axes))
     return axes;
-  throw weft::FileError(
-      request.coordinates, 0,
-      "it must have a row for each node, and a column for each of its 2 or 3 unknowns");
+  throw weft::FileError(request.coordinates, 0,
+                        weft::detail::message("it is ", file.rows(), " x ", axes, ", but must be ",
+                                              system.rows(), "/2 x 2 or ", system.rows(), "/3 x 3",
+                                              given > 0 ? ", as --block-size says" : ""));
 }
 
 weft::DenseMatrix<double, Serial> own_modes(SharedInput& file, const Partition& range) {

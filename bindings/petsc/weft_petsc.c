@@ -107,13 +107,17 @@ static PetscErrorCode set_up(PC pc) {
   }
   if (ranks > 1)
     status = weft_matrix_distribute(weft_ranks_of(PetscObjectComm((PetscObject)pc)), own, &spread);
-  if (status == WEFT_SUCCESS) PetscCall(take_matrix(pc, ranks > 1 ? spread : own, rows, &status));
-  weft_matrix_destroy(spread);
+  if (ranks == 1 && status == WEFT_SUCCESS) PetscCall(take_matrix(pc, own, rows, &status));
   weft_matrix_destroy(own);
   weft_space_destroy(space);
   PetscCall(MatSeqAIJRestoreArrayRead(csr, &values));
   PetscCall(MatRestoreRowIJ(csr, 0, PETSC_FALSE, PETSC_FALSE, &rows, &offsets, &columns, &is_done));
   PetscCall(MatDestroy(&csr));
+
+  /* That is a copy, so the set-up can have the memory of the rows. */
+  PetscCall(MatGetLocalSize(pc->pmat, &rows, NULL));
+  if (spread) PetscCall(take_matrix(pc, spread, rows, &status));
+  weft_matrix_destroy(spread);
   return check(status);
 }
 
