@@ -2,10 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
-#include <utility>
 
 #include <weft/formats/registry.hpp>
 #include <weft/io/limits.hpp>
@@ -61,10 +59,10 @@ struct Program {
 [[nodiscard]] std::optional<Request> parse_arguments(const Program& program, int argc,
                                                      const char* const* argv);
 
-/// Returns the exit status of `work`, which gives a request and its report, or nothing. With
-/// `prints`, it prints the report, or the cause of an error.
-[[nodiscard]] int conclude(const Program& program, bool prints,
-                           const std::function<std::optional<std::pair<Request, Report>>()>& work);
+/// Parses the arguments, has `run` serve the request, and returns the exit status. With `prints`,
+/// it prints the report, or the cause of an error.
+[[nodiscard]] int conclude(const Program& program, int argc, const char* const* argv, bool prints,
+                           Program::Run run);
 
 [[nodiscard]] Report info(const Request& request);
 [[nodiscard]] Report spmv(const Request& request);

@@ -19,9 +19,7 @@ constexpr int success = 0;
 constexpr int not_converged = 1;
 constexpr int bad_input = 2;
 
-void print(const Request& request, const Report& report) {
-  // A vector on standard output is for another program to read, so the report goes to stderr.
-  std::FILE* const out = takes_standard_output(request) ? stderr : stdout;
+void print(const Request& request, const Report& report, std::FILE* out) {
   const std::string text = request.json ? report.json() : report.text();
   if (std::fputs(text.c_str(), out) == EOF || std::fflush(out) != 0)
     throw std::system_error(errno, std::generic_category(), "can't write the report");
@@ -29,18 +27,20 @@ void print(const Request& request, const Report& report) {
 
 }  // namespace
 
-int conclude(const Program& program, bool prints,
-             const std::function<std::optional<std::pair<Request, Report>>()>& work) {
+int conclude(const Program& program, int argc, const char* const* argv, bool prints,
+             Program::Run run) {
   const auto complain = [&](std::string_view cause) {
     if (prints) std::fprintf(stderr, "%s: %s\n", program.name.c_str(), one_line(cause).c_str());
   };
   // A file that passes `ulimit -f` then fails like one on a full disk, and is cleaned up.
   std::signal(SIGXFSZ, SIG_IGN);
   try {
-    const auto done = work();
-    if (!done) return success;
-    const auto& [request, report] = *done;
-    if (prints) print(request, report);
+    const std::optional<Request> request = parse_arguments(program, argc, argv);
+    if (!request) return success;
+    // A vector on standard output is for another program to read, so the report goes to stderr.
+    std::FILE* const out = takes_standard_output(*request) ? stderr : stdout;
+    const Report report = run(*request);
+    if (prints) print(*request, report, out);
     if (report.failure().empty()) return success;
     complain(report.failure());
     return not_converged;

@@ -196,6 +196,20 @@ Report solve_on_ranks(const Request& request) {
       chosen);
 }
 
+Report run_together(const Request& given) {
+  const Partition ranks = world();
+  return weft::collectively(ranks, [&] {
+    if (ranks.rank() == 0) check_outputs(given);
+    // By default a node's ranks share its memory.
+    Request request = given;
+    const int sharing = joined(&ranks, weft::rank_on_node(MPI_COMM_WORLD), weft::Max<int>{}) + 1;
+    std::int64_t& limit = request.limits.max_memory_bytes;
+    if (limit == weft::host_memory_limit()) limit /= sharing;
+    set_memory_limit(limit);
+    return request.run(request);
+  });
+}
+
 }  // namespace
 }  // namespace command
 
@@ -206,23 +220,7 @@ int main(int argc, char** argv) {
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   if (rank != 0) std::cout.rdbuf(nullptr);  // for the help
   const Program program{"weft-mpi", solve_on_ranks};
-  const int status =
-      conclude(program, rank == 0, [&]() -> std::optional<std::pair<Request, Report>> {
-        std::optional<Request> request = parse_arguments(program, argc, argv);
-        if (!request) return {};
-        return weft::collectively(world(), [&] {
-          if (rank == 0) check_outputs(*request);
-          // By default a node's ranks share its memory.
-          const Partition ranks = world();
-          const int sharing =
-              joined(&ranks, weft::rank_on_node(MPI_COMM_WORLD), weft::Max<int>{}) + 1;
-          if (std::int64_t& limit = request->limits.max_memory_bytes;
-              limit == weft::host_memory_limit())
-            limit /= sharing;
-          set_memory_limit(request->limits.max_memory_bytes);
-          return std::pair{*request, request->run(*request)};
-        });
-      });
+  const int status = conclude(program, argc, argv, rank == 0, run_together);
   MPI_Finalize();
   return status;
 }

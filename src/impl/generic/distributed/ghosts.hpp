@@ -29,7 +29,10 @@ Vector<std::uint8_t, Serial> pack_bytes(const Vector<std::int64_t, Space>& indic
   Backend<Space>::for_each(
       set_up, indices.space(), indices.size(),
       WEFT_LAMBDA(std::int64_t k) {
-        for (std::int64_t b = 0; b < bytes; ++b) out[k * bytes + b] = array[index[k] * bytes + b];
+        const std::uint8_t* element = array + index[k] * bytes;
+        std::int64_t b = 0;
+        for (; b + 4 <= bytes; b += 4) __builtin_memcpy(out + k * bytes + b, element + b, 4);
+        for (; b < bytes; ++b) out[k * bytes + b] = element[b];
       },
       grain);
   return copy_to(Serial{}, packed);
@@ -127,6 +130,19 @@ void look_up(const Vector<std::int32_t, Space>& table, AnyIndices indices,
   if (out.size() > 0) gather_by_origins(set_up, indices, table.data(), out);
 }
 
+/// Most of the indices repeat a recent one, which spares them a search.
+inline Vector<std::int32_t, Serial> local_numbers(const Numbering& numbering,
+                                                  const std::vector<std::int64_t>& indices) {
+  std::vector<std::pair<std::int64_t, std::int32_t>> recent(1 << 12, {-1, 0});
+  Vector<std::int32_t, Serial> numbers({}, std::ssize(indices), uninitialized);
+  std::ranges::transform(indices, numbers.begin(), [&](std::int64_t index) {
+    auto& known = recent[static_cast<std::size_t>(index) & 0xfff];
+    if (known.first != index) known = {index, numbering.local(index)};
+    return known.second;
+  });
+  return numbers;
+}
+
 template <class Space>
 GhostRows<Space>::GhostRows(const AnyPattern<Space>& A, const Numbering* columns,
                             const Overlap<Space>& rows) {
@@ -146,8 +162,7 @@ GhostRows<Space>::GhostRows(const AnyPattern<Space>& A, const Numbering* columns
   entries.neighbours.exchange(out.data(), in.data(), sizeof(std::int64_t));
 
   Numbering wider = columns->with(in);
-  Vector<std::int32_t, Serial> arrived({}, std::ssize(in), uninitialized);
-  std::ranges::transform(in, arrived.begin(), [&](std::int64_t j) { return wider.local(j); });
+  const auto arrived = local_numbers(wider, in);
   Vector<std::int32_t, Space> numbers(A.space, offsets.total, uninitialized);
   look_up(columns->table_into(A.space, wider), A.columns,
           numbers.view().slice(entries.own.first, entries.own.count));

@@ -1,12 +1,20 @@
 #include <weft/distributed/detail/numbering.hpp>
 
+#include <bit>
 #include <utility>
 
 namespace weft::detail::distributed {
 
 Numbering::Numbering(const Ranges& range, std::vector<std::int64_t> indices)
     : range_(range), ghosts_(std::move(indices)) {
-  std::erase_if(ghosts_, [&](std::int64_t index) { return range.owns(index); });
+  // Most are repeats of a recent one, which are cheaper to drop than to sort.
+  std::vector<std::int64_t> recent(std::bit_ceil(std::min<std::size_t>(ghosts_.size(), 1 << 15)),
+                                   -1);
+  std::erase_if(ghosts_, [&](std::int64_t index) {
+    return range.owns(index) ||
+           std::exchange(recent[static_cast<std::size_t>(index) & (recent.size() - 1)], index) ==
+               index;
+  });
   std::ranges::sort(ghosts_);
   ghosts_.erase(std::unique(ghosts_.begin(), ghosts_.end()), ghosts_.end());
   ghosts_.shrink_to_fit();
