@@ -67,9 +67,8 @@ class SharedInput {
   }
 
  private:
-  weft::MatrixMarketFile take() {
-    return std::move(file_).value();
-  }  // NOLINT(bugprone-unchecked-optional-access)
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access)
+  weft::MatrixMarketFile take() { return std::move(file_).value(); }
 
   std::string path_;
   std::optional<weft::MatrixMarketFile> file_;
@@ -152,8 +151,8 @@ Report solve_on(Space space, const Request& request, System& system) {
   report.add("cols", A.cols());
   report.add("entries", A.entries());
   report.add("ranks", std::int64_t{range.ranks()});
-  report_method(result, solver->preconditioner(),
-                report);  // NOLINT(bugprone-unchecked-optional-access)
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access)
+  report_method(result, solver->preconditioner(), report);
   if (!result.reason.empty()) report.add("chosen_because", with_flags(result.reason));
   report.add("solve_seconds", seconds);
   Request own = request;

@@ -100,8 +100,8 @@ Results solve_on(Space space, const Request& request, const Matrix& host, Inputs
   save_columns(request.output, X);
 
   const weft::SolveResult& worst = worst_of(results);
-  report_method(worst, solver->preconditioner(),
-                report);  // NOLINT(bugprone-unchecked-optional-access)
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access)
+  report_method(worst, solver->preconditioner(), report);
   if (!request.null_space.empty()) {
     report.add("null_vectors", options.null_space.dimension);
     report.add("inconsistency", without_nan_sign(worst.inconsistency));

@@ -106,8 +106,7 @@ TEST(DistributedMultigrid, UpdatesItsValuesAsOneProcessDoes) {
        {std::pair{five_point(40, 4, -1.2, -0.8), weft::MultigridOptions{}},
         {truss.a, {.block_size = 2}}}) {
     auto second = first;
-    for (std::size_t k = 0; k < second.values.size(); ++k)
-      second.values[k] *= second.values[k] > 0 ? 1.25 : 1;
+    for (double& value : second.values) value *= value > 0 ? 1.25 : 1;
     weft::Multigrid alone(first.view(), options);
     alone.update_values(second.view());
     const auto r = random_values(first.rows(), 1);

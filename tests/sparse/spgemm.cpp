@@ -115,7 +115,7 @@ TEST(Spgemm, ConsecutiveRowsMayShareTheirPattern) {
   HostCsr<double> a{.cols = 300};
   for (int group = 0; group < patterns.rows(); ++group) {
     for (int copy = 0; copy <= group; ++copy) {
-      const auto values = random_values(patterns.values.size(), 16 * group + copy);
+      const auto values = random_values(std::ssize(patterns.values), 16 * group + copy);
       for (int k = patterns.offsets[group]; k < patterns.offsets[group + 1]; ++k)
         a.add(patterns.columns[k], values[k]);
       a.end_row();

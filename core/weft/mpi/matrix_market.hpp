@@ -18,6 +18,7 @@
 #include <weft/detail/arithmetic.hpp>
 #include <weft/distributed/detail/delivery.hpp>
 #include <weft/io/detail/pieces.hpp>
+#include <weft/mpi/halo.hpp>
 #include <weft/mpi/matrix.hpp>
 
 namespace weft {

@@ -21,6 +21,11 @@ class Partition : public detail::distributed::Ranges {
       : Ranges(detail::mpi::MpiCommunicator::of(op, comm), local_size) {}
   explicit Partition(const Ranges& ranges) : Ranges(ranges) {}
 
+  // A move copies, as that of the base does.
+  Partition(const Partition&) = default;
+  Partition& operator=(const Partition&) = default;
+  ~Partition() = default;
+
   /// Collective. Ranges of whole blocks, such as the unknowns of a node, whose sizes differ by one
   /// `block` at most. All ranks give the same arguments.
   [[nodiscard]] static Partition even(MPI_Comm comm, std::int64_t size, std::int64_t block = 1) {

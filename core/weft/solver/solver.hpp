@@ -22,8 +22,11 @@ namespace detail {
 /// A matrix, or a `std::ref` of one.
 template <class A>
 using MatrixIn = std::remove_const_t<Referent<A>>;
+// Without this step, clang 22 gives every type the answer that it found for a distributed matrix.
 template <class A>
-concept MatrixOrRef = AnyMatrix<MatrixIn<A>>;
+inline constexpr bool is_matrix_or_ref = AnyMatrix<MatrixIn<A>>;
+template <class A>
+concept MatrixOrRef = is_matrix_or_ref<A>;
 
 template <class S>
 concept Text = std::convertible_to<const S&, std::string_view>;

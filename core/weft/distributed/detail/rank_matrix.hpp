@@ -38,6 +38,7 @@ struct RankMatrix {
     product.write_values(block.csr);
   }
 
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is a view of A
   friend const RankMatrix& rank_matrix(const RankMatrix& A) { return A; }
 
   Ranges rows;

@@ -158,6 +158,7 @@ class MpiCommunicator final : public Communicator {
     return bytes;
   }
 
+  // NOLINTNEXTLINE(bugprone-exception-escape): it swaps messages, and not objects
   std::int64_t swap(std::span<const std::byte> sent, int to, std::span<std::byte> received,
                     int from) const override {
     MPI_Status status;

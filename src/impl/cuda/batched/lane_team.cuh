@@ -34,7 +34,7 @@ class LaneTeam {
   static constexpr bool in_shared = InShared;
   static constexpr int fixed_lanes = Lanes;
   static constexpr int most_lanes = Lanes > 0 ? 128 : 256;  // in a block
-  static constexpr int spare = 0;        // numbers of scratch memory before the first tile
+  static constexpr int spare = 0;  // numbers of scratch memory before the first tile
 
   /// `size` is a power of two up to a warp, or else the block's size.
   __device__ LaneTeam(int size, const SystemGroup<T>& group)
@@ -117,6 +117,7 @@ class LaneTeam {
         visit(batch.at(group_.first + own_, i, 0), &tile(i, 0));
       return;
     }
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): they may be one type
     const int apart = group_.each * static_cast<int>(sizeof(T) / sizeof(V));
     const TileWalk<U> walk(is_block() ? rank_ : lane_rank(), max(size_, warp_size), batch,
                            group_.count, batched::tile_pitch(tile.cols()), apart);

@@ -31,8 +31,8 @@ SolveResult solve_on_ranks(Method method, std::size_t value_bytes, const distrib
                   {"atol", options.atol},
                   {"max_iterations", real(options.max_iterations)},
                   {"restart", real(options.restart)}});
-    const std::int64_t interval = joined(&ranks, options.monitor ? options.monitor_interval : 0,
-                                         std::gcd<std::int64_t, std::int64_t>);
+    const auto interval = joined(&ranks, options.monitor ? options.monitor_interval : 0,
+                                 std::gcd<std::int64_t, std::int64_t>);
     watch.start(halo);
     SolveOptions agreed{options.rtol, options.atol, options.max_iterations, options.restart,
                         options.history};

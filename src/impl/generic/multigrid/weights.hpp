@@ -189,7 +189,7 @@ bool is_hermitian(const AnyCsr<T, Space>& matrix, const Overlap<Space>& unknowns
         }
         return mul(mul(0x1p-30, scale[i]), sum);
       });
-  const double skew = distributed::sum<double, Space>(unknowns.ranks(), skews);
+  const auto skew = distributed::sum<double, Space>(unknowns.ranks(), skews);
   return modulus(skew) <= mul(tolerance, root(static_cast<double>(unknowns.global_size())));
 }
 

@@ -50,6 +50,7 @@ class RankEngine final : public Engine<T, Space>, Workshop, Column {
     require_same(communicator_of(ranks()), "solve",
                  {{"the number of columns", static_cast<double>(X.cols())}});
     std::vector<SolveResult> results;
+    results.reserve(static_cast<std::size_t>(X.cols()));
     for (std::int64_t k = 0; k < X.cols(); ++k)
       results.push_back(solve_column(B.slice(all, k), X.slice(all, k), false));
     strategy_.remember(*this);
