@@ -19,8 +19,7 @@ void solve_poisson(Space space, std::int64_t n) {
   weft::spmv(A, ones, b);
 
   const double start = MPI_Wtime();
-  const auto result =
-      weft::cg(A, b, x, weft::Multigrid(A), {.rtol = 1e-10});
+  const auto result = weft::cg(A, b, x, weft::Multigrid(A), {.rtol = 1e-10});
   const double seconds = MPI_Wtime() - start;
 
   weft::axpy(-1, ones, x);

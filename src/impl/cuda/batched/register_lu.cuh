@@ -185,7 +185,8 @@ class RegisterRows {
   __device__ __noinline__ static int compare_in_full(Column column) {
     Candidate<T> own;
     each_row([&](int r) {
-      if (column.rows[r] >= 0) own.consider({batched::magnitude(column.entries[r]), column.rows[r]});
+      if (column.rows[r] >= 0)
+        own.consider({batched::magnitude(column.entries[r]), column.rows[r]});
     });
     const Candidate<T> best = best_of<Lanes>(own);
     return best.row | (batched::is_positive_and_finite(best.size) ? 0 : lowest<int>);

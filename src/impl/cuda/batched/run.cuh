@@ -70,7 +70,8 @@ class TaskLauncher {
       const batched::Multiply<T, 3> finer{task_.alpha, task_.A, task_.B, task_.beta, task_.C};
       const auto lanes = static_cast<int>(ceil_power_of_two(wanted));
       if (wanted > warp_size && finer.lanes() <= lanes && lanes <= LaneTeam<T>::most_lanes)
-        return TaskLauncher<batched::Multiply<T, 3>>(op_, count_, finer).template in_shared<LaneTeam<T>>(lanes);
+        return TaskLauncher<batched::Multiply<T, 3>>(op_, count_, finer)
+            .template in_shared<LaneTeam<T>>(lanes);
     }
     // Small teams idle least, but enough warps must fit a multiprocessor to hide latency. So a
     // warp gets 12 KB, or up to twice that if more lanes would have no work.
