@@ -325,6 +325,9 @@ NB_MODULE(_core, module) {
       .def(nb::init<const Matrix&, const std::string&, const Hints&>())
       .def("apply", &Preconditioner::apply, exact(), exact())
       .def("update_values", &Preconditioner::update_values);
+  module.def(
+      "keep_alive", [](nb::handle /*holder*/, nb::handle /*held*/) {}, nb::arg(), nb::arg().none(),
+      nb::keep_alive<1, 2>());
   module.def("solve", solve, exact(), nb::arg(), exact(), exact(), exact());
   module.def("eigs", eigs, exact(), nb::arg().none(), nb::arg(), nb::arg(), exact(), exact());
 }

@@ -37,6 +37,8 @@ typedef enum weft_type {
   WEFT_COMPLEX_DOUBLE = 4
 } weft_type;
 
+typedef enum weft_layout { WEFT_ROW_MAJOR = 1, WEFT_COLUMN_MAJOR = 2 } weft_layout;
+
 typedef struct weft_space weft_space;
 typedef struct weft_ranks weft_ranks;
 typedef struct weft_matrix weft_matrix;
@@ -107,12 +109,12 @@ weft_status weft_assembler_from_triplets(const weft_space* space, int64_t rows, 
                                          int64_t count, weft_indices row_indices,
                                          weft_indices column_indices, int base,
                                          weft_assembler** assembler);
-/* `table` lists the `size` unknowns of each element in turn. */
+/* `table` lists the `size` unknowns of each element in turn. `layout` is that of their matrices. */
 weft_status weft_assembler_from_elements(const weft_space* space, int64_t unknowns,
                                          int64_t elements, int64_t size, weft_indices table,
-                                         int base, weft_assembler** assembler);
-/* `values` has one for each triplet, or each element's matrix in turn: row by row for base 0, and
- * column by column for base 1. If *A is NULL this makes it, and otherwise overwrites its values. */
+                                         int base, weft_layout layout, weft_assembler** assembler);
+/* `values` has one for each triplet, or each element's matrix in turn. If *A is NULL this makes it,
+ * and otherwise overwrites its values. */
 weft_status weft_assemble(const weft_assembler* assembler, int64_t count, weft_type type,
                           const void* values, weft_matrix** A);
 /* Overwrites b with the sum of the elements' vectors. */
@@ -135,7 +137,8 @@ typedef struct weft_hints {
   int64_t null_count;
   const void* null_space;
   int constant_null_space;
-  /* Is called every `monitor_interval` iterations, where 0 counts as 1. It returns 0 to cancel. */
+  /* Is called every `monitor_interval` iterations, where 0 counts as 1. It returns 0 to cancel. A
+   * solver keeps it and its context, which must outlive that. */
   int (*monitor)(int64_t iterations, double residual, void* context);
   void* context;
   int64_t monitor_interval;

@@ -207,11 +207,15 @@ weft_status weft_assembler_from_triplets(const weft_space* space, std::int64_t r
 
 weft_status weft_assembler_from_elements(const weft_space* space, std::int64_t unknowns,
                                          std::int64_t elements, std::int64_t size,
-                                         weft_indices table, int base, weft_assembler** assembler) {
+                                         weft_indices table, int base, weft_layout layout,
+                                         weft_assembler** assembler) {
   return create(assembler, [&] {
     const char* op = "weft_assembler_from_elements";
     check_base(base);
     weft::detail::check_at_least(op, "size", size, 1);
+    if (layout != WEFT_ROW_MAJOR && layout != WEFT_COLUMN_MAJOR)
+      weft::detail::fail<weft::ArgumentError>(op, ": the layout is ", static_cast<int>(layout),
+                                              ", which is no weft_layout");
     const auto count = static_cast<std::int64_t>(
         weft::detail::checked_bytes(op, elements, static_cast<std::size_t>(size)));
     return on_space(space, [&]<class Space>(Space on) -> std::unique_ptr<weft_assembler> {
@@ -220,7 +224,8 @@ weft_status weft_assembler_from_elements(const weft_space* space, std::int64_t u
                                                                   {elements, size});
       auto plan =
           in_base(base, [&] { return typename TypedAssembler<Space>::Plan(unknowns, view); });
-      return std::make_unique<TypedAssembler<Space>>(std::move(plan), elements, size, base == 1);
+      return std::make_unique<TypedAssembler<Space>>(std::move(plan), elements, size,
+                                                     layout == WEFT_COLUMN_MAJOR);
     });
   });
 }

@@ -5,6 +5,7 @@ import re
 import signal
 import threading
 import time
+import weakref
 from pathlib import Path
 
 import numpy as np
@@ -99,6 +100,37 @@ def test_cupy_on_a_stream():
         x, _ = weft.solve(on_gpu, cupy.asarray(b))
         assert np.array_equal(x.get(), weft.solve(A, b)[0])
         assert linalg.cg(on_gpu, cupy.asarray(b), M=weft.Multigrid(on_gpu), maxiter=30)[1] == 0
+
+
+def test_a_solver_keeps_its_stream_alive():
+    cupy = pytest.importorskip("cupy")
+    from cupyx.scipy.sparse import csr_matrix
+
+    A, b = csr_matrix(grid(150)), cupy.ones(22500)
+    cupy.cuda.Device().synchronize()
+    stream = cupy.cuda.Stream(non_blocking=True)
+    with stream:
+        solver = weft.Solver(A)
+    alive = weakref.ref(stream)
+    del stream
+    gc.collect()
+    assert alive() is not None
+    assert solver.solve(b)[1].converged
+    del solver
+    gc.collect()
+    assert alive() is None
+
+
+def test_converted_values_keep_their_order_when_scipy_sorts():
+    A = sp.csr_array((np.array([1, 2, 3]), np.array([1, 0, 1], np.int32), np.array([0, 2, 3], np.int32)))
+    matrix = weft.Matrix(A)
+    A.sort_indices()
+    assert list(matrix @ np.array([1.0, 10.0])) == [12, 30]
+
+
+def test_integers_count_as_double_precision():
+    x, _ = weft.solve(sp.identity(2, np.float32, "csr"), np.array([2**24 + 1, 1]))
+    assert x[0] == pytest.approx(2**24 + 1, abs=1e-3)
 
 
 def test_a_view_follows_its_values_and_keeps_them_alive():

@@ -20,6 +20,10 @@ class Library:
         """The one on which the library now queues its work."""
         return 0 if self.device < 0 else int(self.module.cuda.get_current_stream(self.device).ptr)
 
+    def stream_owner(self) -> object:
+        """The object with which that stream ends."""
+        return None if self.device < 0 else self.module.cuda.get_current_stream(self.device)
+
     def dtype_of(self, array: Array) -> DType:
         dtype: DType = array.dtype
         return dtype
@@ -49,6 +53,9 @@ class Torch(Library):
 
     def stream(self) -> int:
         return 0 if self.device < 0 else int(self.module.cuda.current_stream(self.device).cuda_stream)
+
+    def stream_owner(self) -> object:
+        return None if self.device < 0 else self.module.cuda.current_stream(self.device)
 
     def dtype_of(self, array: Array) -> DType:
         return np.dtype(str(array.dtype).removeprefix("torch."))

@@ -1,7 +1,7 @@
 """Sparse matrices of SciPy, CuPy and PyTorch, as weft sees them."""
 
 import copy
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from . import _core
 from ._arrays import Array, DType, Library, adopt, value_type
 
 Sparse: TypeAlias = Any
+Made = TypeVar("Made")
 
 
 def _csr_arrays(A: Sparse) -> tuple[Array, Array, Array]:
@@ -35,7 +36,13 @@ class Place:
             raise ValueError(f"space is {space!r}, but weft computes where A's arrays are, and doesn't move them")
         self.library = library
         self.stream = library.stream()
-        self.space = _core.Space(space or "", library.device, self.stream)
+        self._stream_owner = library.stream_owner()
+        self.space = self.holding(_core.Space(space or "", library.device, self.stream))
+
+    def holding(self, made: Made) -> Made:
+        """An object of _core, which from now on keeps the stream alive."""
+        _core.keep_alive(made, self._stream_owner)
+        return made
 
     def lend(self, array: Array) -> object:
         """The array for _core. On a GPU, DLPack makes weft's stream wait for the work that has written it."""
@@ -71,10 +78,13 @@ class Matrix:
 
         def indices(array: Array) -> object:
             narrow = library.dtype_of(array) == np.int32
-            return self._place.lend(library.columns(array, np.dtype(np.int32 if narrow else np.int64)))
+            # SciPy sorts A in place, so a copy of the values needs a copy of their indices.
+            copied = library.dtype_of(values) != self.dtype
+            return self._place.lend(library.columns(array, np.dtype(np.int32 if narrow else np.int64), copy=copied))
 
         stored = self._place.lend(library.columns(values, self.dtype))
-        self._core = _core.Matrix.view(self._place.space, *self.shape, indices(offsets), indices(columns), stored)
+        view = _core.Matrix.view(self._place.space, *self.shape, indices(offsets), indices(columns), stored)
+        self._core = self._place.holding(view)
 
     def __repr__(self) -> str:
         return f"<weft.Matrix of {self.shape[0]} x {self.shape[1]}, with {self._entries} entries of {self.dtype}>"
@@ -112,5 +122,5 @@ def as_matrix(A: Sparse, dtype: DType | None = None, space: str | None = None) -
 def tune(A: Sparse, *, space: str | None = None) -> Matrix:
     """A snapshot of A in the layout that multiplies fastest. Its products have the bits of A's."""
     tuned = copy.copy(as_matrix(A, space=space))
-    tuned._core = tuned._core.tuned()
+    tuned._core = tuned._place.holding(tuned._core.tuned())
     return tuned

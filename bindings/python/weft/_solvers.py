@@ -128,8 +128,7 @@ def solve(
     columns, or is "constant". The options are those of C++, such as rtol=1e-10 or precond="ilu".
     """
     library, b = adopt(b)
-    dtype = library.dtype_of(b)
-    matrix = as_matrix(A, None if dtype.kind in "biu" else dtype, space)
+    matrix = as_matrix(A, library.dtype_of(b), space)
     b, x = _operands(matrix, b, x0)
     hints = _hints(matrix, coordinates, near_null_space, null_space)
     return x, _info(_core.solve(matrix._core, _text(options), hints, matrix._place.lend(b), matrix._place.lend(x)))
@@ -172,7 +171,7 @@ class Solver(_SetUp):
         matrix = as_matrix(A, space=space)
         super().__init__(matrix, space)
         hints = _hints(matrix, coordinates, near_null_space, null_space)
-        self._core = _core.Solver(matrix._core, _text(options), hints)
+        self._core = self._place.holding(_core.Solver(matrix._core, _text(options), hints))
 
     def solve(self, b: Array, x0: Array = None) -> tuple[Array, Info]:
         """Returns x and an `Info`, as `weft.solve` does."""
@@ -199,7 +198,7 @@ class Multigrid(_SetUp):
         matrix = as_matrix(A, space=space)
         super().__init__(matrix, space)
         hints = _hints(matrix, coordinates, near_null_space, None)
-        self._core = _core.Preconditioner(matrix._core, _text({"block_size": block_size}), hints)
+        self._core = self._place.holding(_core.Preconditioner(matrix._core, _text({"block_size": block_size}), hints))
 
     def matvec(self, r: Array) -> Array:
         """One V-cycle for r, or for each of its columns. The result has A's precision."""

@@ -142,11 +142,13 @@ TEST(CInterface, AssemblesElementsInEitherLayout) {
     const std::vector<double> matrices{9, 9, 9, 1, 2, 3, 4, 5}, vectors{9, 1, 2, 3};
     weft_assembler* assembler = nullptr;
     weft_matrix* A = nullptr;
-    ASSERT_EQ(weft_assembler_from_elements(nullptr, 2, 2, 2, c_indices(table), base, &assembler),
-              WEFT_SUCCESS);
+    ASSERT_EQ(
+        weft_assembler_from_elements(nullptr, 2, 2, 2, c_indices(table), base,
+                                     base == 1 ? WEFT_ROW_MAJOR : WEFT_COLUMN_MAJOR, &assembler),
+        WEFT_SUCCESS);
     for (int pass = 0; pass < 2; ++pass)
       EXPECT_EQ(weft_assemble(assembler, 8, WEFT_DOUBLE, matrices.data(), &A), WEFT_SUCCESS);
-    EXPECT_THAT(c_product(A, {1, 0}), ElementsAre(3, base == 0 ? 4 : 3));
+    EXPECT_THAT(c_product(A, {1, 0}), ElementsAre(3, base == 1 ? 4 : 3));
     std::vector<double> b(2);
     EXPECT_EQ(weft_assemble_vector(assembler, 4, WEFT_DOUBLE, vectors.data(), b.data()),
               WEFT_SUCCESS);
