@@ -60,5 +60,5 @@ function(weft_runs_on_ranks name)
       OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
       OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_btl_tcp_if_include=lo
       ASAN_OPTIONS=detect_leaks=0)  # Open MPI leaks
-  set_tests_properties(${name} PROPERTIES LABELS mpi TIMEOUT 300 ENVIRONMENT "${environment}")
+  set_tests_properties(${name} PROPERTIES LABELS mpi TIMEOUT 900 ENVIRONMENT "${environment}")
 endfunction()

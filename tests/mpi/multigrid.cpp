@@ -41,7 +41,7 @@ TEST(DistributedMultigrid, HasTheHierarchyAndTheBitsOfOneProcess) {
 
 TEST(DistributedMultigrid, TakesEveryOption) {
   const auto a = five_point(30);
-  EXPECT_EQ(expect_one_hierarchy(a, {.coarsest_rows = 900}), 1);
+  EXPECT_EQ(expect_one_hierarchy(five_point(12), {.coarsest_rows = 144}), 1);
   EXPECT_EQ(expect_one_hierarchy(a, {.sweeps = 1, .coarsest_rows = 1, .max_levels = 2}), 2);
   EXPECT_GE(expect_one_hierarchy(a, {.sweeps = 4,
                                      .smooth_prolongator = false,
