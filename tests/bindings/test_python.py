@@ -42,7 +42,7 @@ def test_any_format(form):
 
 @pytest.mark.parametrize(
     ("of_A", "of_b", "of_x"),
-    [types.split() for types in ("f4 f4 f4", "f4 f8 f8", "i8 i4 f8", "f8 c8 c16", "c8 i8 c8", "f8 >f8 f8")],
+    [types.split() for types in ("f4 f4 f4", "f4 f8 f8", "i8 i4 f8", "f8 c8 c16", "c8 i8 c16", "f8 >f8 f8")],
 )
 def test_the_wider_type_counts(of_A, of_b, of_x):
     x, _ = weft.solve(line(3, of_A), np.array([1, 0, 1], of_b))
