@@ -109,19 +109,39 @@ TEST(Spgemm, RowsOfAMayBeVeryLong) {
   check_products(a_lengths, scattered_lengths(900, 0, 3), 700);
 }
 
-TEST(Spgemm, ConsecutiveRowsMayShareTheirPattern) {
-  const auto b = random_csr<double>(std::vector(300, 9), 200, 1);
+/// Each entry becomes that many in consecutive columns, from `shift` past a multiple of it.
+template <class T>
+HostCsr<T> with_runs(const HostCsr<T>& nodes, int run, int shift) {
+  HostCsr<T> wide{.cols = nodes.cols * run + shift};
+  for (int i = 0; i < nodes.rows(); ++i) {
+    for (int k = nodes.offsets[i]; k < nodes.offsets[i + 1]; ++k) {
+      for (int j = 0; j < run; ++j)
+        wide.add(nodes.columns[k] * run + shift + j, nodes.values[(k + j) % nodes.values.size()]);
+    }
+    wide.end_row();
+  }
+  return wide;
+}
+
+TYPED_TEST(TypedSpgemm, BlocksMayBeDense) {
   const auto patterns = random_csr<double>({5, 5, 0, 40, 1, 1, 17, 8, 8, 8, 3, 30, 12}, 300, 2);
-  HostCsr<double> a{.cols = 300};
+  HostCsr<TypeParam> a{.cols = 300};
   for (int group = 0; group < patterns.rows(); ++group) {
     for (int copy = 0; copy <= group; ++copy) {
-      const auto values = random_values(std::ssize(patterns.values), 16 * group + copy);
+      const auto values = random_values<TypeParam>(std::ssize(patterns.values), 16 * group + copy);
       for (int k = patterns.offsets[group]; k < patterns.offsets[group + 1]; ++k)
         a.add(patterns.columns[k], values[k]);
       a.end_row();
     }
   }
-  check_product(a, b);
+  const auto nodes = random_csr<TypeParam>(scattered_lengths(300, 0, 9), 200, 1);
+  for (const int run : {1, 2, 3, 6}) {
+    auto b = with_runs(nodes, run, 0);
+    check_product(a, b);
+    check_product(a, with_runs(nodes, run, 1));
+    b.columns[b.offsets[a.columns[0] + 1] - 1] = 0;  // which breaks one run
+    check_product(a, b);
+  }
 }
 
 TEST(Spgemm, TakesWideIndices) {
