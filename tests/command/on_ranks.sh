@@ -34,6 +34,6 @@ expect_same_files a.mtx.gz --x0 guess.mtx --precond chebyshev
 
 expect_failure 2 missing.mtx missing.mtx
 expect_failure 2 b.mtx a.mtx.gz --rhs b.mtx -o b.mtx
-expect_failure 2 216 poisson2d:4 --rhs b.mtx
+expect_failure 2 '216 x 1' poisson2d:4 --rhs b.mtx
 expect_failure 2 'takes no distributed matrix' a.mtx.gz --precond direct
 expect_failure 1 "didn't converge" a.mtx.gz --max-iters 1
