@@ -12,6 +12,9 @@
 
 namespace weft::detail {
 
+/// The most unknowns of a node, and so the most modes, which are those of a coarse node.
+inline constexpr int most_block_size = 64;
+
 template <class T, class Space>
 struct Hierarchy {
   virtual ~Hierarchy() = default;

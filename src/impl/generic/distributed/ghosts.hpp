@@ -162,18 +162,21 @@ GhostRows<Space>::GhostRows(const AnyPattern<Space>& A, const Numbering* columns
   entries.neighbours.exchange(out.data(), in.data(), sizeof(std::int64_t));
 
   Numbering wider = columns->with(in);
-  const auto arrived = local_numbers(wider, in);
-  Vector<std::int32_t, Space> numbers(A.space, offsets.total, uninitialized);
-  look_up(columns->table_into(A.space, wider), A.columns,
-          numbers.view().slice(entries.own.first, entries.own.count));
-  place_around(arrived.view(), entries.own, numbers.view());
-
+  auto of_ghosts = copy_to(A.space, local_numbers(wider, in));
+  auto widened = columns->table_into(A.space, wider);
   IndexArray<Space> starts(A.space, rows.size() + 1, offsets.total);
   copy_indices(set_up, A.space, footprint(offsets.starts.view()), starts.out());
-  state_ = std::make_shared<State>(
-      State{{rows.size(), wider.size(), std::move(starts), std::move(numbers)},
-            std::move(wider),
-            std::move(entries)});
+  state_ = std::make_shared<State>(State{std::move(starts), std::move(of_ghosts),
+                                         std::move(widened), std::move(wider), std::move(entries)});
+}
+
+template <class Space>
+Vector<std::int32_t, Space> GhostRows<Space>::columns_around(const AnyPattern<Space>& A) const {
+  const Slice own = state_->entries.own;
+  Vector<std::int32_t, Space> numbers(A.space, state_->entries.size(), uninitialized);
+  look_up(state_->widened, A.columns, numbers.view().slice(own.first, own.count));
+  place_around(state_->of_ghosts.view(), own, numbers.view());
+  return numbers;
 }
 
 template <class Value>

@@ -139,14 +139,15 @@ AnyCsr<T, Space> own_rows(const AnyCsr<T, Space>& A, Slice own) {
   return {own_rows(static_cast<const AnyPattern<Space>&>(A), own), A.values};
 }
 
-/// A matrix that is borrowed, or whose values are held.
+/// A matrix that is borrowed, or whose entries are held.
 template <class T, class Space>
 struct FetchedRows {
+  Vector<std::int32_t, Space> columns;
   Vector<T, Space> values;
   AnyCsr<T, Space> csr;
 };
 
-/// Fetches the ghosts' rows of a matrix, for any values on its pattern.
+/// Fetches the ghosts' rows of a matrix, for any values on its pattern. It keeps only their columns.
 template <class Space>
 struct GhostRows {
   /// For one process.
@@ -160,19 +161,31 @@ struct GhostRows {
   /// Collective. A matrix with a row for each of the overlap.
   template <class T>
   [[nodiscard]] FetchedRows<T, Space> operator()(const AnyCsr<T, Space>& A) const {
-    if (!state_) return {Vector<T, Space>(A.space), A};
-    auto values = state_->entries.extend(A.values, 1);
-    const AnyCsr<T, Space> csr(state_->pattern.view(), values.data());
-    return {std::move(values), csr};
+    return (*this)(A, Vector<T, Space>(A.space));
+  }
+  /// The same, where `owned` holds A's values, which are freed as soon as they have been copied.
+  template <class T>
+  [[nodiscard]] FetchedRows<T, Space> operator()(const AnyCsr<T, Space>& A, Vector<T, Space> owned) const {
+    if (!state_) return {Vector<std::int32_t, Space>(A.space), std::move(owned), A};
+    owned = state_->entries.extend(A.values, 1);
+    auto numbers = columns_around(A);
+    const AnyPattern<Space> pattern{A.space, state_->offsets.size() - 1, state_->columns.size(),
+                                    state_->offsets.view(), footprint(numbers.view())};
+    const AnyCsr<T, Space> csr(pattern, owned.data());
+    return {std::move(numbers), std::move(owned), csr};
   }
 
   [[nodiscard]] std::int64_t bytes() const {
-    return state_ ? 4 * (state_->pattern.columns.size() + state_->pattern.rows) : 0;
+    return state_ ? 4 * (state_->offsets.size() + state_->of_ghosts.size() + state_->widened.size()) : 0;
   }
 
  private:
+  [[nodiscard]] Vector<std::int32_t, Space> columns_around(const AnyPattern<Space>& A) const;
+
   struct State {
-    OwnedPattern<Space> pattern;
+    IndexArray<Space> offsets;
+    Vector<std::int32_t, Space> of_ghosts;  // the columns of their entries
+    Vector<std::int32_t, Space> widened;    // the number in `columns` of each column of A
     Numbering columns;
     GhostPlan<Space> entries;
   };

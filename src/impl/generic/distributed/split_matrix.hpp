@@ -13,24 +13,23 @@
 
 namespace weft::detail::distributed {
 
-/// The patterns of the two parts.
-template <class Space>
-struct SplitPattern {
-  std::optional<DerivedPattern<Space>> interior;  // none if that is the whole matrix
-  DerivedPattern<Space> boundary;                 // its columns are places in `needed`
+template <class T, class Space>
+struct SplitRows {
+  std::optional<OwnedCsr<T, Space>> interior;  // none if that is the whole matrix
+  OwnedCsr<T, Space> boundary;                 // its columns are places in `needed`
   Vector<std::int32_t, Space> boundary_rows;
   std::vector<std::int64_t> needed;  // local numbers, with the ghosts first
 };
 
 /// The entries of the rows `row_of(i)` whose `number(column)` isn't negative, in their order.
-template <class Space, class RowOf, class Number>
-DerivedPattern<Space> select_entries(const AnyPattern<Space>& A, std::int64_t cols,
-                                     const Offsets<Space>& offsets, RowOf row_of, Number number) {
+template <class T, class Space, class RowOf, class Number>
+OwnedCsr<T, Space> select_entries(const AnyCsr<T, Space>& A, std::int64_t cols,
+                                  const Offsets<Space>& offsets, RowOf row_of, Number number) {
   const std::int64_t rows = offsets.starts.size() - 1;
-  DerivedPattern<Space> part{{A.space, rows, cols, offsets.total},
-                             {A.space, offsets.total, A.entries()}};
+  OwnedCsr<T, Space> part{{A.space, rows, cols, offsets.total}, {A.space, offsets.total, uninitialized}};
   copy_indices(set_up, A.space, footprint(offsets.starts.view()), part.pattern.offsets.out());
-  const WritableIndices columns = part.pattern.columns.out(), origins = part.origins.out();
+  const WritableIndices columns = part.pattern.columns.out();
+  T* values = part.values.data();
   const std::int64_t* starts = offsets.starts.data();
   const auto* given = static_cast<const std::int32_t*>(A.columns.data);
   Backend<Space>::for_each(
@@ -41,7 +40,7 @@ DerivedPattern<Space> select_entries(const AnyPattern<Space>& A, std::int64_t co
           const std::int64_t j = number(given[k]);
           if (j < 0) continue;
           columns.set(next, j);
-          origins.set(next++, k);
+          values[next++] = A.values[k];
         }
       },
       grain);
@@ -78,21 +77,27 @@ std::vector<std::int64_t> close_column_gaps(OwnedPattern<Space>& A) {
   return on_host;
 }
 
+/// The rows that have entries in the ghosts' columns, and the offsets of both parts.
 template <class Space>
-SplitPattern<Space> split_pattern(const AnyPattern<Space>& A, Slice own) {
+struct SplitOffsets {
+  Vector<std::int32_t, Space> boundary_rows;
+  Offsets<Space> boundary;
+  Offsets<Space> interior;
+};
+
+template <class Space>
+SplitOffsets<Space> split_offsets(const AnyPattern<Space>& A, Slice own) {
   const Space space = A.space;
   const auto* columns = static_cast<const std::int32_t*>(A.columns.data);
-  const auto own_number = WEFT_LAMBDA(std::int64_t j) {
-    return j < own.first + own.count ? j - own.first : -1;
-  };
   Vector<std::int32_t, Space> count_storage(space, A.rows, uninitialized);
   std::int32_t* own_entries = count_storage.data();
+  const auto first = static_cast<std::uint32_t>(own.first), width = static_cast<std::uint32_t>(own.count);
   Backend<Space>::for_each(
       set_up, space, A.rows,
       WEFT_LAMBDA(std::int64_t i) {
         std::int32_t count = 0;
         for (std::int64_t k = A.offsets[i], end = A.offsets[i + 1]; k < end; ++k)
-          count += own_number(columns[k]) >= 0 ? 1 : 0;
+          count += static_cast<std::uint32_t>(columns[k]) - first < width ? 1 : 0;
         own_entries[i] = count;
       },
       grain);
@@ -102,55 +107,49 @@ SplitPattern<Space> split_pattern(const AnyPattern<Space>& A, Slice own) {
   const std::vector<std::int32_t> narrow(listed.begin(), listed.end());
   auto boundary_rows = copy_to(space, view_of(narrow));
   const std::int32_t* row_of = boundary_rows.data();
+  auto boundary = offsets_from(
+      set_up, space, boundary_rows.size(),
+      WEFT_LAMBDA(std::int64_t i) { return A.length(row_of[i]); });
 
+  // With its boundary rows, the interior keeps A's symmetry, which a tuned stencil makes use of.
+  const bool keeps_boundary = 8 * boundary.total < A.entries();
+  auto interior = offsets_from(
+      set_up, space, A.rows, WEFT_LAMBDA(std::int64_t i) {
+        return keeps_boundary || own_entries[i] == A.length(i) ? own_entries[i] : 0;
+      });
+  return {std::move(boundary_rows), std::move(boundary), std::move(interior)};
+}
+
+template <class T, class Space>
+SplitRows<T, Space> split_rows(const AnyCsr<T, Space>& A, Slice own) {
+  auto offsets = split_offsets<Space>(A, own);
   // The boundary's columns, with the ghosts first.
   const std::int64_t ghosts = A.cols - own.count;
   const auto turn_of = WEFT_LAMBDA(std::int64_t j) {
     return j < own.first ? j : j < own.first + own.count ? j - own.first + ghosts : j - own.count;
   };
-  const auto offsets = offsets_from(
-      set_up, space, boundary_rows.size(),
-      WEFT_LAMBDA(std::int64_t i) { return A.length(row_of[i]); });
-  SplitPattern<Space> split{std::nullopt,
-                            select_entries(A, A.cols, offsets, ReadFrom{row_of}, turn_of),
-                            std::move(boundary_rows),
-                            {}};
-  split.needed = close_column_gaps(split.boundary.pattern);
-  for (std::int64_t& turn : split.needed)
+  auto boundary = select_entries(A, A.cols, offsets.boundary, ReadFrom{std::as_const(offsets.boundary_rows).data()}, turn_of);
+  auto needed = close_column_gaps(boundary.pattern);
+  for (std::int64_t& turn : needed)
     turn = turn < own.first ? turn : turn < ghosts ? turn + own.count : turn - ghosts + own.first;
-  if (A.cols == own.count) return split;
-
-  // With its boundary rows, the interior keeps A's symmetry, which a tuned stencil makes use of.
-  const bool keeps_boundary = 8 * offsets.total < A.entries();
-  split.interior = select_entries(
-      A, own.count,
-      offsets_from(
-          set_up, space, A.rows,
-          WEFT_LAMBDA(std::int64_t i) {
-            return keeps_boundary || own_entries[i] == A.length(i) ? own_entries[i] : 0;
-          }),
-      WEFT_LAMBDA(std::int64_t i) { return i; }, own_number);
+  SplitRows<T, Space> split{std::nullopt, std::move(boundary), std::move(offsets.boundary_rows), std::move(needed)};
+  if (ghosts > 0) {
+    split.interior = select_entries(
+        A, own.count, offsets.interior, WEFT_LAMBDA(std::int64_t i) { return i; }, WEFT_LAMBDA(std::int64_t j) { return j < own.first + own.count ? j - own.first : -1; });
+  }
   return split;
-}
-
-/// Calls `use(interior, boundary)`.
-template <class T, class Space, class Use>
-void with_parts(SplitPattern<Space>& split, const AnyCsr<T, Space>& A, const Use& use) {
-  const auto boundary = gather_values(set_up, std::move(split.boundary), A.values);
-  if (!split.interior) return use(A, boundary.view());
-  const auto interior = gather_values(set_up, std::move(*split.interior), A.values);
-  use(interior.view(), boundary.view());
 }
 
 template <class T, class Space>
 SplitMatrix<T, Space>::SplitMatrix(const AnyCsr<T, Space>& A, const Numbering& columns,
                                    const TuneOptions& options)
     : own_(columns.own()), boundary_rows_(A.space), sums_(A.space) {
-  auto split = split_pattern<Space>(A, own_);
-  with_parts(split, A, [&](const AnyCsr<T, Space>& interior, const AnyCsr<T, Space>& boundary) {
-    interior_ = TunedOps<T, Space>::tune(interior, {options.expected_products}, Choice::best);
-    boundary_ = TunedOps<T, Space>::tune(boundary, {options.expected_products}, Choice::best);
-  });
+  auto split = split_rows(A, own_);
+  const auto tuned = [&](const AnyCsr<T, Space>& part) {
+    return TunedOps<T, Space>::tune(part, {options.expected_products}, Choice::best);
+  };
+  interior_ = tuned(split.interior ? split.interior->view() : A);
+  boundary_ = tuned(split.boundary.view());
   boundary_rows_ = std::move(split.boundary_rows);
   sums_ = {A.space, boundary_rows_.size()};
   for (std::int64_t& column : split.needed) column = columns.global(column);
@@ -159,11 +158,9 @@ SplitMatrix<T, Space>::SplitMatrix(const AnyCsr<T, Space>& A, const Numbering& c
 
 template <class T, class Space>
 void SplitMatrix<T, Space>::write_values(const AnyCsr<T, Space>& A) {
-  auto split = split_pattern<Space>(A, own_);
-  with_parts(split, A, [&](const AnyCsr<T, Space>& interior, const AnyCsr<T, Space>& boundary) {
-    TunedOps<T, Space>::write_values(*interior_, interior);
-    TunedOps<T, Space>::write_values(*boundary_, boundary);
-  });
+  const auto split = split_rows(A, own_);
+  TunedOps<T, Space>::write_values(*interior_, split.interior ? split.interior->view() : A);
+  TunedOps<T, Space>::write_values(*boundary_, split.boundary.view());
 }
 
 template <class T, class Space>

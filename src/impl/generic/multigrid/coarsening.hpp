@@ -15,6 +15,7 @@
 #include <weft/dense/elementwise.hpp>
 #include <weft/impl/generic/multigrid/gathering.hpp>
 #include <weft/impl/generic/multigrid/prolongator.hpp>
+#include <weft/sparse/spgemm.hpp>
 #include <weft/sparse/transpose.hpp>
 
 namespace weft::detail::multigrid {
@@ -60,17 +61,14 @@ class Coarsening {
       if (fine.adjoint == nullptr && modes.is_constant)
         return along(A, rate_links(A, nodes, is_left_out, threshold));
     }
-    // A temporary, so that it is freed before the products need their memory.
-    const auto couplings = [&] {
-      return real_couplings(A, fine.adjoint, fine.weights, modes.data(), modes.count,
-                            modes.block_size);
-    };
+    const TurnedEntries<T> entries(A, fine.adjoint, fine.weights);
     if (modes.block_size == 1) {
-      const auto strengths =
-          rate_links<Space>({A, couplings().data()}, nodes, is_left_out, threshold);
+      // The couplings are freed before the products need their memory.
+      const auto strengths = rate_links<Space>(
+          {A, scalar_couplings<T, Space>(A, entries, modes.data(), modes.count).data()}, nodes, is_left_out, threshold);
       return along(A, strengths);
     }
-    const auto sums = block_sums<Space>({A, couplings().data()}, modes.block_size, limit());
+    const auto sums = node_couplings<T, Space>(A, entries, modes.block_size);
     const Vector<std::uint8_t, Space> none_left_out(A.space, sums.pattern.rows);
     return along(sums.pattern.view(),
                  rate_links(sums.view(), nodes, none_left_out.data(), threshold));
@@ -83,10 +81,10 @@ class Coarsening {
                             Vector<T, Space>(space)};
     made.restriction = with_left_basis(
         fine, made, [&](const AnyCsr<T, Space>& left) { return restriction_of(left); });
-    const auto AP = Products::refill(op, own_rows(fine), P_for_A_(with(P(), made.prolongator)).csr,
+    auto AP = Products::refill(op, own_rows(fine), P_for_A_(with(P(), made.prolongator)).csr,
                                      AP_.view(), limit());
     made.coarse = Products::refill(op, with(R(), made.restriction),
-                                   AP_for_R_(with(AP_.view(), AP)).csr, RAP_.view(), limit());
+                                   rows_for_R(AP_, std::move(AP)).csr, RAP_.view(), limit());
     return made;
   }
 
@@ -195,7 +193,7 @@ class Coarsening {
     auto AP = product(own_rows(fine), P_for_A_(with(P(), made.prolongator)).csr, 3);
     if (!AP) return std::nullopt;
     AP_for_R_ = {AP->pattern.view(), P_for_A_.columns(), sources_};
-    auto RAP = product(with(R(), made.restriction), AP_for_R_(AP->view()).csr, 1);
+    auto RAP = product(with(R(), made.restriction), rows_for_R(AP->pattern, std::move(AP->values)).csr, 1);
     if (!RAP) return std::nullopt;
     AP_ = std::move(AP->pattern);
     RAP_ = std::move(RAP->pattern);
@@ -207,6 +205,12 @@ class Coarsening {
       trimmed_ = OverlapOps<Space>::renumber(RAP_.view(), *columns, *coarse_unknowns_.numbering());
     }
     return made;
+  }
+
+  /// A P, with a row for each of the sources.
+  [[nodiscard]] distributed::FetchedRows<T, Space> rows_for_R(const OwnedPattern<Space>& AP, Vector<T, Space> values) const {
+    const AnyCsr<T, Space> own = with(AP.view(), values);
+    return AP_for_R_(own, std::move(values));
   }
 
   /// Returns `use(R')`, with a row for each of the sources.

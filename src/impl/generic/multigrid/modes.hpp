@@ -82,11 +82,10 @@ void normalise(Modes<T, Space>& modes, const Ranges* ranks) {
 template <class T, class Space>
 Modes<T, Space> finest_modes(const DenseMatrix<T, Space>& given, const Ranges* ranks,
                              const MultigridOptions& options) {
-  constexpr std::int64_t most_modes = 64;
   const Space space = given.space();
-  if (given.cols() > most_modes)
+  if (given.cols() > most_block_size)
     fail<LimitError>(op, ": the near null space has ", given.cols(), " vectors, but the most is ",
-                     most_modes);
+                     most_block_size);
   const auto block = static_cast<std::int32_t>(options.block_size ? *options.block_size
                                                                   : block_size_of(given, ranks));
   if (given.cols() == 0) {

@@ -18,7 +18,7 @@ void detail::check_options(const char* op, const MultigridOptions& options, std:
                           most);
   };
   const std::int64_t block_size = options.block_size.value_or(1);
-  check_range("block_size", block_size, 1, 64);
+  check_range("block_size", block_size, 1, most_block_size);
   check_range("strength_threshold", options.strength_threshold, 0, 1);
   check_range("sweeps", options.sweeps, 1, 4);
   check_range("coarsest_rows", options.coarsest_rows, 1, 4096);

@@ -132,21 +132,60 @@ ProlongatorPattern<Space> prolongator_pattern(const AnyPattern<Space>& matrix,
   return {std::move(P), std::move(slot_storage), std::move(own_storage)};
 }
 
-/// A sum for each aggregate that a row reaches. A GPU keeps an array in registers only if all its
-/// indices are constants, so with `Unrolled` each access tries every slot.
-template <class T, bool Unrolled>
+/// `Width` sums for each aggregate that a row reaches. A GPU keeps an array in registers only if all
+/// its indices are constants, so with `Unrolled` each access tries every slot.
+template <class T, int Width, bool Unrolled>
 struct SlotSums {
-  T sums[most_reached + 1] = {};
+  T sums[most_reached + 1][Width] = {};
 
-  WEFT_HOST_DEVICE void add_to(int slot, T term) {
+  WEFT_HOST_DEVICE void add_to(int slot, int m, T term) {
     if constexpr (Unrolled) {
       WEFT_DETAIL_UNROLL
-      for (int i = 0; i < most_reached; ++i) sums[i] = i == slot ? add(sums[i], term) : sums[i];
+      for (int i = 0; i < most_reached; ++i) sums[i][m] = i == slot ? add(sums[i][m], term) : sums[i][m];
     } else {
-      sums[slot] = add(sums[slot], term);
+      sums[slot][m] = add(sums[slot][m], term);
     }
   }
 };
+
+/// (I - omega W A) B, with a sum for each aggregate. A thread takes `Width` modes of one row.
+template <int Width, class T, class Space>
+void smooth_modes(const AnyCsr<T, Space>& matrix, const T* weights, double omega,
+                  const Modes<T, Space>& modes, const ProlongatorPattern<Space>& pattern, T* out) {
+  const Rows<T> A(matrix);
+  const RowPattern P(pattern.P.view());
+  const std::uint8_t *slots = pattern.slots.data(), *own_slots = pattern.own_slots.data();
+  const std::int32_t count = modes.count, tasks = count / Width;
+  const T* B = modes.data();
+  each_row(
+      matrix.space, matrix.rows * tasks, WEFT_LAMBDA(std::int64_t task) {
+        const std::int64_t i = tasks == 1 ? task : task / tasks, first = (task - i * tasks) * Width;
+        const Span row = P.row(i);
+        if (row.first == row.last) return;
+        SlotSums<T, Width, !Backend<Space>::is_synchronous> of_slots;
+        for (const std::int64_t k : A.row(i)) {
+          const T value = A.values[k];
+          const int slot = slots[k];
+          if (B == nullptr) {
+            of_slots.add_to(slot, 0, value);
+            continue;
+          }
+          const T* mode = B + std::int64_t{A.columns[k]} * count + first;
+          for (int m = 0; m < Width; ++m) of_slots.add_to(slot, m, mul(value, mode[m]));
+        }
+        const T step = mul(omega, weights[i]);
+        const int own_slot = own_slots[i];
+        for (int m = 0; m < Width; ++m) {
+          const T own = B != nullptr ? B[task * Width + m] : T{1};
+          WEFT_DETAIL_UNROLL
+          for (int slot = 0; slot < most_reached; ++slot) {
+            const std::int64_t k = row.first + first + m + std::int64_t{slot} * count;
+            if (k >= row.last) break;
+            out[k] = sub(slot == own_slot ? own : T{}, mul(step, of_slots.sums[slot][m]));
+          }
+        }
+      });
+}
 
 /// P's values on its pattern. `inverses` are those of each aggregate's R.
 template <class T, class Space>
@@ -154,35 +193,14 @@ Vector<T, Space> prolongator_values(const AnyCsr<T, Space>& matrix, const T* wei
                                     const Modes<T, Space>& modes, const T* inverses,
                                     const ProlongatorPattern<Space>& pattern) {
   Vector<T, Space> values(matrix.space, pattern.P.columns.size(), uninitialized);
-  const Rows<T> A(matrix);
   const RowPattern P(pattern.P.view());
-  const std::uint8_t *slots = pattern.slots.data(), *own_slots = pattern.own_slots.data();
   const std::int32_t count = modes.count;
-  const T* B = modes.data();
   T* out = values.data();
-  // (I - omega W A) B, with a sum for each aggregate. A thread takes one mode of one row.
-  each_row(
-      matrix.space, matrix.rows * count, WEFT_LAMBDA(std::int64_t task) {
-        const std::int64_t i = count == 1 ? task : task / count, m = task - i * count;
-        const Span row = P.row(i);
-        if (row.first == row.last) return;
-        SlotSums<T, !Backend<Space>::is_synchronous> of_slots;
-        for (const std::int64_t k : A.row(i)) {
-          const T term = B != nullptr ? mul(A.values[k], B[std::int64_t{A.columns[k]} * count + m])
-                                      : A.values[k];
-          of_slots.add_to(slots[k], term);
-        }
-        const T step = mul(omega, weights[i]);
-        const T own = B != nullptr ? B[task] : T{1};
-        const int own_slot = own_slots[i];
-        WEFT_DETAIL_UNROLL
-        for (int slot = 0; slot < most_reached; ++slot) {
-          const std::int64_t k = row.first + m + std::int64_t{slot} * count;
-          if (k >= row.last) break;
-          out[k] = sub(slot == own_slot ? own : T{}, mul(step, of_slots.sums[slot]));
-        }
-      });
-  if (B == nullptr) return values;
+  // A host thread walks a row once for all six rigid body modes, and a GPU has threads to spare.
+  constexpr int wide = Backend<Space>::is_synchronous ? 6 : 1;
+  count % wide == 0 ? smooth_modes<wide>(matrix, weights, omega, modes, pattern, out)
+                    : smooth_modes<1>(matrix, weights, omega, modes, pattern, out);
+  if (modes.data() == nullptr) return values;
 
   // Times R^-1, which is upper triangular, so the last column can be overwritten first.
   each_row(

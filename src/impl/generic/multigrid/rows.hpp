@@ -8,6 +8,7 @@
 #include <weft/impl/generic/distributed/overlap.hpp>
 #include <weft/impl/generic/lambda.hpp>
 #include <weft/impl/generic/sparse/entries.hpp>
+#include <weft/multigrid/detail/hierarchy.hpp>
 #include <weft/primitives/backend.hpp>
 #include <weft/sparse/detail/owned_csr.hpp>
 

@@ -8,7 +8,6 @@
 #include <utility>
 
 #include <weft/impl/generic/multigrid/weights.hpp>
-#include <weft/sparse/spgemm.hpp>
 
 namespace weft::detail::multigrid {
 
@@ -67,58 +66,113 @@ Vector<Strength, Space> rate_links(const AnyCsr<double, Space>& couplings,
       });
 }
 
-/// A's entries as real couplings: with A made Hermitian, and each row turned to a positive
-/// diagonal. In a scalar problem the first mode weighs them. In a system, an entry between unknowns
-/// of different kinds has no meaningful sign, and always counts as a link. `adjoint` may be null.
+/// A's entries, with A made Hermitian, and each row turned to a positive diagonal. Those of an
+/// unknown that is left out are 0.
+template <class T>
+struct TurnedEntries {
+  /// `adjoint_values` may be null.
+  template <class Space>
+  TurnedEntries(const AnyCsr<T, Space>& matrix, const T* adjoint_values, const Weights<T, Space>& weights)
+      : A(matrix), adjoint(adjoint_values), weight(weights.smoother.data()), is_left_out(weights.is_left_out.data()) {}
+
+  WEFT_HOST_DEVICE T operator()(std::int64_t i, std::int64_t k) const {
+    if (is_left_out[i] != 0 || is_left_out[A.columns[k]] != 0) return T{};
+    T phase = real_part(weight[i]) < 0 ? T{-1} : T{1};
+    if (ComplexValue<T>) phase = div(weight[i], modulus(weight[i]));
+    const T entry = mul(phase, A.values[k]);
+    return adjoint != nullptr ? add(entry, mul(conjugated(phase), adjoint[k])) : entry;
+  }
+
+  Rows<T> A;
+  const T* adjoint;
+  const T* weight;
+  const std::uint8_t* is_left_out;
+};
+
+/// The couplings of a scalar problem, on A's pattern. The first mode weighs them, if there is one.
 template <class T, class Space>
-Vector<double, Space> real_couplings(const AnyCsr<T, Space>& matrix, const T* adjoint,
-                                     const Weights<T, Space>& weights, const T* modes,
-                                     std::int32_t mode_count, std::int32_t block) {
-  const Rows<T> A(matrix);
-  const T* weight = weights.smoother.data();
-  const std::uint8_t* is_left_out = weights.is_left_out.data();
+Vector<double, Space> scalar_couplings(const AnyPattern<Space>& pattern, TurnedEntries<T> entry,
+                                       const T* modes, std::int32_t mode_count) {
   return tabulate_entries<double>(
-      matrix, WEFT_LAMBDA(std::int64_t i, std::int64_t k) {
-        const std::int32_t j = A.columns[k];
-        if (is_left_out[i] != 0 || is_left_out[j] != 0) return 0.0;
-        T phase = real_part(weight[i]) < 0 ? T{-1} : T{1};
-        if (ComplexValue<T>) phase = div(weight[i], modulus(weight[i]));
-        T entry = mul(phase, A.values[k]);
-        if (adjoint != nullptr) entry = add(entry, mul(conjugated(phase), adjoint[k]));
-        if (block > 1) {
-          const auto row = static_cast<std::int32_t>(i);
-          return (row - j) % block == 0     ? real_part(entry)
-                 : row / block == j / block ? 0
-                                            : -modulus(entry);
-        }
-        if (modes == nullptr) return real_part(entry);
-        return real_conj_mul(modes[i * mode_count],
-                             mul(entry, modes[std::int64_t{j} * mode_count]));
+      pattern, WEFT_LAMBDA(std::int64_t i, std::int64_t k) {
+        if (modes == nullptr) return real_part(entry(i, k));
+        const std::int64_t j = entry.A.columns[k];
+        return real_conj_mul(modes[i * mode_count], mul(entry(i, k), modes[j * mode_count]));
       });
 }
 
-/// The sum of each block of A, as E' A E, where E copies a node's value to its unknowns.
-template <class Space>
-OwnedCsr<double, Space> block_sums(const AnyCsr<double, Space>& A, std::int32_t block,
-                                   EntryLimit limit) {
-  const Space space = A.space;
-  const std::int64_t n = A.rows, nodes = n / block;
-  OwnedPattern<Space> spread(space, n, nodes, n), gather(space, nodes, n, n);
-  const WritableIndices spread_offsets = spread.offsets.out(),
-                        gather_offsets = gather.offsets.out();
-  std::int32_t *node_of = writable_columns(spread), *unknowns = writable_columns(gather);
-  each_row(
-      space, n + 1, WEFT_LAMBDA(std::int64_t i) {
-        spread_offsets.set(i, i);
-        if (i <= nodes) gather_offsets.set(i, i * block);
-        if (i == n) return;
-        unknowns[i] = static_cast<std::int32_t>(i);
-        node_of[i] = unknowns[i] / block;
+/// Merges the rows of a node, to walk its blocks from left to right.
+class BlockWalk {
+ public:
+  WEFT_HOST_DEVICE BlockWalk(const RowPattern& A, std::int64_t node, std::int32_t size)
+      : A_(A), first_row_(node * size), size_(size) {
+    for (std::int32_t r = 0; r < size; ++r) cursors_[r] = A.offsets[first_row_ + r];
+  }
+
+  /// Moves on to the next block, and returns its node, or -1 after the last.
+  WEFT_HOST_DEVICE std::int32_t next() {
+    std::int32_t least = highest<std::int32_t>;
+    for (std::int32_t r = 0; r < size_; ++r) {
+      if (cursors_[r] < A_.offsets[first_row_ + r + 1]) least = min(least, A_.columns[cursors_[r]]);
+    }
+    if (least == highest<std::int32_t>) return -1;
+    end_ = (least / size_ + 1) * size_;
+    return least / size_;
+  }
+
+  /// The block's entries in one of its rows. Each row must be taken before the next block.
+  WEFT_HOST_DEVICE Span take(std::int32_t r) {
+    const std::int64_t first = cursors_[r], last = A_.offsets[first_row_ + r + 1];
+    std::int64_t k = first;
+    while (k < last && A_.columns[k] < end_) ++k;
+    return {first, cursors_[r] = k};
+  }
+
+ private:
+  RowPattern A_;
+  std::int64_t first_row_;
+  std::int32_t size_;
+  std::int32_t end_ = 0;  // of the block's columns
+  std::int64_t cursors_[most_block_size];
+};
+
+/// The couplings of a system's nodes, as the sum of each block. An entry between unknowns of
+/// different kinds has no meaningful sign, and so always counts as a link.
+template <class T, class Space>
+OwnedCsr<double, Space> node_couplings(const AnyPattern<Space>& pattern, TurnedEntries<T> entry,
+                                       std::int32_t block) {
+  const std::int64_t nodes = pattern.rows / block;
+  auto links = pattern_with_lengths(
+      pattern.space, nodes, nodes, WEFT_LAMBDA(std::int64_t node) {
+        std::int32_t count = 0;
+        for (BlockWalk walk(entry.A, node, block); walk.next() >= 0; ++count) {
+ for (std::int32_t r = 0; r < block; ++r) walk.take(r);
+}
+        return count;
       });
-  Vector<double, Space> ones(space, n, uninitialized);
-  fill(ones, 1.0);
-  return SpgemmOps<double, Space>::multiply_three(op, {gather.view(), ones.data()}, A,
-                                                  {spread.view(), ones.data()}, limit);
+  Vector<double, Space> sums(pattern.space, links.columns.size(), uninitialized);
+  const AnyIndices offsets = links.offsets.view();
+  std::int32_t* columns = writable_columns(links);
+  double* out = sums.data();
+  each_row(
+      pattern.space, nodes, WEFT_LAMBDA(std::int64_t node) {
+        BlockWalk walk(entry.A, node, block);
+        for (const std::int64_t link : Span{offsets[node], offsets[node + 1]}) {
+          const std::int32_t other = columns[link] = walk.next();
+          double sum = 0;
+          for (std::int32_t r = 0; r < block; ++r) {
+            double of_row = 0;
+            for (const std::int64_t k : walk.take(r)) {
+              const T value = entry(node * block + r, k);
+              const bool is_same_kind = entry.A.columns[k] == other * block + r;
+              of_row = add(of_row, is_same_kind ? real_part(value) : other == node ? 0 : -modulus(value));
+            }
+            sum = add(sum, of_row);
+          }
+          out[link] = sum;
+        }
+      });
+  return {std::move(links), std::move(sums)};
 }
 
 }  // namespace weft::detail::multigrid
