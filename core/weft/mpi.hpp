@@ -11,6 +11,7 @@
 #include <weft/mpi/halo.hpp>
 #include <weft/mpi/matrix.hpp>
 #include <weft/mpi/matrix_market.hpp>
+#include <weft/mpi/operator.hpp>
 #include <weft/mpi/partition.hpp>
 #include <weft/mpi/preconditioner.hpp>
 #include <weft/mpi/products.hpp>

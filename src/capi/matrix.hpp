@@ -78,14 +78,14 @@ class TypedMatrix final : public weft_matrix {
       require_same(communicator_of(spread_->rows), "weft_multiply",
                    {{"count", static_cast<double>(count)}});
       for (std::int64_t k = 0; k < count; ++k)
-        spmv(times, spread_->product, in.slice(all, k), plus, out.slice(all, k));
+        spmv(times, spread_->product(), in.slice(all, k), plus, out.slice(all, k));
       return;
     }
     csr_ ? csr_->csr.visit(by) : by(tuned_);
   }
 
   [[nodiscard]] std::unique_ptr<weft_matrix> tuned() const override {
-    if (spread_) return std::make_unique<TypedMatrix>(spread_);
+    if (spread_) return spread_->product(), std::make_unique<TypedMatrix>(spread_);
     return lend([](const Csr& A) {
       return std::make_unique<TypedMatrix>(tune(detail::ErasedCsr<T, Space>{A}));
     });

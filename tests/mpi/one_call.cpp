@@ -150,6 +150,30 @@ TEST(DistributedLobpcg, FindsTheModesOfAMembrane) {
   }
 }
 
+TEST(DistributedOperator, MakesACallableCollective) {
+  for (const auto& range : many_partitions(400, 1)) {
+    const auto K = spread(range, five_point(20));
+    const auto mass = spread(range, five_point(20, 1, 0.1, 0.1));
+    const weft::DistributedOperator A(range, [&](auto x, auto y) { weft::spmv(K, x, y); });
+    const weft::DistributedOperator B(range, [&](auto x, auto y) { weft::spmv(mass, x, y); });
+    weft::Multigrid M(K);
+    const auto block = [&](std::int64_t more = 0) {
+      return weft::DenseMatrix<double, Space>(space(), {range.local_size() + more, 3});
+    };
+    auto X = block(), Y = block(), Z = block(), W = block(), wrong = block(is_last_rank() ? 1 : 0);
+    const auto expected = weft::lobpcg(K, mass, X, M).values;
+    EXPECT_THAT(weft::lobpcg(A, mass, Y, M).values, near(expected, 1e-9));
+    EXPECT_THAT(weft::lobpcg(A, B, Z, M).values, near(expected, 1e-9));
+    EXPECT_NEAR(weft::lobpcg(A, W).values[0], 4 - 4 * std::cos(std::numbers::pi / 21), 1e-9);
+    EXPECT_ERROR(weft::lobpcg(A, wrong), DimensionError, "this rank's range");
+
+    const auto b = spread(range, random_values(400, 1));
+    Vector<> x(space(), range.local_size()), y(space(), range.local_size());
+    EXPECT_EQ(weft::cg(A, b.local(), x, M).iterations, weft::cg(K, b.local(), y, M).iterations);
+    EXPECT_THAT(to_host(x), near(to_host(y), 1e-9));
+  }
+}
+
 TEST(DistributedEigs, ShiftsBelowNegativeEigenvalues) {
   const auto a = five_point(40, 3.5), b = five_point(40, 1, 0.1, 0.1);
   const auto range = random_partition(1600, 2);

@@ -5,8 +5,9 @@
 // stands for none, and leaves with eigenvectors that are orthonormal under B. It runs on X's space,
 // allocates and waits, and has the same bits on every space.
 //
-// If A is a `DistributedMatrix`, the call is collective. X and the constraints are then this rank's
-// rows, B and M may be distributed too, and the last bits depend on the partition.
+// If A is a `DistributedMatrix` or a `DistributedOperator`, the call is collective. X and the
+// constraints are then this rank's rows, B and M may be distributed too, and the last bits depend
+// on the partition.
 //
 // Sizes that disagree, or more pairs than there are, throw DimensionError, more than 64 pairs
 // LimitError, and an option out of range ArgumentError.

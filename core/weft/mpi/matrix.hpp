@@ -62,6 +62,7 @@ class DistributedMatrix {
       });
       return std::make_unique<Own>(rows_, std::move(block), options);
     });
+    own_->product();
   }
 
   /// Collective, within a scope that shares errors.
@@ -70,7 +71,9 @@ class DistributedMatrix {
       : rows_(of_rows),
         columns_(block.columns.range()),
         fingerprint_(fingerprint_of(detail::AnyCsr<T, Space>(block.with_global_columns()))),
-        own_(std::make_unique<Own>(rows_, std::move(block))) {}
+        own_(std::make_unique<Own>(rows_, std::move(block))) {
+ own_->product();
+}
 
   [[nodiscard]] Space space() const { return own().space(); }
   /// Over all the ranks.
@@ -166,15 +169,15 @@ void spmv(const Alpha& alpha, const DistributedMatrix<T, Space>& A, const X& x, 
   const char* op = "spmv";
   const auto product = collectively(A.partition(), [&] {
     using detail::mpi::local_of;
-    const auto& own_A = rank_matrix(A).product;
+    const auto& own_A = rank_matrix(A).product();
     const auto own_x = local_of(op, "columns of A", A.column_partition(), "elements of x", x);
     const auto own_y = local_of(op, "rows of A", A.partition(), "elements of y", y);
     const auto checked = detail::checked_spmv(alpha, own_A, own_x, beta, own_y);
     own_A.halo().pack(checked.x.on(checked.y.space()));
     return checked;
   });
-  rank_matrix(A).product.halo().post_at_once();
-  rank_matrix(A).product.multiply(product);
+  rank_matrix(A).product().halo().post_at_once();
+  rank_matrix(A).product().multiply(product);
 }
 template <class T, class Space, detail::mpi::VectorPart X, detail::mpi::VectorPart Y>
 void spmv(const DistributedMatrix<T, Space>& A, const X& x, Y&& y) {

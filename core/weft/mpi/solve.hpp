@@ -36,10 +36,10 @@ SolveResult solve_together(Method method, Matrix& A, const B& b, X& x, const Sol
   const char* op = method.name;
   const Partition& partition = mpi::partition_among(A, x, b);
   const auto halo = [&]() -> mpi::NeighbourMessages* {
-    if constexpr (Distributed<Matrix>) {
+    if constexpr (DistributedMatrixLike<Matrix>) {
       assert_same_type<ValueOf<Matrix>, ValueOf<X>>();
       rank_matrix(A).check_square(op);
-      return &rank_matrix(A).product.halo();
+      return &rank_matrix(A).product().halo();
     } else {
       return nullptr;
     }
@@ -50,8 +50,8 @@ SolveResult solve_together(Method method, Matrix& A, const B& b, X& x, const Sol
         const auto own_b = input(mpi::local_of(op, rows, partition, "elements of b", b));
         auto own_x = mpi::local_of(op, rows, partition, "elements of x", x);
         check_same_size(op, "x", own_x.size(), "this rank's range", partition.local_size());
-        if constexpr (Distributed<Matrix>) {
-          return solve(rank_matrix(A).product, own_b, output(own_x), agreed, &partition);
+        if constexpr (DistributedMatrixLike<Matrix>) {
+          return solve(rank_matrix(A).product(), own_b, output(own_x), agreed, &partition);
         } else {
           return solve(A, own_b, output(own_x), agreed, &partition);
         }

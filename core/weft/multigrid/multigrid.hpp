@@ -67,7 +67,7 @@ class Multigrid {
   template <DistributedMatrixLike Matrix>
   void update_values(const Matrix& A) {
     together(&A.partition(), [&] {
-      detail::check_update(op, *this, rank_matrix(A).product);
+      detail::check_update(op, *this, A);
       const auto& [columns, csr] = rank_matrix(A).block;
       if (hierarchy_) hierarchy_->update_values(csr, &columns);
     });

@@ -128,7 +128,7 @@ class ChebyshevSmoother {
                  {{"the degree", static_cast<double>(options.degree)},
                   {"the largest eigenvalue", options.largest_eigenvalue},
                   {"the ratio", options.ratio}});
-    const auto multiply = [&](In x, Out y) { spmv(rank_matrix(A).product, x, y); };
+    const auto multiply = [&](In x, Out y) { spmv(rank_matrix(A).product(), x, y); };
     return Ops::bound(op, multiply, &A.partition(), inverse, options);
   }
 

@@ -14,7 +14,7 @@ concept DistributedMatrixLike =
 
 namespace detail {
 
-/// A distributed matrix or vector.
+/// A distributed matrix, operator or vector.
 template <class X>
 concept Distributed = requires { typename std::remove_cvref_t<X>::partition_type; };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <utility>
 
 #include <weft/distributed/detail/block.hpp>
@@ -11,7 +12,8 @@
 namespace weft::detail::distributed {
 
 template <class T, class Space>
-struct RankMatrix {
+class RankMatrix {
+ public:
   using value_type = T;
   using space_type = Space;
 
@@ -19,8 +21,8 @@ struct RankMatrix {
   RankMatrix(const Ranges& of_rows, Block<T, Space> own, const TuneOptions& options = {})
       : rows(of_rows),
         block(std::move(own)),
-        product(block.csr, block.columns, options),
-        entries(joined(&rows, block.csr.entries(), Sum<std::int64_t>{})) {}
+        entries(joined(&rows, block.csr.entries(), Sum<std::int64_t>{})),
+        options_(options) {}
 
   [[nodiscard]] Space space() const noexcept { return block.csr.space(); }
   [[nodiscard]] const Ranges& partition() const noexcept { return rows; }
@@ -31,11 +33,28 @@ struct RankMatrix {
     check_same_partition(op, "rows of A", rows, "columns of A", columns());
   }
 
+  /// The first call tunes it, and is collective. So a matrix that only serves a preconditioner's
+  /// set-up is never tuned.
+  const SplitMatrix<T, Space>& product() const {  // NOLINT(modernize-use-nodiscard)
+    if (!product_) {
+      product_ = together(&rows, [&] {
+        return std::make_unique<SplitMatrix<T, Space>>(block.csr, block.columns, options_);
+      });
+    }
+    return *product_;
+  }
+
+  /// Takes over the tuning of a matrix with the same pattern. It doesn't communicate.
+  void inherit_product(RankMatrix& before) {
+    product_ = std::move(before.product_);
+    if (product_) product_->write_values(block.csr);
+  }
+
   /// Takes a vector on any space. It doesn't communicate.
   template <class Values>
   void write_values(const Values& values) {
     copy(values, block.csr.values());
-    product.write_values(block.csr);
+    if (product_) product_->write_values(block.csr);
   }
 
   // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is a view of A
@@ -43,8 +62,11 @@ struct RankMatrix {
 
   Ranges rows;
   Block<T, Space> block;
-  SplitMatrix<T, Space> product;
   std::int64_t entries;  // over all the ranks
+
+ private:
+  TuneOptions options_;
+  mutable std::unique_ptr<SplitMatrix<T, Space>> product_;
 };
 
 }  // namespace weft::detail::distributed

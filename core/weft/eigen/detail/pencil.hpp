@@ -35,6 +35,9 @@ template <class F, class X>
 concept OperatorBeside =
     !DenseMatrixLike<F> && !std::same_as<std::remove_cvref_t<F>, EigenOptionsFor<X>>;
 
+template <class F>
+concept SpreadOperator = Distributed<F> || DistributedMatrixLike<F>;
+
 /// `B` and `M` are pointers, or `nullptr`.
 template <class Matrix, class Mass, class Precond, class T, class Space>
 EigenResult find_eigenpairs(Matrix& A, Mass B, Precond M, DenseMatrixView<T, Space> X,
@@ -43,26 +46,31 @@ EigenResult find_eigenpairs(Matrix& A, Mass B, Precond M, DenseMatrixView<T, Spa
   const char* op = "lobpcg";
   assert_value_type<T>();
   const distributed::Ranges* ranks = nullptr;
-  if constexpr (DistributedMatrixLike<Matrix>) ranks = &A.partition();
+  if constexpr (SpreadOperator<Matrix>) ranks = &A.partition();
   const VectorView<T, Space> column =
       X.cols() > 0 ? X.slice(all, 0)
                    : VectorView<T, Space>(Unchecked{}, X.space(), nullptr, X.rows(), 1);
   const auto erased = [&]<class F>(const char* name, F& f) {
+    if constexpr (SpreadOperator<F>) {
+      static_assert(SpreadOperator<Matrix> || !SpreadOperator<F>,
+                    "weft: if B or M is distributed, A must be too. Make a callable A a "
+                    "DistributedOperator");
+      check_same_partition(op, "rows of A", *ranks, message("rows of ", name).c_str(),
+                           f.partition());
+    }
     if constexpr (std::same_as<std::remove_const_t<F>, LinearOperator<T, Space>>) {
       return f.erased(Unchecked{}, op, name, column, false);
     } else if constexpr (DistributedMatrixLike<F>) {
-      static_assert(DistributedMatrixLike<Matrix> || !DistributedMatrixLike<F>,
-                    "weft: if B or M is distributed, A must be too");
-      check_same_partition(op, "rows of A", *ranks, message("rows of ", name).c_str(),
-                           rank_matrix(f).rows);
       rank_matrix(f).check_square(op);
-      return erase_operator(op, name, rank_matrix(f).product, column, false);
+      return erase_operator(op, name, rank_matrix(f).product(), column, false);
     } else {
       return erase_operator(op, name, f, column, false);
     }
   };
   return together(ranks, [&] {
     const Any any_A = erased("A", A);
+    if (ranks != nullptr)
+      check_same_size(op, "a column of X", X.rows(), "this rank's range", ranks->local_size());
     std::optional<Any> any_B, any_M;
     if constexpr (!std::is_null_pointer_v<Mass>) any_B.emplace(erased("B", *B));
     if constexpr (!std::is_null_pointer_v<Precond>) any_M.emplace(erased("M", *M));

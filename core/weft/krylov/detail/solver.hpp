@@ -67,9 +67,11 @@ class KrylovSolver {
   SolveResult dispatch(Matrix& A, const B& b, X& x, Precond M, const SolveOptions& options) {
     assert_value_type<T, ValueOf<B>, ValueOf<X>>();
     static_assert(std::same_as<SpaceOf<X>, Space>, "weft: x must be on the solver's space");
-    static_assert(!Distributed<std::remove_pointer_t<Precond>>,
+    static_assert(!DistributedMatrixLike<std::remove_pointer_t<Precond>>,
                   "weft: M works on this rank's parts. Make a preconditioner of it, or "
                   "call spmv with the distributed matrix from a callable");
+    static_assert(!Distributed<std::remove_pointer_t<Precond>> || Distributed<Matrix> || Distributed<B> || Distributed<X>,
+                  "weft: if M is distributed, A, b or x must be too");
     const auto local = [&](auto&& own_A, auto own_b, VectorView<T, Space> own_x,
                            const SolveOptions& agreed, const distributed::Ranges* ranks) {
       return run(own_A, own_b, own_x, M, agreed, ranks);

@@ -27,21 +27,29 @@ void check_applied(const char* op, const M& preconditioner, R r, Z z) {
   check_elementwise(op, "r", r, "z", z);
 }
 
+template <class M, class Matrix>
+void check_update(const char* op, const M& preconditioner, const Matrix& A, std::int64_t cols) {
+  assert_same_type<ValueOf<M>, ValueOf<Matrix>>();
+  check_same_device(op, "A", A.space(), "its first matrix", preconditioner.space());
+  if (A.rows() != preconditioner.rows() || cols != preconditioner.rows()) {
+    fail<DimensionError>(op, ": A is ", A.rows(), " x ", cols, ", but its first matrix had ",
+                         preconditioner.rows(), " rows");
+  }
+}
+
 /// Checks the matrix of `M.update_values(A)`.
 template <class M, MatrixLike Matrix>
 void check_update(const char* op, const M& preconditioner, const Matrix& A) {
-  assert_same_type<ValueOf<M>, ValueOf<Matrix>>();
-  check_same_device(op, "A", A.space(), "its first matrix", preconditioner.space());
-  if (A.rows() != preconditioner.rows() || A.cols() != preconditioner.rows()) {
-    fail<DimensionError>(op, ": A is ", A.rows(), " x ", A.cols(), ", but its first matrix had ",
-                         preconditioner.rows(), " rows");
-  }
+  check_update(op, preconditioner, A, A.cols());
 }
 
 /// Collective.
 template <class M, DistributedMatrixLike Matrix>
 void check_update(const char* op, const M& preconditioner, const Matrix& A) {
-  together(&A.partition(), [&] { check_update(op, preconditioner, rank_matrix(A).product); });
+  together(&A.partition(), [&] {
+    const auto& [columns, csr] = rank_matrix(A).block;
+    check_update(op, preconditioner, csr, columns.own().count);
+  });
 }
 
 /// out = f in, for a matrix or an `Operator`.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include <weft/impl/generic/solver/setup.hpp>
+#include <weft/krylov/any_solver.hpp>
 #include <weft/krylov/lsmr.hpp>
 
 namespace weft::detail {
@@ -24,20 +25,15 @@ class SolverColumn final : public Column {
   }
 
   SolveResult iterate(const Pairing& pairing, const SolveOptions& options) override {
+    if (const auto* spread = setup_.matrix().spread()) return iterate(*spread, pairing, options);
     // A few dozen products don't repay tuning.
     const auto* stored =
         setup_.stored(is_reused_ || !(pairing.has_multigrid() || pairing.is_direct()));
     const auto run = [&](const auto& A) {
-      if (pairing.solver == "lsmr") return lsmr(A, setup_.stored_adjoint(), b_, x_, options);
-      const Method method = method_named("solve", pairing.solver);
-      const auto& M = setup_.preconditioner(pairing.precond);
-      const auto any_A = erase_operator(method.name, "A", A, x_, false);
-      const auto any_M = M.erased(Unchecked{}, method.name, "M", x_, false);
-      return SolverOps<T, Space>::solve(
-          method, {any_A, M.is_identity() ? nullptr : &any_M, b_, x_, nullptr}, options,
-          workspace_);
+      return pairing.solver == "lsmr" ? lsmr(A, setup_.stored_adjoint(), b_, x_, options)
+                                      : run_method(A, pairing, options);
     };
-    SolveResult result = stored != nullptr ? run(*stored) : setup_.matrix().view.csr.visit(run);
+    SolveResult result = stored != nullptr ? run(*stored) : setup_.matrix().view().csr.visit(run);
     result.format = to_string(stored != nullptr ? stored->format() : Format::csr);
     return result;
   }
@@ -49,8 +45,30 @@ class SolverColumn final : public Column {
   void restore_x() override { copy(best_, x_); }
 
  private:
+  SolveResult iterate(const distributed::RankMatrix<T, Space>& spread, const Pairing& pairing,
+                      const SolveOptions& options) {
+    const auto& A = spread.product();
+    SolveResult result = solve_on_ranks(
+        method_named("solve", pairing.solver), sizeof(T), spread.rows, options,
+        [&]() -> distributed::NeighbourMessages* { return &A.halo(); },
+        [&](const SolveOptions& agreed) { return run_method(A, pairing, agreed); });
+    result.format = to_string(Format::tuned);
+    return result;
+  }
+
+  template <class Matrix>
+  SolveResult run_method(const Matrix& A, const Pairing& pairing, const SolveOptions& options) {
+    const Method method = method_named("solve", pairing.solver);
+    const auto& M = setup_.preconditioner(pairing.precond);
+    const auto any_A = erase_operator(method.name, "A", A, x_, false);
+    const auto any_M = M.erased(Unchecked{}, method.name, "M", x_, false);
+    return SolverOps<T, Space>::solve(
+        method, {any_A, M.is_identity() ? nullptr : &any_M, b_, x_, setup_.matrix().ranks()},
+        options, workspace_);
+  }
+
   SolverSetup<T, Space>& setup_;
-  Space space_ = setup_.matrix().view.space();
+  Space space_ = setup_.matrix().view().space();
   Workspace<Space> workspace_{Buffer<std::byte, Space>(space_)};
   Vector<T, Space> best_{space_};
   VectorView<const T, Space> b_ = best_.view();

@@ -1,5 +1,6 @@
 // The calls of `Solver`. It checks their operands, and hands its set-up and columns to a
-// `Strategy`.
+// `Strategy`. For a distributed matrix the study covers all ranks, and an error reaches them all, so
+// each rank follows the same strategy by itself.
 #pragma once
 
 #include <cstddef>
@@ -12,7 +13,6 @@
 
 #include <weft/impl/generic/solver/block_operators.hpp>
 #include <weft/impl/generic/solver/column.hpp>
-#include <weft/impl/generic/solver/on_ranks.hpp>
 
 namespace weft::detail {
 
@@ -25,7 +25,7 @@ class SolverEngine final : public Engine<T, Space> {
   SolverEngine(GivenMatrix<T, Space> A, DenseMatrix<Double<T>, Space> modes, SolverOptions options)
       : options_(std::move(options)),
         space_(A.csr.space),
-        setup_(Held::of(op, A, space_), std::move(modes), options_),
+        setup_(Held(A, space_), std::move(modes), options_),
         strategy_(problem_of(setup_.matrix(), A.is_studied), options_) {
     strategy_.refuse_idle_options();
     strategy_.set_up(setup_);
@@ -46,6 +46,9 @@ class SolverEngine final : public Engine<T, Space> {
     if (B.cols() != X.cols())
       fail<DimensionError>("solve: b has ", B.cols(), " columns, but x has ", X.cols());
     begin_call(B.rows(), X.rows(), region_of(B), X.space(), region_of(X));
+    if (ranks() != nullptr)
+      require_same(communicator_of(*ranks()), "solve",
+                   {{"the number of columns", static_cast<double>(X.cols())}});
     is_reused_ = true;
 
     std::optional<BlockOperators<T, Space>> operators;
@@ -75,19 +78,11 @@ class SolverEngine final : public Engine<T, Space> {
 
   void update_values(GivenMatrix<T, Space> given) override {
     const ExclusiveUse use(op, in_use_);
-    const Held& A = setup_.matrix();
-    if (given.spread != nullptr)
-      fail<StructureError>(op, ": its first matrix wasn't distributed; make a new one");
-    check_same_device(op, "A", given.csr.space, "its first matrix", space_);
-    if (given.csr.rows != A.view.rows() || given.csr.cols != A.view.cols()) {
-      fail<DimensionError>(op, ": A is ", given.csr.rows, " x ", given.csr.cols,
-                           ", but its first matrix was ", A.view.rows(), " x ", A.view.cols());
-    }
-    Held next = Held::of(op, given, space_);
-    if (next.fingerprint != A.fingerprint)
-      fail<StructureError>(op, ": A's pattern differs from its first matrix's; make a new one");
+    Held next = setup_.matrix().successor(given);
     Strategy strategy(problem_of(next, given.is_studied), options_);
     strategy.inherit(strategy_);
+    // Another method may need another form of Schwarz.
+    if (ranks() != nullptr && strategy.first() != strategy_.first()) setup_.release_all_but("");
     strategy_ = std::move(strategy);
     setup_.update_values(std::move(next), strategy_.first().precond);
     strategy_.set_up(setup_);
@@ -98,11 +93,20 @@ class SolverEngine final : public Engine<T, Space> {
   }
 
  private:
+  [[nodiscard]] const distributed::Ranges* ranks() const { return setup_.matrix().ranks(); }
+
   [[nodiscard]] Problem problem_of(const Held& held, bool is_studied) const {
-    const AnyCsr<T, Space>& A = held.view.csr;
-    Problem problem{A.rows, A.cols, A.entries(), sizeof(T), ComplexValue<T>, setup_.has_modes()};
-    if (is_studied && A.rows == A.cols && options_.solver != "lsmr")
+    const AnyCsr<T, Space>& A = held.view().csr;
+    Problem problem{A.rows, A.cols, A.entries(), sizeof(T), ComplexValue<T>, setup_.mode_count() > 0};
+    if (const auto* spread = held.spread()) {
+      require_same_options(spread->rows, options_, setup_.mode_count());
+      problem.rows = problem.cols = spread->rows.size();
+      problem.entries = spread->entries;
+      problem.ranks = spread->rows.ranks();
+      if (is_studied) problem.study = StudyOps<T, Space>::study_on_ranks(spread->block);
+    } else if (is_studied && A.rows == A.cols && options_.solver != "lsmr") {
       problem.study = StudyOps<T, Space>::study(A);
+    }
     return problem;
   }
 
@@ -132,15 +136,19 @@ class SolverEngine final : public Engine<T, Space> {
 
   void begin_call(std::int64_t b_rows, std::int64_t x_rows, const Region& b, Space x_space,
                   const Region& x) {
-    const AnyCsr<T, Space>& A = setup_.matrix().view.csr;
-    if (b_rows != A.rows || x_rows != A.cols) {
-      fail<DimensionError>("solve: A is ", A.rows, " x ", A.cols, ", but b has ", b_rows,
-                           " rows and x has ", x_rows);
-    }
-    check_same_device("solve", "A", space_, "x", x_space);
-    check_disjoint("solve", "b", b, "x", x);
-    A.visit([&](auto csr) { check_outside("solve", csr, "x", x); });
-    x_space.fence();
+    const AnyCsr<T, Space>& A = setup_.matrix().view().csr;
+    together(ranks(), [&] {
+      if (b_rows != A.rows || x_rows != (ranks() != nullptr ? A.rows : A.cols)) {
+        fail<DimensionError>("solve: A ",
+                             ranks() != nullptr ? message("has ", A.rows, " rows on this rank")
+                                                : message("is ", A.rows, " x ", A.cols),
+                             ", but b has ", b_rows, " rows and x has ", x_rows);
+      }
+      check_same_device("solve", "A", space_, "x", x_space);
+      check_disjoint("solve", "b", b, "x", x);
+      A.visit([&](auto csr) { check_outside("solve", csr, "x", x); });
+      x_space.fence();
+    });
     strategy_.set_up(setup_);
   }
 
@@ -163,8 +171,6 @@ std::unique_ptr<Engine<T, Space>> EngineOps<T, Space>::make(GivenMatrix<T, Space
                                                             DenseMatrix<Double<T>, Space> modes,
                                                             const SolverOptions& options) {
   check_options(options);
-  if (A.spread != nullptr)
-    return std::make_unique<RankEngine<T, Space>>(A, std::move(modes), options);
   return std::make_unique<SolverEngine<T, Space>>(A, std::move(modes), options);
 }
 

@@ -11,32 +11,10 @@
 #include <utility>
 
 #include <weft/formats/dynamic_matrix.hpp>
+#include <weft/impl/generic/solver/held_matrix.hpp>
 #include <weft/impl/generic/solver/strategy.hpp>
-#include <weft/solver/detail/engine.hpp>
 
 namespace weft::detail {
-
-/// A as canonical CSR.
-template <class T, class Space>
-struct HeldMatrix {
-  static HeldMatrix of(const char* op, GivenMatrix<T, Space> given, Space space) {
-    given.csr.space.fence();
-    AnyCsr<T, Space> A = given.csr;
-    A.space = space;
-    std::optional<OwnedCsr<T, Space>> owned;
-    if (!PatternOps<Space>::is_canonical(op, A)) {
-      owned = canonical_copy(op, A);
-    } else if (!given.may_borrow) {
-      owned = owned_copy(op, A);
-    }
-    if (owned) A = owned->view();
-    return {std::move(owned), {A}, PatternOps<Space>::fingerprint(op, A)};
-  }
-
-  std::optional<OwnedCsr<T, Space>> owned;
-  ErasedCsr<T, Space> view;
-  std::uint64_t fingerprint;
-};
 
 template <class T, class Space>
 class SolverSetup final : public Workshop {
@@ -50,7 +28,7 @@ class SolverSetup final : public Workshop {
       : options_(options), modes_(std::move(modes)), A_(std::move(A)) {}
 
   [[nodiscard]] const HeldMatrix<T, Space>& matrix() const { return A_; }
-  [[nodiscard]] bool has_modes() const { return modes_.cols() > 0; }
+  [[nodiscard]] std::int64_t mode_count() const { return modes_.cols(); }
 
   /// The identity if it hasn't been built.
   [[nodiscard]] const Any& preconditioner(std::string_view name) const {
@@ -58,34 +36,35 @@ class SolverSetup final : public Workshop {
     return found != preconditioners_.end() ? found->second : identity_;
   }
 
-  /// A in the format that the options name, or else tuned if it is or `pays`. Null stands for CSR.
+  /// A in the format that the options name, or else tuned if it is or `pays`. Null stands for CSR,
+  /// or for a distributed matrix, which tunes itself.
   const Stored* stored(bool pays) {
+    if (A_.ranks() != nullptr) return nullptr;
     // A renumbered solve tunes a copy of its own.
     const std::string& format = options_.format;
     if (!stored_ && (format.empty() ? pays && !options_.reorder : format != "csr"))
-      stored_ = converted(A_.view);
+      stored_ = converted(A_.view());
     return stored_ ? &*stored_ : nullptr;
   }
 
   const Stored& stored_adjoint() {
-    if (!adjoint_) adjoint_ = A_.view.csr.visit([&](auto csr) { return converted(adjoint(csr)); });
+    if (!adjoint_) adjoint_ = A_.view().csr.visit([&](auto csr) { return converted(adjoint(csr)); });
     return *adjoint_;
   }
 
-  /// Takes the same pattern, and keeps one preconditioner. Whatever fails to take the new values is
-  /// made afresh when it is needed.
+  /// Takes the same pattern, and keeps the preconditioner of that name. Whatever fails to take the new values is made afresh when it is needed.
   void update_values(HeldMatrix<T, Space> A, const std::string& precond) {
-    A_ = std::move(A);
+    A_.advance(std::move(A));
     adjoint_.reset();
     analysed_.reset();
     auto stored = std::exchange(stored_, std::nullopt);
     auto kept = std::exchange(preconditioners_, {}).extract(precond);
     if (auto* tuned = stored ? stored->template get_if<TunedMatrix<T, Space>>() : nullptr) {
-      tuned->update_values(A_.view);
+      tuned->update_values(A_.view());
       stored_ = std::move(stored);
     }
     try {
-      if (kept) update_preconditioner(kept.mapped(), A_.view);
+      if (kept) A_.visit([&](const auto& matrix) { update_preconditioner(kept.mapped(), matrix); });
       preconditioners_.insert(std::move(kept));
     } catch (const Error&) {
       kept = {};
@@ -103,17 +82,19 @@ class SolverSetup final : public Workshop {
   }
 
   std::optional<FactorCost> analyse(const DirectOptions& options) override {
-    analysed_ = DirectOps<T, Space>::analyse(A_.view.csr, options);
+    if (A_.ranks() != nullptr) return std::nullopt;
+    analysed_ = DirectOps<T, Space>::analyse(A_.view().csr, options);
     return analysed_->cost();
   }
 
  private:
   Any made(const std::string& name, const PreconditionerOptions& options) {
-    const ErasedCsr<T, Space>& A = A_.view;
-    if (name == "amg" && has_modes()) return Multigrid(A, modes_, options.multigrid);
     if (name == "direct" && analysed_)
-      return DirectSolver<T, Space>(Unchecked{}, A, std::move(analysed_));
-    return preconditioner_named(name, A, options);
+      return DirectSolver<T, Space>(Unchecked{}, A_.view(), std::move(analysed_));
+    return A_.visit([&](const auto& A) -> Any {
+      if (name == "amg" && mode_count() > 0) return Multigrid(A, modes_, options.multigrid);
+      return preconditioner_named(name, A, options);
+    });
   }
 
   template <class Matrix>

@@ -20,7 +20,7 @@ struct Workshop {
   virtual std::int64_t build(const std::string& precond, const PreconditionerOptions& options) = 0;
   virtual void release_all_but(std::string_view precond) = 0;
   /// The direct solver's analysis, which `build` then uses. Nothing if it has no direct solver.
-  virtual std::optional<FactorCost> analyse(const DirectOptions& /*options*/) { return {}; }
+  virtual std::optional<FactorCost> analyse(const DirectOptions& options) = 0;
 };
 
 /// A right-hand side and its x.
