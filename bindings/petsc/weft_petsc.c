@@ -16,6 +16,7 @@ typedef struct {
   weft_preconditioner* M;
   char options[256];
   char space[16];
+  PetscBool reuses_aggregates;
 } State;
 
 static PetscErrorCode check(weft_status status) {
@@ -44,10 +45,11 @@ static PetscErrorCode gather_modes(Mat A, PetscInt rows, PetscScalar** modes, in
   return 0;
 }
 
-/* Makes the preconditioner from A, or updates it. */
+/* Makes the preconditioner from A, or if asked to updates it. Old aggregates may cost ten times the
+ * iterations, and the program can't know when. */
 static PetscErrorCode take_matrix(PC pc, const weft_matrix* A, PetscInt rows, weft_status* status) {
   State* state = pc->data;
-  if (state->M && pc->flag == SAME_NONZERO_PATTERN) {
+  if (state->M && state->reuses_aggregates && pc->flag == SAME_NONZERO_PATTERN) {
     *status = weft_preconditioner_update_values(state->M, A);
     if (*status != WEFT_ERROR_STRUCTURE) return 0;
   }
@@ -145,6 +147,9 @@ static PetscErrorCode set_from_options(PC pc, PetscOptionItems PetscOptionsObjec
                                NULL, state->options, state->options, sizeof state->options, NULL));
   PetscCall(PetscOptionsBool("-pc_weft_openmp", "Run on OpenMP's threads", NULL, has_threads,
                              &has_threads, NULL));
+  PetscCall(PetscOptionsBool("-pc_weft_reuse_aggregates",
+                             "Keep the aggregates for new values on the same pattern", NULL,
+                             state->reuses_aggregates, &state->reuses_aggregates, NULL));
   PetscOptionsHeadEnd();
   return PetscStrncpy(state->space, has_threads ? "openmp" : "serial", sizeof state->space);
 }

@@ -17,6 +17,7 @@ if(TARGET weft_example_petsc)
   endfunction()
   petsc_test(OneRank 1 "1?[0-9]")
   petsc_test(ThreeRanks 3 "1?[0-9]")
+  petsc_test(ReusedAggregates 2 "1?[0-9]" -pc_weft_reuse_aggregates)
   petsc_test(AnotherFormat 2 "1?[0-9]" -dm_mat_type baij)
   petsc_test(Options 1 "[1-3]?[0-9]" -pc_weft_options "precond=ic fill=2")
 
@@ -26,7 +27,7 @@ if(TARGET weft_example_petsc)
   target_link_libraries(weft_test_petsc_truss PRIVATE PkgConfig::PETSc MPI::MPI_C)
   foreach(ranks 1 3)
     weft_add_mpi_test(bindings.Petsc.NearNullSpace.${ranks} ${ranks} weft_test_petsc_truss
-                      -dll_append $<TARGET_FILE:weft_petsc> -pc_type weft)
+                      -dll_append $<TARGET_FILE:weft_petsc> -pc_type weft -after_a_step)
     set_tests_properties(bindings.Petsc.NearNullSpace.${ranks} PROPERTIES
       PASS_REGULAR_EXPRESSION "^[12]?[0-9] iterations, a sag of 54\\.373")
   endforeach()

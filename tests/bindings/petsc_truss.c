@@ -1,5 +1,6 @@
 /* An elastic beam for PETSc's solvers: a lattice of bars, clamped at one end and under its own
- * weight. -no_modes keeps the rigid body modes from the preconditioner. */
+ * weight. -no_modes keeps the rigid body modes from the preconditioner. With -after_a_step, the
+ * solver has first served a short time step, whose matrix is diagonally dominant. */
 #include <petscdmda.h>
 #include <petscksp.h>
 
@@ -52,7 +53,7 @@ int main(int argc, char** argv) {
   Mat A;
   Vec b, x;
   KSP solver;
-  PetscBool has_no_modes;
+  PetscBool has_no_modes, is_after_a_step;
   PetscCall(PetscInitialize(&argc, &argv, NULL, NULL));
   PetscCall(DMDACreate3d(PETSC_COMM_WORLD, DM_BOUNDARY_NONE, DM_BOUNDARY_NONE, DM_BOUNDARY_NONE,
                          DMDA_STENCIL_BOX, 40, 6, 6, PETSC_DECIDE, PETSC_DECIDE, PETSC_DECIDE, 3, 1,
@@ -73,6 +74,12 @@ int main(int argc, char** argv) {
   PetscCall(KSPSetTolerances(solver, 1e-8, 0, 1e9, PETSC_DEFAULT));
   PetscCall(KSPSetErrorIfNotConverged(solver, PETSC_TRUE));
   PetscCall(KSPSetFromOptions(solver));
+  PetscCall(PetscOptionsHasName(NULL, NULL, "-after_a_step", &is_after_a_step));
+  if (is_after_a_step) {
+    PetscCall(MatShift(A, 1024));
+    PetscCall(KSPSolve(solver, b, x));
+    PetscCall(MatShift(A, -1024));
+  }
   PetscInt iterations;
   PetscReal sag;
   const double start = MPI_Wtime();
