@@ -31,6 +31,14 @@ std::pair<detail::AnyPattern<Space>, std::shared_ptr<void>> pattern_from(
                                     on_indices("the offsets", space, offsets, rows + 1, footprint),
                                     on_indices("the columns", space, columns, entries, footprint)};
   std::shared_ptr<detail::OwnedPattern<Space>> copies;
+  if (base == 1) {
+    const auto first = on_indices("the offsets", space, offsets, 1, [](auto view) -> std::int64_t {
+      return copy_to(Serial{}, view)[0];
+    });
+    if (first != 1)
+      detail::fail<StructureError>("weft_matrix_view_csr: the first offset is ", first,
+                                   ", but with one-based indices must be 1");
+  }
   if (base == 1 || columns.bits > offsets.bits) {
     const auto copied = [&](weft_indices given, std::int64_t size,
                             std::int64_t most) -> detail::IndexArray<Space> {

@@ -230,6 +230,8 @@ class TypedMatrix final : public weft_matrix {
       return detail::as_columns<Wide>(
           space_, vectors_at<const T>(space_, hints.near_null_space, rows, hints.near_null_count));
     }
+    if (!has_coordinates && hints.axes != 0 && global_size(ranks ? &*ranks : nullptr, rows) > 0)
+      detail::fail<ArgumentError>("the hints have ", hints.axes, " axes, but no coordinates");
     if (!has_coordinates) return {space_, {0, 0}};
     if ((hints.axes != 2 && hints.axes != 3) || rows % hints.axes != 0) {
       detail::fail<DimensionError>("the coordinates have ", hints.axes,

@@ -203,6 +203,8 @@ def test_a_failure_warns():
         (lambda: weft.Solver(line(3)).solve(np.ones(3) * 1j), TypeError, "complex128"),
         (lambda: weft.solve(sp.csr_array(([1.0], [5], [0, 1]), (1, 1)), [1]), ValueError, "5"),
         (lambda: weft.eigs(line(3), line(3)), TypeError, "goes in M="),
+        (lambda: weft.eigs(line(3), 1, weft.Multigrid(line(3))), TypeError, "mass matrix"),
+        (lambda: weft.solve(line(3), np.ones(3), M=weft.Multigrid(line(3))), TypeError, "M is a Multigrid"),
         (lambda: weft.eigs(line(3), 1, line(4)), ValueError, "A's shape"),
         (lambda: weft.eigs(sp.csr_array([[1, 2], [0, 1]]), 1), ValueError, "symmetric"),
     ],

@@ -53,6 +53,8 @@ def _text(options: dict[str, Option]) -> str:
             return "yes" if value else "no"
         if isinstance(value, float) and value.is_integer() and abs(value) < 2**63:
             return str(int(value))
+        if not isinstance(value, str | int | float | np.generic):
+            raise TypeError(f"{name} is a {type(value).__name__}, but an option is a word or a number")
         if len(str(value).split()) != 1:
             raise ValueError(f"{name} is {value!r}, but must be one word or number")
         return str(value)
@@ -233,6 +235,8 @@ def eigs(
     """
     if not isinstance(k, int | np.integer):
         raise TypeError(f"k is a {type(k).__name__}, but must be an integer; a mass matrix goes in M=")
+    if isinstance(M, Multigrid):
+        raise TypeError("M is the mass matrix, and not a preconditioner; eigs makes its own")
     matrix = as_matrix(A, space=space)
     if M is not None and (tuple(getattr(M, "shape", ())) != matrix.shape or isinstance(M, np.ndarray)):
         raise ValueError(f"M must be a sparse matrix of A's shape, {matrix.shape}")

@@ -177,7 +177,8 @@ TEST(CInterface, NamesTheCauseOfBadInput) {
     return weft_matrix_view_csr(nullptr, 3, 3, 7, c_indices(m.offsets), columns, base, WEFT_DOUBLE,
                                 m.values.data(), &A);
   };
-  expect_c_error(view(1, c_indices(m.columns)), WEFT_ERROR_STRUCTURE, "one-based");
+  expect_c_error(view(1, c_indices(m.columns)), WEFT_ERROR_STRUCTURE,
+                 "the first offset is 0, but with one-based indices");
   EXPECT_EQ(A, nullptr);
   expect_c_error(view(0, {m.columns.data(), 16}), WEFT_ERROR_ARGUMENT, "16 bits");
   expect_c_error(view(0, {nullptr, 32}), WEFT_ERROR_ARGUMENT, "null");
@@ -186,6 +187,10 @@ TEST(CInterface, NamesTheCauseOfBadInput) {
   expect_c_error(weft_solve(nullptr, "", nullptr, 0, nullptr, nullptr, nullptr),
                  WEFT_ERROR_ARGUMENT, "A is NULL");
   weft_solver* solver = nullptr;
+  weft_hints hints{};
+  hints.axes = 3;
+  expect_c_error(weft_solver_create(m.A, "", &hints, &solver), WEFT_ERROR_ARGUMENT,
+                 "no coordinates");
   expect_c_error(weft_solver_create(m.A, "tol=1", nullptr, &solver), WEFT_ERROR_ARGUMENT, "rtol");
   weft_space* space = nullptr;
   expect_c_error(weft_space_create("gpu", &space), WEFT_ERROR_ARGUMENT, "serial, openmp, cuda");

@@ -28,7 +28,8 @@ MatrixStudy study_hermitian(const char* name, const Matrix& A) {
   if (study.is_hermitian()) return study;
   fail<ArgumentError>("eigs: ", name, " isn't symmetric or Hermitian (see row ",
                       study.asymmetric_row + 1, ", column ", study.asymmetric_column + 1,
-                      ", counted from 1); if its file lists one triangle, say so in the banner");
+                      ", counted from 1); it needs both triangles, so a file of one must say "
+                      "`symmetric` in its banner");
 }
 
 /// The identity where multigrid refuses A, since a search can do without.
