@@ -158,14 +158,6 @@ TEST(Schwarz, ABadPivotOrOptionReachesAllRanks) {
   }
 }
 
-TEST(Placement, DealsDevicesOutUnlessTheProgramHasChosen) {
-  using weft::detail::mpi::device_for_rank;
-  EXPECT_EQ(device_for_rank(MPI_COMM_WORLD, 2, 0), my_rank() % 2);
-  EXPECT_EQ(device_for_rank(MPI_COMM_WORLD, 1, 0), 0);
-  const int chosen = my_rank() == 0 ? 3 : 0;
-  EXPECT_EQ(device_for_rank(MPI_COMM_WORLD, 4, chosen), chosen);
-}
-
 TEST(Placement, RanksCountWithinTheirNode) {
   EXPECT_EQ(weft::rank_on_node(MPI_COMM_WORLD), my_rank());
   EXPECT_EQ(weft::rank_on_node(MPI_COMM_SELF), 0);

@@ -22,28 +22,15 @@ namespace weft {
   return rank;
 }
 
-namespace detail::mpi {
-
-/// Collective. The device for this rank, which sees `count` and is on `current`. Every process
-/// starts on device 0, so a rank on another shows that the user has chosen.
-[[nodiscard]] inline int device_for_rank(MPI_Comm comm, int count, int current) {
-  const int rank = rank_on_node(comm);
-  int highest = current;
-  MpiCommunicator::of("cuda_for_rank", comm).all_reduce(&highest, 1, Max<int>{});
-  return highest > 0 ? current : rank % count;
-}
-
-}  // namespace detail::mpi
-
 #if WEFT_HAS_CUDA
 /// Collective. Deals a node's GPUs out to its ranks in turn, makes this rank's current, and returns
-/// its default stream. If the program has already made another device than 0 current on any rank,
-/// all keep theirs. A rank that sees one GPU, as a scheduler may arrange, takes that. If any rank
-/// sees none, all throw NoDeviceError.
+/// its default stream. A rank that sees one GPU, as a scheduler may arrange, takes that. If any
+/// rank sees none, all throw NoDeviceError.
 [[nodiscard]] inline Cuda cuda_for_rank(MPI_Comm comm) {
+  const int rank = rank_on_node(comm);
   return detail::mpi::together(detail::mpi::MpiCommunicator::of("cuda_for_rank", comm), [&] {
-    const int current = Device::current().ordinal();
-    Device(detail::mpi::device_for_rank(comm, Device::count(), current)).make_current();
+    const int count = Device::count();
+    Device(count > 0 ? rank % count : 0).make_current();
     return Cuda{};
   });
 }
