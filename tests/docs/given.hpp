@@ -78,6 +78,9 @@ extern std::vector<std::int64_t> offsets, columns, ghosts;
 extern Indices fixed_rows;
 extern weft::Vector<double, Space> fixed_values;
 void work_on_the_interior();
+void apply_stencil(weft::VectorView<const double, Space> own,
+                   weft::VectorView<const double, Space> ghosts,
+                   weft::VectorView<double, Space> out);
 }  // namespace mpi
 
 namespace solvers {

@@ -83,6 +83,13 @@ extern weft::DistributedMatrix<double, weft::Serial> spread;
 void with_mpi() {
   MISUSE("write local_preconditioner", weft::Ilu0 M(spread));
   MISUSE("M works on this rank", weft::cg(spread, x, y, spread));
+  const auto twice = [](auto in, auto out) { weft::axpby(2, in, 0, out); };
+  const weft::DistributedOperator callable(spread.partition(), twice);
+  MISUSE("std::ref would hide the partition", weft::cg(std::cref(callable), x, y));
+  MISUSE("a LinearOperator would hide the partition",
+         weft::LinearOperator<double, weft::Serial>{callable});
+  MISUSE("lsmr doesn't run over ranks", weft::lsmr(callable, callable, x, y));
+  MISUSE("if M is distributed", weft::cg(twice, x, y, callable));
 }
 #endif
 

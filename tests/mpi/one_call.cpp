@@ -117,6 +117,11 @@ TEST(DistributedSolver, BadInputOnOneRankIsAnErrorOnAll) {
   }
   EXPECT_TRUE(weft::solve(A, b, x).converged());
 
+  auto singular = five_point(10);
+  singular.values.back() = 0;
+  EXPECT_THAT([&] { weft::solve(spread(range, singular), b, x, "precond=jacobi"); },
+              testing::ThrowsMessage<weft::PivotError>(testing::StartsWith(from_last("Jacobi"))));
+
   auto lopsided = five_point(10);
   lopsided.values[lopsided.offsets[99]] = -3;
   const auto result = weft::solve(spread(range, lopsided), b, x, "solver=cg max-iters=2");
@@ -155,7 +160,8 @@ TEST(DistributedOperator, MakesACallableCollective) {
     const auto K = spread(range, five_point(20));
     const auto mass = spread(range, five_point(20, 1, 0.1, 0.1));
     const weft::DistributedOperator A(range, [&](auto x, auto y) { weft::spmv(K, x, y); });
-    const weft::DistributedOperator B(range, [&](auto x, auto y) { weft::spmv(mass, x, y); });
+    const weft::DistributedOperator B(range,
+                                      [&](const auto& x, auto& y) { weft::spmv(mass, x, y); });
     weft::Multigrid M(K);
     const auto block = [&](std::int64_t more = 0) {
       return weft::DenseMatrix<double, Space>(space(), {range.local_size() + more, 3});

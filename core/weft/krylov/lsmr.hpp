@@ -12,6 +12,7 @@
 
 #include <type_traits>
 
+#include <weft/distributed/detail/parts.hpp>
 #include <weft/krylov/detail/solver.hpp>
 #include <weft/sparse/transpose.hpp>
 
@@ -33,6 +34,7 @@ template <class F, class In, class Out>
 bool check_mapping([[maybe_unused]] const char* name, [[maybe_unused]] const F& f,
                    [[maybe_unused]] In in, [[maybe_unused]] Out out,
                    [[maybe_unused]] const SolveOptions& options) {
+  static_assert(!RefersToDistributed<F>, "weft: lsmr doesn't run over ranks");
   if constexpr (MatrixLike<F>) {
     if (f.rows() != out.size() || f.cols() != in.size()) {
       fail<DimensionError>("lsmr: ", name, " is ", f.rows(), " x ", f.cols(),

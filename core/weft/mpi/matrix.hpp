@@ -72,8 +72,8 @@ class DistributedMatrix {
         columns_(block.columns.range()),
         fingerprint_(fingerprint_of(detail::AnyCsr<T, Space>(block.with_global_columns()))),
         own_(std::make_unique<Own>(rows_, std::move(block))) {
- own_->product();
-}
+    own_->product();
+  }
 
   [[nodiscard]] Space space() const { return own().space(); }
   /// Over all the ranks.

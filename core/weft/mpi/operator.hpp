@@ -8,8 +8,9 @@
 namespace weft {
 
 /// A callable `f(x, y)` as a square matrix whose rows are spread by a partition. It makes `lobpcg`
-/// and the Krylov methods collective, as a `DistributedMatrix` does. `f` gets this rank's parts,
-/// and fetches whatever else it needs, as by a `HaloExchange`. It keeps a copy of `f`.
+/// and the Krylov methods other than `lsmr` collective, as a `DistributedMatrix` does. `f` gets
+/// this rank's parts, and fetches whatever else it needs, as by a `HaloExchange`. It keeps a copy
+/// of `f`.
 template <std::move_constructible F>
 class DistributedOperator {
  public:
@@ -20,8 +21,8 @@ class DistributedOperator {
   [[nodiscard]] const Partition& partition() const noexcept { return partition_; }
 
   template <class In, class Out>
-    requires std::invocable<F&, In, Out>
-  void operator()(In x, Out y) const {
+    requires std::invocable<F&, In&, Out&>
+  void operator()(In&& x, Out&& y) const {
     f_(x, y);
   }
 

@@ -92,7 +92,11 @@ class LinearOperator {
     requires(!std::same_as<F, LinearOperator> &&
              (detail::TakesVectors<detail::Referent<F>, T, Space> ||
               detail::TakesSingleVectors<detail::Referent<F>, T, Space>))
-  LinearOperator(F f) : held_(std::make_unique<Holder<F>>(std::move(f))) {}
+  LinearOperator(F f) : held_(std::make_unique<Holder<F>>(std::move(f))) {
+    static_assert(!detail::RefersToDistributed<F>,
+                  "weft: a LinearOperator would hide the partition. Put it inside the "
+                  "DistributedOperator instead");
+  }
 
   [[nodiscard]] bool is_identity() const noexcept { return !held_; }
 

@@ -1,6 +1,7 @@
 // How calls that need no MPI take the operands of weft/mpi.hpp.
 #pragma once
 
+#include <functional>
 #include <type_traits>
 
 #include <weft/distributed/detail/ranges.hpp>
@@ -17,6 +18,10 @@ namespace detail {
 /// A distributed matrix, operator or vector.
 template <class X>
 concept Distributed = requires { typename std::remove_cvref_t<X>::partition_type; };
+
+/// One of those, or a `std::ref` of one.
+template <class X>
+concept RefersToDistributed = Distributed<std::unwrap_ref_decay_t<X>>;
 
 namespace distributed {
 

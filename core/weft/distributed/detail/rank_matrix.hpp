@@ -22,7 +22,9 @@ class RankMatrix {
       : rows(of_rows),
         block(std::move(own)),
         entries(joined(&rows, block.csr.entries(), Sum<std::int64_t>{})),
-        options_(options) {}
+        options_(options) {
+    space().fence();
+  }
 
   [[nodiscard]] Space space() const noexcept { return block.csr.space(); }
   [[nodiscard]] const Ranges& partition() const noexcept { return rows; }
@@ -33,7 +35,7 @@ class RankMatrix {
     check_same_partition(op, "rows of A", rows, "columns of A", columns());
   }
 
-  /// The first call tunes it, and is collective. So a matrix that only serves a preconditioner's
+  /// The first call tunes it, and is collective. So a matrix that only serves multigrid's
   /// set-up is never tuned.
   const SplitMatrix<T, Space>& product() const {  // NOLINT(modernize-use-nodiscard)
     if (!product_) {
@@ -44,10 +46,11 @@ class RankMatrix {
     return *product_;
   }
 
-  /// Takes over the tuning of a matrix with the same pattern. It doesn't communicate.
-  void inherit_product(RankMatrix& before) {
-    product_ = std::move(before.product_);
-    if (product_) product_->write_values(block.csr);
+  /// Collective. Takes over the tuning of a matrix with the same pattern.
+  void inherit_product(const RankMatrix& before) {
+    auto taken = std::move(before.product_);
+    if (taken) together(&rows, [&] { taken->write_values(block.csr); });
+    product_ = std::move(taken);
   }
 
   /// Takes a vector on any space. It doesn't communicate.

@@ -70,10 +70,13 @@ class KrylovSolver {
     static_assert(!DistributedMatrixLike<std::remove_pointer_t<Precond>>,
                   "weft: M works on this rank's parts. Make a preconditioner of it, or "
                   "call spmv with the distributed matrix from a callable");
-    static_assert(!Distributed<std::remove_pointer_t<Precond>> || Distributed<Matrix> || Distributed<B> || Distributed<X>,
+    static_assert(!Distributed<std::remove_pointer_t<Precond>> || Distributed<Matrix> ||
+                      Distributed<B> || Distributed<X>,
                   "weft: if M is distributed, A, b or x must be too");
     const auto local = [&](auto&& own_A, auto own_b, VectorView<T, Space> own_x,
                            const SolveOptions& agreed, const distributed::Ranges* ranks) {
+      if constexpr (Distributed<std::remove_pointer_t<Precond>>)
+        check_same_partition(method_.name, "rows of A", *ranks, "rows of M", M->partition());
       return run(own_A, own_b, own_x, M, agreed, ranks);
     };
     if constexpr (Distributed<Matrix> || Distributed<B> || Distributed<X>) {

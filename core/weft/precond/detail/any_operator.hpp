@@ -7,6 +7,7 @@
 
 #include <weft/dense/copy.hpp>
 #include <weft/detail/function_ref.hpp>
+#include <weft/distributed/detail/parts.hpp>
 #include <weft/precond/operator.hpp>
 #include <weft/sparse/fused.hpp>
 #include <weft/tuned/detail/tuned.hpp>
@@ -66,6 +67,9 @@ AnyOperator<T, Space> erase_operator(const char* op, const char* name, F& f, Vec
                 "weft: A and M are matrices, or are called as f(in, out) with views of x's type "
                 "and space. Build a preconditioner from a matrix of that type on that space. A "
                 "Chebyshev mustn't be const, and a ChebyshevSmoother is no preconditioner");
+  static_assert(
+      Distributed<F> || !RefersToDistributed<F>,
+      "weft: std::ref would hide the partition of a DistributedOperator, so pass it as it is");
   const auto apply = [](const void* object, In in, Out out,
                         [[maybe_unused]] const Fusion<T, Space>& fusion) {
     F& own = *reinterpret_cast<F*>(const_cast<void*>(object));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <string_view>
 #include <utility>
 
 #include <weft/space/detail/host_scratch.hpp>
@@ -111,6 +112,14 @@ void Communicator::post_watched_after(std::int64_t rounds) const {
     watched_->send();
 }
 
+/// Whether a message begins as a shared error's does, which a handler has then thrown with advice.
+static bool names_a_rank(std::string_view text) {
+  constexpr std::string_view word = "rank ";
+  if (!text.starts_with(word)) return false;
+  const std::size_t end = text.find_first_not_of("0123456789", word.size());
+  return end > word.size() && end < text.size() && text[end] == ':';
+}
+
 /// Broadcasts the lowest rank's error after a round that failed. A new error takes precedence over
 /// one that has been shared before.
 auto Communicator::share_error(const std::exception_ptr& thrown) const -> Shared {
@@ -121,7 +130,7 @@ auto Communicator::share_error(const std::exception_ptr& thrown) const -> Shared
   std::array least{turn, -depth_};
   find_least(least);
   Fault fault = least[0] == turn ? Fault::of(thrown) : Fault{};
-  fault.rank = is_old ? Fault::named : rank_;
+  fault.rank = is_old || names_a_rank(fault.text.data()) ? Fault::named : rank_;
   broadcast(fault, least[0] % size_);
   return {fault, -least[1]};
 }

@@ -147,7 +147,8 @@ struct FetchedRows {
   AnyCsr<T, Space> csr;
 };
 
-/// Fetches the ghosts' rows of a matrix, for any values on its pattern. It keeps only their columns.
+/// Fetches the ghosts' rows of a matrix, for any values on its pattern. It keeps only their
+/// columns.
 template <class Space>
 struct GhostRows {
   /// For one process.
@@ -165,7 +166,8 @@ struct GhostRows {
   }
   /// The same, where `owned` holds A's values, which are freed as soon as they have been copied.
   template <class T>
-  [[nodiscard]] FetchedRows<T, Space> operator()(const AnyCsr<T, Space>& A, Vector<T, Space> owned) const {
+  [[nodiscard]] FetchedRows<T, Space> operator()(const AnyCsr<T, Space>& A,
+                                                 Vector<T, Space> owned) const {
     if (!state_) return {Vector<std::int32_t, Space>(A.space), std::move(owned), A};
     owned = state_->entries.extend(A.values, 1);
     auto numbers = columns_around(A);
@@ -176,7 +178,8 @@ struct GhostRows {
   }
 
   [[nodiscard]] std::int64_t bytes() const {
-    return state_ ? 4 * (state_->offsets.size() + state_->of_ghosts.size() + state_->widened.size()) : 0;
+    return state_ ? 4 * (state_->offsets.size() + state_->of_ghosts.size() + state_->widened.size())
+                  : 0;
   }
 
  private:

@@ -26,7 +26,8 @@ template <class T, class Space, class RowOf, class Number>
 OwnedCsr<T, Space> select_entries(const AnyCsr<T, Space>& A, std::int64_t cols,
                                   const Offsets<Space>& offsets, RowOf row_of, Number number) {
   const std::int64_t rows = offsets.starts.size() - 1;
-  OwnedCsr<T, Space> part{{A.space, rows, cols, offsets.total}, {A.space, offsets.total, uninitialized}};
+  OwnedCsr<T, Space> part{{A.space, rows, cols, offsets.total},
+                          {A.space, offsets.total, uninitialized}};
   copy_indices(set_up, A.space, footprint(offsets.starts.view()), part.pattern.offsets.out());
   const WritableIndices columns = part.pattern.columns.out();
   T* values = part.values.data();
@@ -91,7 +92,8 @@ SplitOffsets<Space> split_offsets(const AnyPattern<Space>& A, Slice own) {
   const auto* columns = static_cast<const std::int32_t*>(A.columns.data);
   Vector<std::int32_t, Space> count_storage(space, A.rows, uninitialized);
   std::int32_t* own_entries = count_storage.data();
-  const auto first = static_cast<std::uint32_t>(own.first), width = static_cast<std::uint32_t>(own.count);
+  const auto first = static_cast<std::uint32_t>(own.first),
+             width = static_cast<std::uint32_t>(own.count);
   Backend<Space>::for_each(
       set_up, space, A.rows,
       WEFT_LAMBDA(std::int64_t i) {
@@ -128,14 +130,17 @@ SplitRows<T, Space> split_rows(const AnyCsr<T, Space>& A, Slice own) {
   const auto turn_of = WEFT_LAMBDA(std::int64_t j) {
     return j < own.first ? j : j < own.first + own.count ? j - own.first + ghosts : j - own.count;
   };
-  auto boundary = select_entries(A, A.cols, offsets.boundary, ReadFrom{std::as_const(offsets.boundary_rows).data()}, turn_of);
+  auto boundary = select_entries(A, A.cols, offsets.boundary,
+                                 ReadFrom{std::as_const(offsets.boundary_rows).data()}, turn_of);
   auto needed = close_column_gaps(boundary.pattern);
   for (std::int64_t& turn : needed)
     turn = turn < own.first ? turn : turn < ghosts ? turn + own.count : turn - ghosts + own.first;
-  SplitRows<T, Space> split{std::nullopt, std::move(boundary), std::move(offsets.boundary_rows), std::move(needed)};
+  SplitRows<T, Space> split{std::nullopt, std::move(boundary), std::move(offsets.boundary_rows),
+                            std::move(needed)};
   if (ghosts > 0) {
     split.interior = select_entries(
-        A, own.count, offsets.interior, WEFT_LAMBDA(std::int64_t i) { return i; }, WEFT_LAMBDA(std::int64_t j) { return j < own.first + own.count ? j - own.first : -1; });
+        A, own.count, offsets.interior, WEFT_LAMBDA(std::int64_t i) { return i; },
+        WEFT_LAMBDA(std::int64_t j) { return j < own.first + own.count ? j - own.first : -1; });
   }
   return split;
 }

@@ -65,7 +65,8 @@ class Coarsening {
     if (modes.block_size == 1) {
       // The couplings are freed before the products need their memory.
       const auto strengths = rate_links<Space>(
-          {A, scalar_couplings<T, Space>(A, entries, modes.data(), modes.count).data()}, nodes, is_left_out, threshold);
+          {A, scalar_couplings<T, Space>(A, entries, modes.data(), modes.count).data()}, nodes,
+          is_left_out, threshold);
       return along(A, strengths);
     }
     const auto sums = node_couplings<T, Space>(A, entries, modes.block_size);
@@ -82,7 +83,7 @@ class Coarsening {
     made.restriction = with_left_basis(
         fine, made, [&](const AnyCsr<T, Space>& left) { return restriction_of(left); });
     auto AP = Products::refill(op, own_rows(fine), P_for_A_(with(P(), made.prolongator)).csr,
-                                     AP_.view(), limit());
+                               AP_.view(), limit());
     made.coarse = Products::refill(op, with(R(), made.restriction),
                                    rows_for_R(AP_, std::move(AP)).csr, RAP_.view(), limit());
     return made;
@@ -193,7 +194,8 @@ class Coarsening {
     auto AP = product(own_rows(fine), P_for_A_(with(P(), made.prolongator)).csr, 3);
     if (!AP) return std::nullopt;
     AP_for_R_ = {AP->pattern.view(), P_for_A_.columns(), sources_};
-    auto RAP = product(with(R(), made.restriction), rows_for_R(AP->pattern, std::move(AP->values)).csr, 1);
+    auto RAP =
+        product(with(R(), made.restriction), rows_for_R(AP->pattern, std::move(AP->values)).csr, 1);
     if (!RAP) return std::nullopt;
     AP_ = std::move(AP->pattern);
     RAP_ = std::move(RAP->pattern);
@@ -208,7 +210,8 @@ class Coarsening {
   }
 
   /// A P, with a row for each of the sources.
-  [[nodiscard]] distributed::FetchedRows<T, Space> rows_for_R(const OwnedPattern<Space>& AP, Vector<T, Space> values) const {
+  [[nodiscard]] distributed::FetchedRows<T, Space> rows_for_R(const OwnedPattern<Space>& AP,
+                                                              Vector<T, Space> values) const {
     const AnyCsr<T, Space> own = with(AP.view(), values);
     return AP_for_R_(own, std::move(values));
   }

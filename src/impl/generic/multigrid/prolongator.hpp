@@ -132,8 +132,8 @@ ProlongatorPattern<Space> prolongator_pattern(const AnyPattern<Space>& matrix,
   return {std::move(P), std::move(slot_storage), std::move(own_storage)};
 }
 
-/// `Width` sums for each aggregate that a row reaches. A GPU keeps an array in registers only if all
-/// its indices are constants, so with `Unrolled` each access tries every slot.
+/// `Width` sums for each aggregate that a row reaches. A GPU keeps an array in registers only if
+/// all its indices are constants, so with `Unrolled` each access tries every slot.
 template <class T, int Width, bool Unrolled>
 struct SlotSums {
   T sums[most_reached + 1][Width] = {};
@@ -141,7 +141,8 @@ struct SlotSums {
   WEFT_HOST_DEVICE void add_to(int slot, int m, T term) {
     if constexpr (Unrolled) {
       WEFT_DETAIL_UNROLL
-      for (int i = 0; i < most_reached; ++i) sums[i][m] = i == slot ? add(sums[i][m], term) : sums[i][m];
+      for (int i = 0; i < most_reached; ++i)
+        sums[i][m] = i == slot ? add(sums[i][m], term) : sums[i][m];
     } else {
       sums[slot][m] = add(sums[slot][m], term);
     }

@@ -72,8 +72,12 @@ template <class T>
 struct TurnedEntries {
   /// `adjoint_values` may be null.
   template <class Space>
-  TurnedEntries(const AnyCsr<T, Space>& matrix, const T* adjoint_values, const Weights<T, Space>& weights)
-      : A(matrix), adjoint(adjoint_values), weight(weights.smoother.data()), is_left_out(weights.is_left_out.data()) {}
+  TurnedEntries(const AnyCsr<T, Space>& matrix, const T* adjoint_values,
+                const Weights<T, Space>& weights)
+      : A(matrix),
+        adjoint(adjoint_values),
+        weight(weights.smoother.data()),
+        is_left_out(weights.is_left_out.data()) {}
 
   WEFT_HOST_DEVICE T operator()(std::int64_t i, std::int64_t k) const {
     if (is_left_out[i] != 0 || is_left_out[A.columns[k]] != 0) return T{};
@@ -146,8 +150,8 @@ OwnedCsr<double, Space> node_couplings(const AnyPattern<Space>& pattern, TurnedE
       pattern.space, nodes, nodes, WEFT_LAMBDA(std::int64_t node) {
         std::int32_t count = 0;
         for (BlockWalk walk(entry.A, node, block); walk.next() >= 0; ++count) {
- for (std::int32_t r = 0; r < block; ++r) walk.take(r);
-}
+          for (std::int32_t r = 0; r < block; ++r) walk.take(r);
+        }
         return count;
       });
   Vector<double, Space> sums(pattern.space, links.columns.size(), uninitialized);
@@ -165,7 +169,9 @@ OwnedCsr<double, Space> node_couplings(const AnyPattern<Space>& pattern, TurnedE
             for (const std::int64_t k : walk.take(r)) {
               const T value = entry(node * block + r, k);
               const bool is_same_kind = entry.A.columns[k] == other * block + r;
-              of_row = add(of_row, is_same_kind ? real_part(value) : other == node ? 0 : -modulus(value));
+              of_row = add(of_row, is_same_kind    ? real_part(value)
+                                   : other == node ? 0
+                                                   : -modulus(value));
             }
             sum = add(sum, of_row);
           }

@@ -1,6 +1,6 @@
 // The calls of `Solver`. It checks their operands, and hands its set-up and columns to a
-// `Strategy`. For a distributed matrix the study covers all ranks, and an error reaches them all, so
-// each rank follows the same strategy by itself.
+// `Strategy`. For a distributed matrix the study covers all ranks, and an error reaches them all,
+// so each rank follows the same strategy by itself.
 #pragma once
 
 #include <cstddef>
@@ -97,7 +97,8 @@ class SolverEngine final : public Engine<T, Space> {
 
   [[nodiscard]] Problem problem_of(const Held& held, bool is_studied) const {
     const AnyCsr<T, Space>& A = held.view().csr;
-    Problem problem{A.rows, A.cols, A.entries(), sizeof(T), ComplexValue<T>, setup_.mode_count() > 0};
+    Problem problem{A.rows,    A.cols,          A.entries(),
+                    sizeof(T), ComplexValue<T>, setup_.mode_count() > 0};
     if (const auto* spread = held.spread()) {
       require_same_options(spread->rows, options_, setup_.mode_count());
       problem.rows = problem.cols = spread->rows.size();

@@ -31,8 +31,8 @@ class HeldMatrix {
       auto own = is_canonical ? owned_copy(op, A) : canonical_copy(op, A);
       if (columns_) {
         spread_copy_ = std::make_unique<Spread>(
-            columns_->range(),
-            distributed::Block<T, Space>{*columns_, adopt<CsrMatrix<T, Space>>(op, std::move(own))});
+            columns_->range(), distributed::Block<T, Space>{
+                                   *columns_, adopt<CsrMatrix<T, Space>>(op, std::move(own))});
         spread_ = spread_copy_.get();
         A = spread_->block.csr;
       } else {
@@ -59,13 +59,8 @@ class HeldMatrix {
       if (next.fingerprint_ != fingerprint_)
         fail<StructureError>(op, ": A's pattern differs from its first matrix's; make a new one");
     });
-    return next;
-  }
-
-  /// Becomes its successor. A copy of a distributed matrix keeps its tuning and its halo's plan.
-  void advance(HeldMatrix next) {
     if (spread_copy_ && next.spread_copy_) next.spread_copy_->inherit_product(*spread_copy_);
-    *this = std::move(next);
+    return next;
   }
 
   [[nodiscard]] const ErasedCsr<T, Space>& view() const { return view_; }

@@ -48,13 +48,15 @@ class SolverSetup final : public Workshop {
   }
 
   const Stored& stored_adjoint() {
-    if (!adjoint_) adjoint_ = A_.view().csr.visit([&](auto csr) { return converted(adjoint(csr)); });
+    if (!adjoint_)
+      adjoint_ = A_.view().csr.visit([&](auto csr) { return converted(adjoint(csr)); });
     return *adjoint_;
   }
 
-  /// Takes the same pattern, and keeps the preconditioner of that name. Whatever fails to take the new values is made afresh when it is needed.
+  /// Takes the same pattern, and keeps the preconditioner of that name. Whatever fails to take the
+  /// new values is made afresh when it is needed.
   void update_values(HeldMatrix<T, Space> A, const std::string& precond) {
-    A_.advance(std::move(A));
+    A_ = std::move(A);
     adjoint_.reset();
     analysed_.reset();
     auto stored = std::exchange(stored_, std::nullopt);
