@@ -10,6 +10,19 @@
 
 namespace weft::detail {
 
+/// The usual case, of one word to an element and no gaps. A CPU runs it several times as fast.
+template <Indexed Side, class Space, class W>
+void move_plain_words(const char* op, Space space, const std::int32_t* indices, std::int64_t count,
+                      const W* source, W* target, std::int64_t bound, ErrorSink errors) {
+  Backend<Space>::for_each(
+      op, space, count, WEFT_LAMBDA(std::int64_t i) {
+        const std::int64_t index = indices[i];
+        if (static_cast<std::uint64_t>(index) >= static_cast<std::uint64_t>(bound)) [[unlikely]]
+          return errors.report({BadInput::Kind::index, i, index, bound});
+        target[Side == Indexed::source ? i : index] = source[Side == Indexed::source ? index : i];
+      });
+}
+
 template <class Space, class W>
 void move_indexed_words(const char* op, Space space, Indexed side, AnyIndices indices,
                         const Footprint& from, const Footprint& to, ErrorSink errors) {
@@ -21,6 +34,15 @@ void move_indexed_words(const char* op, Space space, Indexed side, AnyIndices in
   const std::int64_t to_stride = to.stride_bytes / word;
   const bool gathers = side == Indexed::source;
   const std::int64_t bound = gathers ? from.size : to.size;
+  if constexpr (Backend<Space>::is_synchronous && sizeof(W) >= 4) {
+    if (words == 1 && from_stride == 1 && to_stride == 1 && indices.element_bytes == 4 &&
+        indices.stride_bytes == 4) {
+      const auto move = gathers ? move_plain_words<Indexed::source, Space, W>
+                                : move_plain_words<Indexed::destination, Space, W>;
+      return move(op, space, static_cast<const std::int32_t*>(indices.data), indices.size, source,
+                  target, bound, errors);
+    }
+  }
   Backend<Space>::for_each(
       op, space, indices.size, WEFT_LAMBDA(std::int64_t i) {
         const std::int64_t index = indices[i];
