@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include <weft/dense/array_view.hpp>
@@ -27,7 +28,7 @@ void place_around(const Outer& outer, Slice inner, const Whole& whole) {
 class Numbering {
  public:
   /// `indices` may repeat, and be the rank's own.
-  Numbering(const Ranges& range, std::vector<std::int64_t> indices);
+  Numbering(const Ranges& range, const std::vector<std::int64_t>& indices);
 
   [[nodiscard]] const Ranges& range() const noexcept { return range_; }
   [[nodiscard]] const std::vector<std::int64_t>& ghosts() const noexcept { return ghosts_; }
@@ -45,6 +46,8 @@ class Numbering {
     const std::int64_t skipped = index < range_.first() ? 0 : range_.local_size();
     return static_cast<std::int32_t>(ghosts_before(index) + skipped);
   }
+  /// The same for many, which is far quicker.
+  [[nodiscard]] std::vector<std::int32_t> locals(const std::vector<std::int64_t>& indices) const;
   [[nodiscard]] std::int64_t global(std::int64_t number) const {
     if (number < below_) return ghosts_[static_cast<std::size_t>(number)];
     if (number < below_ + range_.local_size()) return range_.first() + number - below_;
@@ -54,7 +57,7 @@ class Numbering {
   bool operator==(const Numbering&) const = default;
 
   /// With these indices too.
-  [[nodiscard]] Numbering with(std::vector<std::int64_t> indices) const;
+  [[nodiscard]] Numbering with(const std::vector<std::int64_t>& indices) const;
   /// The nodes that its indices lie in, where each has `block` of them. The ranges have whole
   /// nodes.
   [[nodiscard]] Numbering nodes(std::int64_t block) const;
@@ -66,31 +69,36 @@ class Numbering {
   /// The global index of each local number, on a space.
   template <class Space>
   [[nodiscard]] Vector<std::int64_t, Space> globals(Space space) const {
-    return table(space, true, [](std::int64_t index) { return index; });
+    return table(space, true, std::identity{});
   }
   /// The same for its number in `other`, which must have it.
   template <class Space>
   [[nodiscard]] Vector<std::int32_t, Space> table_into(Space space, const Numbering& other) const {
-    return table(space, range_ == other.range_, [&](std::int64_t j) { return other.local(j); });
+    return table(space, range_ == other.range_,
+                 [&](const auto& indices) { return other.locals(indices); });
   }
 
  private:
-  /// With `keeps_own`, the own indices stay consecutive.
+  /// `translate` takes a list of global indices. With `keeps_own`, the own ones stay consecutive.
   template <class Space, class Translate>
   [[nodiscard]] auto table(Space space, bool keeps_own, const Translate& translate) const {
-    using Index = decltype(translate(std::int64_t{}));
     const Slice counted = keeps_own ? own() : Slice{0, 0};
-    std::vector<Index> listed(static_cast<std::size_t>(size() - counted.count));
-    for (std::int64_t k = 0; Index & index : listed) {
-      index = translate(global(k < counted.first ? k : k + counted.count));
+    std::vector<std::int64_t> listed(static_cast<std::size_t>(size() - counted.count));
+    for (std::int64_t k = 0; std::int64_t& index : listed) {
+      index = global(k < counted.first ? k : k + counted.count);
       ++k;
     }
-    Vector<Index, Space> whole(space, size(), uninitialized);
-    place_around(view_of(listed), counted, whole.view());
+    const auto& translated = translate(listed);
+    Vector<std::ranges::range_value_t<decltype(translated)>, Space> whole(space, size(),
+                                                                          uninitialized);
+    place_around(view_of(translated), counted, whole.view());
     if (counted.count > 0)
-      iota(whole.view().slice(counted.first, counted.count), translate(range_.first()));
+      iota(whole.view().slice(counted.first, counted.count),
+           translate(std::vector{range_.first()}).front());
     return whole;
   }
+
+  void add_ghosts(const std::vector<std::int64_t>& indices);
 
   [[nodiscard]] std::int64_t ghosts_before(std::int64_t index) const {
     return std::ranges::lower_bound(ghosts_, index) - ghosts_.begin();

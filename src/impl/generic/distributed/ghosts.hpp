@@ -130,19 +130,6 @@ void look_up(const Vector<std::int32_t, Space>& table, AnyIndices indices,
   if (out.size() > 0) gather_by_origins(set_up, indices, table.data(), out);
 }
 
-/// Most of the indices repeat a recent one, which spares them a search.
-inline Vector<std::int32_t, Serial> local_numbers(const Numbering& numbering,
-                                                  const std::vector<std::int64_t>& indices) {
-  std::vector<std::pair<std::int64_t, std::int32_t>> recent(1 << 12, {-1, 0});
-  Vector<std::int32_t, Serial> numbers({}, std::ssize(indices), uninitialized);
-  std::ranges::transform(indices, numbers.begin(), [&](std::int64_t index) {
-    auto& known = recent[static_cast<std::size_t>(index) & 0xfff];
-    if (known.first != index) known = {index, numbering.local(index)};
-    return known.second;
-  });
-  return numbers;
-}
-
 template <class Space>
 GhostRows<Space>::GhostRows(const AnyPattern<Space>& A, const Numbering* columns,
                             const Overlap<Space>& rows) {
@@ -155,14 +142,18 @@ GhostRows<Space>::GhostRows(const AnyPattern<Space>& A, const Numbering* columns
     gather_by_origins(set_up, footprint(entries.sent.view()),
                       static_cast<const std::int32_t*>(A.columns.data), listed.view());
   }
-  std::vector<std::int64_t> out, in(static_cast<std::size_t>(entries.neighbours.received()));
-  out.reserve(static_cast<std::size_t>(listed.size()));
-  for (const std::int32_t column : copy_to(Serial{}, listed))
-    out.push_back(columns->global(column));
+  const auto on_host = copy_to(Serial{}, listed);
+  Vector<std::int64_t, Serial> out({}, listed.size(), uninitialized);
+  const GlobalIndex global{columns->own().first, columns->own().count,
+                           columns->range().first() - columns->own().first,
+                           columns->ghosts().data()};
+  std::ranges::transform(on_host, out.begin(), global);
+  std::vector<std::int64_t> in(static_cast<std::size_t>(entries.neighbours.received()));
   entries.neighbours.exchange(out.data(), in.data(), sizeof(std::int64_t));
 
   Numbering wider = columns->with(in);
-  auto of_ghosts = copy_to(A.space, local_numbers(wider, in));
+  const auto numbers = wider.locals(in);
+  auto of_ghosts = copy_to(A.space, view_of(numbers));
   auto widened = columns->table_into(A.space, wider);
   IndexArray<Space> starts(A.space, rows.size() + 1, offsets.total);
   copy_indices(set_up, A.space, footprint(offsets.starts.view()), starts.out());
@@ -240,7 +231,7 @@ Numbering OverlapOps<Space>::trim(const AnyPattern<Space>& A, const Numbering& c
         return j < own.first || j >= own.first + own.count ? j : -1;
       });
   for (std::int64_t& column : used) column = columns.global(column);
-  return {columns.range(), std::move(used)};
+  return {columns.range(), used};
 }
 
 template <class Space>

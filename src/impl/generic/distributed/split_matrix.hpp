@@ -48,7 +48,8 @@ OwnedCsr<T, Space> select_entries(const AnyCsr<T, Space>& A, std::int64_t cols,
   return part;
 }
 
-/// Renumbers the columns without those that have no entry. Returns their old numbers.
+/// Renumbers the columns without those that have no entry. Returns their old numbers. It sorts,
+/// since a table of all columns may be far larger than A.
 template <class Space>
 std::vector<std::int64_t> close_column_gaps(OwnedPattern<Space>& A) {
   const Space space = A.columns.space();
