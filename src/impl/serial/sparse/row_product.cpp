@@ -156,7 +156,9 @@ struct Tile {
   static constexpr int rows = Rows;
   static constexpr int run = Run;
 
-  static std::int64_t place(std::int64_t slot, int r, int j) { return slot * Rows + r * Run + j; }
+  static std::int64_t place(std::int64_t slot, std::int64_t r, int j) {
+    return slot * Rows + r * Run + j;
+  }
 
   /// Adds the outer product of a and b to the sums.
   template <class T>
