@@ -45,8 +45,8 @@ static PetscErrorCode gather_modes(Mat A, PetscInt rows, PetscScalar** modes, in
   return 0;
 }
 
-/* Makes the preconditioner from A, or if asked to updates it. Old aggregates may cost ten times the
- * iterations, and the program can't know when. */
+/* Makes the preconditioner from A. It updates the old one only on request, since aggregates that no
+ * longer suit A may cost ten times the iterations. */
 static PetscErrorCode take_matrix(PC pc, const weft_matrix* A, PetscInt rows, weft_status* status) {
   State* state = pc->data;
   if (state->M && state->reuses_aggregates && pc->flag == SAME_NONZERO_PATTERN) {

@@ -112,7 +112,7 @@ void Communicator::post_watched_after(std::int64_t rounds) const {
     watched_->send();
 }
 
-/// Whether a message begins as a shared error's does, which a handler has then thrown with advice.
+/// Whether a message starts with "rank N:", as when a shared error is rethrown with advice added.
 static bool names_a_rank(std::string_view text) {
   constexpr std::string_view word = "rank ";
   if (!text.starts_with(word)) return false;

@@ -150,7 +150,8 @@ void count_rows(RowQueue& queue, const FactorPair factors, int run, std::int64_t
 template <class T>
 using SumOf = std::conditional_t<std::is_void_v<T>, float, T>;
 
-/// The sums of `Rows` rows alike in a `Run` of columns, which lie together from the first's slot.
+/// A dense block of C: `Rows` rows with one pattern, by `Run` consecutive columns. Its sums are
+/// stored row by row, from the slot of its first column.
 template <int Rows, int Run>
 struct Tile {
   static constexpr int rows = Rows;
